@@ -1,0 +1,1 @@
+//! Clip lengths from Granny2 files (docs/gr2.md).
