@@ -157,7 +157,8 @@ fn oodle1_parts_may_each_be_empty() {
 #[test]
 fn oodle1_keeps_step_through_fading_and_past_the_window() {
     // A literal model fades after some 8,000 reads, and there are four.
-    reads(&compressed(6, 60_000, [0, 0], WINDOW));
+    // With these stops, one model's `total` reaches `fade_at` a rescale before its `due` does.
+    reads(&compressed(6, 60_000, [6500, 6500], WINDOW));
     for window in [2, 100, 3000] {
         reads(&compressed(7, 12_000, [1000, 1000], window));
     }

@@ -1,13 +1,22 @@
 //! An Oodle1 encoder that follows docs/gr2.md word for word and shares no code with the decoder.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::clip::{Section, bytes};
+
+const LONG_COPIES: [usize; 4] = [128, 192, 256, 512];
 
 #[derive(Clone, Copy)]
 pub enum Token {
     Literal(u8),
     Copy { length: usize, distance: usize },
+}
+
+impl Token {
+    fn code_and_length(self) -> (usize, usize) {
+        let Token::Copy { length, .. } = self else { return (0, 1) };
+        (LONG_COPIES.iter().position(|&long| long == length).map_or(length - 1, |i| 61 + i), length)
+    }
 }
 
 /// Compresses a plain section, in parts that end at `stops`.
@@ -25,7 +34,7 @@ fn tokens(data: &[u8], window: usize) -> Vec<Token> {
         let source = data.get(at..at + 3).and_then(|key| seen.insert(key, at)).filter(|source| at - source <= window);
         if let Some(source) = source {
             let same = data[source..].iter().zip(&data[at..]).take_while(|(a, b)| a == b).count();
-            let length = [512, 256, 192, 128].into_iter().find(|&long| long <= same).unwrap_or(same.min(61));
+            let length = LONG_COPIES.into_iter().rfind(|&long| long <= same).unwrap_or(same.min(61));
             tokens.push(Token::Copy { length, distance: at - source });
             at += length;
         } else {
@@ -40,8 +49,16 @@ fn tokens(data: &[u8], window: usize) -> Vec<Token> {
 pub fn encode(parts: [Vec<Token>; 3], window: usize) -> Vec<u8> {
     let mut coder = Coder { digits: vec![0], range: 128 };
     let (lows, highs, middles) = (4.min(window + 1), window / 1024 + 1, 256.min(window / 4 + 1));
-    // Each group of length models gets its own capacity, so that their order matters.
-    let length_capacities = [65, 66, 67, 68];
+    // Each group of length models holds just the codes that follow it, so the models fill up.
+    let mut followers: [HashSet<usize>; 4] = Default::default();
+    for part in &parts {
+        let mut previous = 0;
+        for code in part.iter().map(|token| token.code_and_length().0) {
+            followers[3.min(previous / 16)].insert(code);
+            previous = code;
+        }
+    }
+    let length_capacities = followers.map(|codes| codes.len());
     for part in parts {
         let mut length_models: Vec<_> = (0..65).map(|i| Model::new(65, length_capacities[3.min(i / 16)])).collect();
         let mut literal_models = vec![Model::new(256, 256); 4];
@@ -49,13 +66,7 @@ pub fn encode(parts: [Vec<Token>; 3], window: usize) -> Vec<u8> {
         let (mut low_model, mut high_model) = (Model::new(lows, lows), Model::new(highs, highs));
         let (mut n, mut previous) = (0, 0);
         for token in part {
-            let (code, length) = match token {
-                Token::Literal(_) => (0, 1),
-                Token::Copy { length, .. } => (
-                    [128, 192, 256, 512].iter().position(|&long| long == length).map_or(length - 1, |i| 61 + i),
-                    length,
-                ),
-            };
+            let (code, length) = token.code_and_length();
             length_models[previous].write(&mut coder, code, 65);
             match token {
                 Token::Literal(byte) => literal_models[n % 4].write(&mut coder, byte.into(), 256),
