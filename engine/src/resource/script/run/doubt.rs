@@ -23,6 +23,7 @@ pub enum RegionKind {
     Try,
     Call(FunctionId),
     Generator,
+    Import,
 }
 
 /// A stretch of the evaluation that a jump can leave.

@@ -69,7 +69,7 @@ impl Machine<'_> {
             // Whoever imports it later gets the same module, so neither this import's doubt nor its handlers apply.
             let (doubt, calls) = (this.doubt(), this.output.calls.len());
             let outer = std::mem::take(&mut this.regions);
-            let (flow, _) = this.within(Region::new(RegionKind::Branch), |this| this.run_module(&block));
+            let (flow, _) = this.within(Region::new(RegionKind::Import), |this| this.run_module(&block));
             this.regions = outer;
             match doubt {
                 Some(cause) if this.output.calls.len() > calls => Err(this.needed(cause, "an import that registers")),

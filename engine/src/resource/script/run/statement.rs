@@ -5,6 +5,9 @@ use super::value::{UnknownId, Value};
 use super::{Arguments, Flow, Machine, Stop};
 use crate::resource::script::syntax::ast::{Block, Expr, ExprKind, Operator, Statement, StatementKind};
 
+/// A `while` that runs longer while a sibling is imported is left as unknown, so that the import stays harmless.
+const MAX_PASSES_ON_IMPORT: usize = 5_000;
+
 /// How a loop ended.
 pub enum Ending {
     Exhausted,
@@ -170,6 +173,7 @@ impl Machine<'_> {
 
     fn repeat(&mut self, condition: &Expr, body: &Block) -> Flow<Ending> {
         self.looping(|this| {
+            let mut passes = 0;
             let cause = loop {
                 match this.test(condition)? {
                     Ok(true) => this.iteration(|this| this.block(body))?,
@@ -179,6 +183,10 @@ impl Machine<'_> {
                 // Once the loop may have been left, or is itself in doubt, its condition may never turn false.
                 if let Some(cause) = this.doubt() {
                     break cause;
+                }
+                passes += 1;
+                if passes == MAX_PASSES_ON_IMPORT && this.regions[0].kind == RegionKind::Import {
+                    break this.unknown("this loop seems to wait for the running client; --define what ends it");
                 }
             };
             this.perhaps_often(cause, |this| match this.test(condition)? {

@@ -51,7 +51,7 @@ impl Layout {
             let depth = scanner.depth(&mut columns, column)?;
             scanner.layout.push(&[b' '; MAX_NESTING][..depth]);
             let start = scanner.layout.text.len();
-            scanner.logical_line()?;
+            scanner.logical_line(column)?;
             let end = start + scanner.layout.masked[start..].trim_ascii_end().len();
             scanner.layout.lines.push(Line { depth, span: start..end });
             scanner.layout.push(b"\n");
@@ -93,25 +93,19 @@ impl Scanner<'_> {
         Some(byte)
     }
 
-    fn skip_comment(&mut self) {
+    fn skip_line(&mut self) {
         self.rest = &self.rest[self.rest.find_byte(b'\n').unwrap_or(self.rest.len())..];
     }
 
     /// Moves to the next line's first token and returns its column.
     fn next_indentation(&mut self) -> Option<usize> {
-        let mut column = 0;
         loop {
-            match self.rest.first()? {
-                b' ' => column += 1,
-                b'\t' => column = column / 8 * 8 + 8,
-                b'\n' | b'\x0C' => column = 0,
-                b'#' => {
-                    self.skip_comment();
-                    continue;
-                }
-                _ => return Some(column),
+            if let Some((offset, column)) = next_token(self.rest) {
+                self.rest = &self.rest[offset..];
+                return Some(column);
             }
-            self.next();
+            self.skip_line();
+            self.next()?;
         }
     }
 
@@ -133,13 +127,19 @@ impl Scanner<'_> {
         }
     }
 
-    fn logical_line(&mut self) -> Result<(), SyntaxError> {
+    fn logical_line(&mut self, column: usize) -> Result<(), SyntaxError> {
         let mut brackets = 0usize;
         let mut in_backticks = false;
+        // Where the statement seems to end by its indentation, in case a bracket is never closed.
+        let mut apparent_end = None;
         while let Some(byte) = self.next() {
             match byte {
-                b'#' => self.skip_comment(),
+                b'#' => self.skip_line(),
                 b'\n' if brackets == 0 || self.statement_follows() => break,
+                b'\n' if apparent_end.is_none() && next_token(self.rest).is_some_and(|(_, next)| next <= column) => {
+                    apparent_end = Some((self.rest, self.layout.text.len(), self.layout.breaks.len()));
+                    self.layout.push(b" ");
+                }
                 b'\n' | b'\t' | b'\x0C' => self.layout.push(b" "),
                 b'\\' if self.rest.starts_with(b"\n") => {
                     self.next();
@@ -163,12 +163,17 @@ impl Scanner<'_> {
                 }
             }
         }
+        if let Some((rest, length, breaks)) = apparent_end.filter(|_| brackets > 0) {
+            self.rest = rest;
+            self.layout.text.truncate(length);
+            self.layout.masked.truncate(length);
+            self.layout.breaks.truncate(breaks);
+        }
         Ok(())
     }
 
     fn statement_follows(&self) -> bool {
-        let indentation = self.rest.find_not_byteset(b" \t").unwrap_or(0);
-        STATEMENT_WORDS.contains(&first_word(&self.rest[indentation..]))
+        next_token(self.rest).is_some_and(|(offset, _)| STATEMENT_WORDS.contains(&first_word(&self.rest[offset..])))
     }
 
     fn string(&mut self, quote: u8) -> Result<(), SyntaxError> {
@@ -204,4 +209,19 @@ impl Scanner<'_> {
 
 fn printable(byte: u8) -> u8 {
     if byte == b' ' || byte.is_ascii_graphic() { byte } else { b'?' }
+}
+
+/// The offset and column of the first token on the line that `text` starts with, if it has one.
+fn next_token(text: &[u8]) -> Option<(usize, usize)> {
+    let mut column = 0;
+    for (offset, byte) in text.iter().enumerate() {
+        match byte {
+            b' ' => column += 1,
+            b'\t' => column = column / 8 * 8 + 8,
+            b'\x0C' => column = 0,
+            b'\n' | b'#' => break,
+            _ => return Some((offset, column)),
+        }
+    }
+    None
 }
