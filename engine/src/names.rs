@@ -186,6 +186,11 @@ macro_rules! named_index {
                 $table.indices.get(name).copied().map(Self)
             }
 
+            /// Takes only the spelling that a trace has: its name, or its number if it has none.
+            pub fn from_trace(text: &str) -> Option<Self> {
+                Self::from_name(text).or_else(|| text.parse().ok().map(Self).filter(|index| index.to_string() == text))
+            }
+
             /// Every name, in numeric order.
             pub fn names() -> impl Iterator<Item = &'static str> {
                 $table.names.iter().flatten().map(String::as_str)
@@ -265,6 +270,14 @@ impl<T> de::Visitor<'_> for NameVisitor<T> {
     }
 }
 
+impl Key {
+    /// Takes only the spelling that a trace has.
+    pub fn from_trace(text: &str) -> Option<Self> {
+        let (mode, motion) = text.split_once('/')?;
+        Some(Self { mode: Mode::from_trace(mode)?, motion: Motion::from_trace(motion)? })
+    }
+}
+
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}/{}", self.mode, self.motion)
@@ -293,7 +306,10 @@ impl Serialize for Key {
 impl<'de> Deserialize<'de> for Key {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match deserializer.is_human_readable() {
-            true => deserializer.deserialize_str(NameVisitor("a key, MODE/MOTION", str::parse)),
+            true => {
+                let text = String::deserialize(deserializer)?;
+                Self::from_trace(&text).ok_or_else(|| de::Error::custom(format!("`{text}` is not a key, MODE/MOTION")))
+            }
             false => Deserialize::deserialize(deserializer).map(|(mode, motion)| Self { mode, motion }),
         }
     }

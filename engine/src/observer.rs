@@ -1,0 +1,25 @@
+//! The one way in which a world reports.
+
+use crate::{Branch, Branches, Record, State};
+
+/// Every method does nothing by default, and what an observer leaves out costs nothing.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// `actor` is absent where the record describes a resource.
+    fn record(&mut self, actor: Option<&str>, record: &Record) {}
+
+    /// Called by [`World::report`](crate::World::report), for each actor and then its horse.
+    fn state(&mut self, actor: &str, horse: bool, state: &State) {}
+
+    /// A rule was consulted, and took this branch.
+    fn rule(&mut self, actor: Option<&str>, branch: Branch) {}
+
+    /// A resource is in use, and these branches were taken when it was loaded.
+    fn loaded_by(&mut self, actor: Option<&str>, branches: &Branches) {}
+
+    /// The attacker's hit tests considered the victim, so the rules of either bear on both.
+    fn engaged(&mut self, attacker: &str, victim: &str) {}
+}
+
+/// Runs a world unobserved.
+impl Observer for () {}

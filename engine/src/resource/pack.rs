@@ -1,0 +1,217 @@
+//! A pack: an unpacked client, and the resources loaded from it so far.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::index::Index;
+use super::npclist::{self, NpcList};
+use super::registry::{self, RaceLookup, Registry};
+use super::script::{self, Defines, Registration};
+use super::{Failure, Files, MotionData, Reading, ResourceError, normalise, sound_script_of, text};
+use crate::rule::rule;
+use crate::{Branches, Mistakes};
+
+pub const SCRIPT: &str = "playersettingmodule.py";
+
+/// No text resource may be larger.
+const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// Clip lengths in seconds by normalised resource path, or `None` for a missing clip. These win over the files.
+pub type ClipList = HashMap<String, Option<f32>>;
+
+/// Loads each resource on first use and keeps it. Share one between worlds and threads.
+pub struct Pack {
+    pub(super) index: Index,
+    pub(super) clips: ClipList,
+    pub(super) stand_ins: Mutex<BTreeSet<Arc<str>>>,
+    defines: Defines,
+    script: OnceLock<Result<Script, ResourceError>>,
+    npc_list: OnceLock<Result<NpcList, ResourceError>>,
+    motions: Cache<(String, Mistakes), MotionLookup>,
+    races: Cache<(u32, Mistakes), RaceLookup>,
+}
+
+#[derive(Default)]
+pub struct Script {
+    pub(super) races: BTreeMap<u32, Vec<Registration>>,
+    /// The flags that the script tested and that no define set.
+    pub assumed_false: BTreeSet<String>,
+    /// The resource paths that were read or looked for.
+    pub consulted: Vec<String>,
+}
+
+/// A file of the pack.
+pub struct Source {
+    /// As a message shows it.
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl Source {
+    /// Tells a file that the client rejects (the inner error) from one on which it is undefined (the outer).
+    pub(super) fn judge<T>(&self, read: Result<T, Failure>) -> Result<Result<T, ResourceError>, ResourceError> {
+        let failure = match read {
+            Ok(value) => return Ok(Ok(value)),
+            Err(failure) => failure,
+        };
+        let line = text::LineIndex::new(&self.bytes).line_at(failure.offset);
+        let error = ResourceError::new(&self.path, Some(line), &failure);
+        if failure.undefined { Err(error) } else { Ok(Err(error)) }
+    }
+}
+
+#[derive(Debug)]
+pub struct MotionLookup {
+    pub outcome: Loaded,
+    pub(crate) loaded_by: Branches,
+}
+
+#[derive(Debug)]
+pub enum Loaded {
+    Ok(Arc<MotionData>),
+    Absent,
+    /// The client fails to load it, and goes on without it.
+    Rejected(ResourceError),
+}
+
+impl Pack {
+    pub fn new(files: impl Files + 'static, clips: ClipList, defines: Defines) -> Self {
+        Self {
+            index: Index::new(Box::new(files)),
+            clips,
+            stand_ins: Mutex::default(),
+            defines,
+            script: OnceLock::new(),
+            npc_list: OnceLock::new(),
+            motions: Cache::default(),
+            races: Cache::default(),
+        }
+    }
+
+    pub fn files(&self) -> &dyn Files {
+        &*self.index.files
+    }
+
+    /// Every file, as a path for [`Self::files`].
+    pub fn all_files(&self) -> Result<Vec<&Path>, ResourceError> {
+        self.index.all()
+    }
+
+    /// The file that a resource path names, as a path for [`Self::files`].
+    pub fn find(&self, path: &str) -> Result<Option<&Path>, ResourceError> {
+        self.index.find(&normalise(path))
+    }
+
+    pub(super) fn read_file(&self, file: &Path, limit: u64) -> Result<Source, ResourceError> {
+        let path = self.files().locate(file);
+        match self.files().read(file, limit) {
+            Ok(bytes) => Ok(Source { path, bytes }),
+            Err(error) => Err(ResourceError::new(path, None, error)),
+        }
+    }
+
+    /// The text resource that a resource path names, if it is there.
+    pub fn read(&self, path: &str) -> Result<Option<Source>, ResourceError> {
+        self.find(path)?.map(|file| self.read_file(file, MAX_TEXT_BYTES)).transpose()
+    }
+
+    pub fn script(&self) -> Result<&Script, ResourceError> {
+        self.script.get_or_init(|| self.evaluate_script()).as_ref().map_err(Clone::clone)
+    }
+
+    /// The script, if anything has needed it yet.
+    pub fn script_if_read(&self) -> Option<&Script> {
+        self.script.get()?.as_ref().ok()
+    }
+
+    fn evaluate_script(&self) -> Result<Script, ResourceError> {
+        let consulted = RefCell::new(vec![SCRIPT.to_owned()]);
+        let Some(file) = self.find(SCRIPT)? else {
+            return Ok(Script { consulted: consulted.take(), ..Script::default() });
+        };
+        let read = |file| {
+            let Source { path, bytes } = self.read_file(file, MAX_TEXT_BYTES)?;
+            Ok(script::Source { path: path.to_string_lossy().into(), bytes })
+        };
+        let folder = file.parent().unwrap_or(Path::new("")).to_string_lossy();
+        let unreadable = RefCell::new(None);
+        let sibling = |module: &str| {
+            let path = normalise(format!("{folder}/{module}.py").trim_start_matches('/'));
+            let source = self.find(&path).and_then(|file| file.map(read).transpose());
+            consulted.borrow_mut().push(path);
+            source.unwrap_or_else(|error| unreadable.replace(Some(error)).and(None))
+        };
+        let evaluated = script::evaluate(read(file)?, &sibling, &self.defines);
+        unreadable.take().map_or(Ok(()), Err)?;
+        let script = evaluated.map_err(|error| ResourceError::new(&*error.file, Some(error.line), error.cause))?;
+        let races = registry::calls_by_race(script.calls);
+        Ok(Script { races, assumed_false: script.assumed_false, consulted: consulted.take() })
+    }
+
+    pub(super) fn npc_list(&self) -> Result<&NpcList, ResourceError> {
+        let read = || Ok(self.read(npclist::FILE)?.map(|source| NpcList::parse(&source.bytes)).unwrap_or_default());
+        self.npc_list.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
+
+    /// The races that the script creates or `npclist.txt` names. Not all of them need load.
+    pub fn race_numbers(&self) -> Result<BTreeSet<u32>, ResourceError> {
+        Ok(self.script()?.races.keys().chain(self.npc_list()?.names.keys()).copied().collect())
+    }
+
+    pub fn race(&self, number: u32, mistakes: Mistakes) -> Result<Arc<RaceLookup>, ResourceError> {
+        let mistakes = mistakes.while_loading();
+        let cell = self.races.cell((number, mistakes));
+        if let Some(known) = cell.get() {
+            return known.clone();
+        }
+        // Loading waits for rayon, which may meanwhile run a task that asks for this race; so it must not hold the cell.
+        let loaded = Registry::load(self, number, mistakes).map(Arc::new);
+        cell.get_or_init(|| loaded).clone()
+    }
+
+    /// An .msa with its sound script.
+    pub fn motion(&self, path: &str, mistakes: Mistakes) -> Result<Arc<MotionLookup>, ResourceError> {
+        let (path, mistakes) = (normalise(path), mistakes.while_loading());
+        let load = || {
+            let mut reading = Reading::new(mistakes);
+            let outcome = self.load_motion(&path, &mut reading)?;
+            Ok(Arc::new(MotionLookup { outcome, loaded_by: reading.branches }))
+        };
+        self.motions.cell((path.clone(), mistakes)).get_or_init(load).clone()
+    }
+
+    fn load_motion(&self, path: &str, reading: &mut Reading) -> Result<Loaded, ResourceError> {
+        let Some(source) = self.read(path)? else { return Ok(Loaded::Absent) };
+        let mut data = match source.judge(reading.msa(&source.bytes))? {
+            Ok(data) => data,
+            Err(error) => return Ok(Loaded::Rejected(error)),
+        };
+        if let Some(source) = self.read(&sound_script_of(path))? {
+            let sounds = source.judge(reading.mss(&source.bytes))?;
+            rule!(reading, if sounds.is_ok() { "mss.file:read" } else { "mss.file:incomplete" });
+            data.sounds = sounds.unwrap_or_default();
+        }
+        (data.file, data.loaded_by) = (path.into(), reading.branches);
+        Ok(Loaded::Ok(Arc::new(data)))
+    }
+}
+
+type Cell<T> = Arc<OnceLock<Result<Arc<T>, ResourceError>>>;
+
+/// A cell per key, so that loading one resource does not hold up another.
+struct Cache<K, T>(Mutex<foldhash::HashMap<K, Cell<T>>>);
+
+impl<K, T> Default for Cache<K, T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, T> Cache<K, T> {
+    fn cell(&self, key: K) -> Cell<T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
+    }
+}

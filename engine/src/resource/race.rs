@@ -1,0 +1,145 @@
+//! A loaded race: its modes, slots and variants.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{EventKind, Model, MotionData};
+use crate::{Branches, Key, Mode, Motion, Sphere};
+
+#[derive(Debug, Default)]
+pub struct Race {
+    pub number: u32,
+    pub model: Model,
+    pub modes: BTreeSet<Mode>,
+    pub normal_attacks: BTreeMap<Mode, Motion>,
+    /// The steps of each combo, by mode and combo type.
+    pub combos: BTreeMap<(Mode, i32), Vec<Motion>>,
+    /// Every variant, slot by slot in numeric order.
+    pub variants: Vec<Variant>,
+    /// Registrations that added no variant.
+    pub dropped: Vec<Dropped>,
+    pub(super) slots: HashMap<Key, Range<usize>>,
+    /// How far its defending spheres reach from its position, over the ground.
+    pub(crate) girth: f32,
+    pub(crate) loaded_by: Branches,
+}
+
+#[derive(Debug)]
+pub struct Variant {
+    pub key: Key,
+    pub weight: u8,
+    pub data: Arc<MotionData>,
+    pub origin: Origin,
+    pub(crate) is_attack: bool,
+    /// Whether starting it by an intercept notifies `aim`.
+    pub(crate) aims: bool,
+    /// The frames that have an event or a sound, in order.
+    pub(crate) cues: Vec<i32>,
+    /// The branches that decided its weight.
+    pub(crate) weighed_by: Branches,
+}
+
+impl Variant {
+    pub(super) fn new(key: Key, weight: u8, data: Arc<MotionData>, origin: Origin, weighed_by: Branches) -> Self {
+        let mut cues: Vec<_> =
+            data.events.iter().map(|event| event.frame).chain(data.sounds.iter().map(|sound| sound.frame)).collect();
+        cues.sort_unstable();
+        cues.dedup();
+        let aiming = [EventKind::Fly, EventKind::Warp, EventKind::TargetEffect];
+        let aims = data.events.iter().any(|event| aiming.contains(&event.kind()));
+        Self { key, weight, is_attack: data.is_attack(), aims, cues, data, origin, weighed_by }
+    }
+}
+
+/// The line of the script or of a motion list that registered something.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// As a message shows it.
+    pub file: Arc<str>,
+    pub line: u32,
+}
+
+#[derive(Debug)]
+pub struct Dropped {
+    /// The resource path that it named.
+    pub file: String,
+    pub origin: Origin,
+    pub why: WhyDropped,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum WhyDropped {
+    Absent,
+    FailsToLoad(PathBuf),
+    ModeNotRegistered(Mode),
+}
+
+impl Race {
+    /// Where a slot's variants lie in [`Self::variants`].
+    pub(crate) fn slot_range(&self, key: Key) -> Option<Range<usize>> {
+        self.slots.get(&key).cloned()
+    }
+
+    /// Empty where the race has no such slot.
+    pub fn slot(&self, key: Key) -> &[Variant] {
+        &self.variants[self.slot_range(key).unwrap_or_default()]
+    }
+
+    /// In numeric order. None is empty.
+    pub fn slots(&self) -> impl Iterator<Item = &[Variant]> {
+        self.variants.chunk_by(|a, b| a.key == b.key)
+    }
+
+    pub fn summary(&self) -> RaceSummary<'_> {
+        RaceSummary {
+            model: &self.model.base_model,
+            motion_list: &self.model.motion_list,
+            modes: &self.modes,
+            normal_attacks: self.normal_attacks.iter().map(|(&mode, &motion)| NormalAttack { mode, motion }).collect(),
+            combos: self
+                .combos
+                .iter()
+                .map(|(&(mode, combo_type), motions)| Combo { mode, combo_type, motions })
+                .collect(),
+            defending: &self.model.defending,
+        }
+    }
+}
+
+/// What a `race` record says of a race that loaded.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RaceSummary<'a> {
+    model: &'a str,
+    motion_list: &'a str,
+    modes: &'a BTreeSet<Mode>,
+    normal_attacks: Vec<NormalAttack>,
+    combos: Vec<Combo<'a>>,
+    defending: &'a [Sphere],
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+struct NormalAttack {
+    mode: Mode,
+    motion: Motion,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+struct Combo<'a> {
+    mode: Mode,
+    combo_type: i32,
+    motions: &'a [Motion],
+}
+
+/// What a `slot` record says of a variant.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct VariantSummary<'a> {
+    pub file: &'a str,
+    pub weight: u8,
+    pub length: f32,
+}
