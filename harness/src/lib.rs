@@ -1,1 +1,30 @@
-//! The conformance harness.
+//! A conformance harness for ports of the Metin2 40250 client's character motion.
+//!
+//! A [`Suite`](suite::Suite) holds cases and goldens. A [`Check`](check::Check) runs them on a
+//! [`Subject`](subject::Subject) and compares the traces. A Rust port implements `Subject` and calls [`test_port`].
+//! docs/architecture.md has the map.
+
+pub mod audit;
+pub mod capture;
+pub mod case;
+pub mod check;
+pub mod cli;
+pub mod compare;
+pub mod config;
+pub mod diagnose;
+mod error;
+pub mod files;
+pub mod gate;
+pub mod json;
+pub mod limits;
+pub mod report;
+pub mod schema;
+pub mod subject;
+pub mod suite;
+pub mod trace;
+pub mod yaml;
+
+pub use m2parity_engine as engine;
+
+pub use self::check::trials::test_port;
+pub use self::error::{Error, Kind, Result};

@@ -1,0 +1,165 @@
+//! Running a suite on a subject and judging each case.
+
+mod judge;
+pub mod trials;
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+
+use m2parity_engine::{Mistake, Mistakes};
+use serde::{Deserialize, Serialize};
+
+use crate::case::CaseFile;
+use crate::compare::{Comparison, Difference, Profile};
+use crate::subject::{self, Greeting, Launch};
+use crate::suite::{Provenance, Selection, Suite};
+use crate::trace::Trace;
+use crate::{Error, Result};
+
+/// A deviation from the client that the port makes on purpose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Accepted {
+    pub mistake: Mistake,
+    pub reason: String,
+}
+
+impl TryFrom<String> for Accepted {
+    type Error = String;
+
+    /// `NAME: reason`.
+    fn try_from(text: String) -> Result<Self, String> {
+        let (name, reason) = text.split_once(':').unwrap_or((&text, ""));
+        let mistake = name.trim().parse().map_err(|error| format!("{error} `m2parity mistakes` lists them"))?;
+        match reason.trim() {
+            "" => Err(format!("say why the port keeps this deviation: \"{mistake}: the reason\"")),
+            reason => Ok(Self { mistake, reason: reason.into() }),
+        }
+    }
+}
+
+/// The terms on which a subject is judged.
+pub struct Check<'s> {
+    pub suite: &'s Suite,
+    pub profile: Profile,
+    pub accepted: Vec<Accepted>,
+    /// Whether outcomes that agree keep their traces too, which a diagnosis and a timeline need.
+    pub keeps_traces: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    Pass,
+    Partial,
+    Unsupported,
+    Fail,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Pass,
+    /// All that was compared agrees. This lists what was not looked at.
+    Partial(Vec<String>),
+    /// The subject lacks this.
+    Unsupported(String),
+    Fail(Difference),
+    Error(Error),
+}
+
+impl Verdict {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Pass => Status::Pass,
+            Self::Partial(_) => Status::Partial,
+            Self::Unsupported(_) => Status::Unsupported,
+            Self::Fail(_) => Status::Fail,
+            Self::Error(_) => Status::Error,
+        }
+    }
+}
+
+pub struct Outcome {
+    pub id: String,
+    /// Nothing if it could not be read.
+    pub case: Option<CaseFile>,
+    pub verdict: Verdict,
+    /// Of its golden, if it has one.
+    pub provenance: Option<Provenance>,
+    /// Whether accepted deviations change this case, so that the engine stood in for its golden.
+    pub deviates: bool,
+    /// Kept for a failure, and otherwise as [`Check::keeps_traces`] says.
+    pub traces: Option<Traces>,
+    /// The rules without branches in the engine that this case tested directly, and whether each held.
+    pub contract: BTreeMap<&'static str, bool>,
+}
+
+pub struct Traces {
+    pub expected: Trace,
+    pub actual: Trace,
+    pub comparison: Comparison,
+}
+
+impl Outcome {
+    pub fn title(&self) -> &str {
+        self.case.as_ref().map_or("", |file| &file.case.title)
+    }
+
+    pub fn difference(&self) -> Option<&Difference> {
+        if let Verdict::Fail(difference) = &self.verdict { Some(difference) } else { None }
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        if let Verdict::Error(error) = &self.verdict { Some(error) } else { None }
+    }
+}
+
+/// The outcomes of a check, sorted by id.
+pub struct Run {
+    pub subject: Greeting,
+    pub profile: Profile,
+    pub accepted: Vec<Accepted>,
+    pub outcomes: Vec<Outcome>,
+    /// Ctrl-C cut it short.
+    pub interrupted: bool,
+}
+
+impl Run {
+    pub fn counts(&self) -> BTreeMap<Status, usize> {
+        let mut counts = BTreeMap::new();
+        self.outcomes.iter().for_each(|outcome| *counts.entry(outcome.verdict.status()).or_default() += 1);
+        counts
+    }
+
+    pub fn has(&self, status: Status) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.verdict.status() == status)
+    }
+
+    pub fn judged_nothing(&self) -> bool {
+        ![Status::Pass, Status::Partial, Status::Fail].into_iter().any(|status| self.has(status))
+    }
+
+    pub fn accepted_mistakes(&self) -> Mistakes {
+        self.accepted.iter().map(|accepted| accepted.mistake).collect()
+    }
+}
+
+impl<'s> Check<'s> {
+    pub fn new(suite: &'s Suite, profile: impl Into<Profile>) -> Self {
+        Self { suite, profile: profile.into(), accepted: Vec::new(), keeps_traces: false }
+    }
+
+    pub fn accepted_mistakes(&self) -> Mistakes {
+        self.accepted.iter().map(|accepted| accepted.mistake).collect()
+    }
+
+    pub fn run(&self, selection: &Selection, launch: &Launch, jobs: NonZero<usize>) -> Result<Run> {
+        let (subject, mut outcomes) =
+            subject::each(launch, jobs, &self.suite.select(selection)?, |subject, id| self.judge(subject, id))?;
+        outcomes.retain(|outcome| outcome.error().is_none_or(|error| error.kind != crate::Kind::Interrupted));
+        let interrupted = subject::was_interrupted();
+        Ok(Run { subject, profile: self.profile.clone(), accepted: self.accepted.clone(), outcomes, interrupted })
+    }
+}

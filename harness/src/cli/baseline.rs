@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use super::options::{JudgeOptions, SelectionOptions};
+use super::print;
+use crate::config::Config;
+use crate::gate::{self, Baseline};
+use crate::report::style::plain;
+use crate::report::{Exit, terminal};
+use crate::{Kind, Result, files};
+
+/// Write down what your port passes and fails today, for `check` to gate by
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  m2parity baseline\n  m2parity baseline queue    # only these entries")]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: SelectionOptions,
+    /// The file to write [default: the config's, else m2parity-baseline.toml]
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    judge: JudgeOptions,
+}
+
+pub(super) fn file(given: Option<PathBuf>, config: &Config) -> PathBuf {
+    given.or(config.baseline.clone()).unwrap_or_else(|| config.folder().join(gate::FILE))
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let (config, suite) = self.judge.suite.open()?;
+        let file = file(self.baseline, &config);
+        let old = file.exists().then(|| Baseline::read(&file)).transpose()?;
+        let run = self.judge.run(&config, &suite, &self.selection.selection(), false)?;
+        if let Some(error) =
+            run.outcomes.iter().filter_map(|outcome| outcome.error()).find(|error| !error.kind.is_subjects())
+        {
+            return Err(error.clone());
+        }
+        if run.interrupted || run.judged_nothing() {
+            let (kind, why) = if run.interrupted {
+                (Kind::Interrupted, "interrupted")
+            } else {
+                (Kind::Subject, "nothing was judged")
+            };
+            return Err(kind.error(format!("{why}, so the baseline was not written")));
+        }
+        files::write(&file, Baseline::of(&run, &suite.ids(), old).to_toml())?;
+        print(format!("{}\nwrote {}\n", terminal::counts(&run), plain(file.display()))).map(|()| Exit::Agree)
+    }
+}

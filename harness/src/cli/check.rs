@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use super::options::{JudgeOptions, SelectionOptions};
+use super::{Format, print};
+use crate::audit::Findings;
+use crate::check::Status;
+use crate::gate::{Baseline, Gate};
+use crate::report::style::quoted;
+use crate::report::{Exit, Report, github, json, junit, terminal};
+use crate::{Result, files};
+
+/// Run a suite on our engine or on your port, and compare every trace with its golden
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  m2parity check
+  m2parity check hit/front
+  m2parity check queue pick --subject \"python adapter.py\" --profile gameplay")]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: SelectionOptions,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// The baseline to gate by [default: the config's, else m2parity-baseline.toml if it is here]
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Show every failure, known or not
+    #[arg(long, conflicts_with = "baseline")]
+    no_baseline: bool,
+    #[command(flatten)]
+    judge: JudgeOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let ((config, suite), selection) = (self.judge.suite.open()?, self.selection.selection());
+        let baseline_file = super::baseline::file(self.baseline.clone(), &config);
+        let is_gated = !self.no_baseline && (self.baseline.is_some() || baseline_file.exists());
+        let baseline = is_gated.then(|| Baseline::read(&baseline_file)).transpose()?;
+
+        let run = self.judge.run(&config, &suite, &selection, false)?;
+        let mut notes = suite.notes();
+        if config.baseline.is_some() && !is_gated && !self.no_baseline {
+            notes.push(format!("there is no {} yet; `m2parity baseline` writes it", baseline_file.display()));
+        }
+        let findings = if run.has(Status::Fail) { Findings::of(&run, &suite) } else { Findings::default() };
+        let gate = baseline.map(|baseline| Gate::judge(&baseline, &run, &selection, &suite.ids()));
+        let report = Report { run: &run, suite: suite.name(), findings, gate, notes };
+
+        match self.format {
+            Format::Json => print(json::render(&report))?,
+            Format::Text => {
+                if std::env::var_os("GITHUB_ACTIONS").is_some() {
+                    print(github::render(&report))?;
+                }
+                print(terminal::render(&report, &rerun))?;
+            }
+        }
+        self.junit.iter().try_for_each(|file| files::write(file, junit::render(&report)))?;
+        Ok(report.exit())
+    }
+}
+
+/// The command line that we were given, for one case and without the options that concern the whole run.
+fn rerun(id: &str) -> String {
+    const DROPPED: [&str; 6] = ["shard", "junit", "format", "log", "jobs", "filters"];
+    let command = <super::Cli as clap::CommandFactory>::command();
+    let matches = command.clone().get_matches();
+    let mut words = vec!["m2parity check".to_owned()];
+    if let Some((name, given)) = matches.subcommand() {
+        for argument in command.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments) {
+            let id = argument.get_id().as_str();
+            if given.value_source(id) == Some(clap::parser::ValueSource::CommandLine) && !DROPPED.contains(&id) {
+                let flag = format!("--{}", argument.get_long().unwrap_or(id));
+                match argument.get_action().takes_values() {
+                    true => words.extend(
+                        given
+                            .get_raw(id)
+                            .into_iter()
+                            .flatten()
+                            .map(|value| format!("{flag} {}", quoted(&value.to_string_lossy()))),
+                    ),
+                    false => words.push(flag),
+                }
+            }
+        }
+    }
+    match id.starts_with('-') {
+        true => words.push(format!("-- {}", quoted(id))),
+        false => words.insert(1, quoted(id)),
+    }
+    words.join(" ")
+}

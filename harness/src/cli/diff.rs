@@ -1,0 +1,45 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::options::ProfileOptions;
+use super::{Format, print};
+use crate::compare::{Comparison, Difference};
+use crate::config::Config;
+use crate::report::style::{GOOD, paint};
+use crate::report::{Exit, failure};
+use crate::{Result, json};
+
+/// Compare two trace files, plain or .gz, of any size
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  m2parity diff golden/hit/front.jsonl mine.jsonl")]
+pub struct Arguments {
+    golden: PathBuf,
+    actual: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    profile: ProfileOptions,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    equal: bool,
+    #[serde(flatten)]
+    difference: Option<&'a Difference>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let difference =
+            Comparison::whole(self.profile.profile(&Config::default())?).of_files(&self.golden, &self.actual)?;
+        print(match (self.format, &difference) {
+            (Format::Json, _) => {
+                json::to_string(&Answer { equal: difference.is_none(), difference: difference.as_ref() }) + "\n"
+            }
+            (Format::Text, Some(difference)) => format!("the traces differ\n{}", failure::difference(difference)),
+            (Format::Text, None) => paint(GOOD, "the traces agree") + "\n",
+        })?;
+        Ok(if difference.is_none() { Exit::Agree } else { Exit::Differ })
+    }
+}

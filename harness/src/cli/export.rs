@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use super::options::{SelectionOptions, SuiteOptions};
+use super::print;
+use crate::Result;
+use crate::report::Exit;
+use crate::report::style::{counted, plain, quoted};
+use crate::subject::Aid;
+use crate::subject::export::export;
+
+/// Write the cases as JSON with their assets, for a port that can only work from files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  m2parity export out --aid races --aid rolls\n  m2parity check --traces out/traces")]
+pub struct Arguments {
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    selection: SelectionOptions,
+    /// Also put this into each case; the rules that it answers are then not tested
+    #[arg(long, value_delimiter = ',')]
+    aid: Vec<Aid>,
+    #[command(flatten)]
+    suite: SuiteOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let (_, suite) = self.suite.open()?;
+        let count = export(&suite, &self.selection.selection(), &self.aid.into_iter().collect(), &self.folder)?;
+        let traces = plain(quoted(&self.folder.join("traces").to_string_lossy()));
+        print(format!(
+            "exported {}. Write each trace to {traces} as ID.jsonl, cut hello.json there down to what your port \
+             reports, and run:\n  m2parity check --traces {traces}\n",
+            counted(count, "case")
+        ))?;
+        Ok(Exit::Agree)
+    }
+}

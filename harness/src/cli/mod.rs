@@ -1,0 +1,103 @@
+//! The commands. Each only reads its arguments and prints; what it does is in the library.
+
+mod baseline;
+mod capture;
+mod check;
+mod completions;
+mod diff;
+mod export;
+mod list;
+mod mistakes;
+mod options;
+mod run;
+mod schema;
+mod serve;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::report::Exit;
+use crate::report::style::{BAD, WARN, block, paint, plain};
+use crate::{Error, Kind, Result};
+
+/// Checks a port of the Metin2 40250 client's character motion against traces captured from the client's code
+#[derive(Parser)]
+#[command(
+    name = "m2parity",
+    version,
+    after_help = "Exit status: 0 all agree, 1 a difference, 2 bad input or usage.\n\nExample:\n  m2parity check"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Each command is a module with `Arguments` that can `run`. They are listed in the order of `--help`.
+macro_rules! commands {
+    ($($command:ident => $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($command($module::Arguments),)*
+        }
+
+        impl Command {
+            fn run(self) -> Result<Exit> {
+                match self {
+                    $(Self::$command(arguments) => arguments.run(),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Check => check,
+    Run => run,
+    Diff => diff,
+    List => list,
+
+    Baseline => baseline,
+    Capture => capture,
+    Export => export,
+    Serve => serve,
+
+    Mistakes => mistakes,
+
+    Schema => schema,
+    Completions => completions,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn main() -> ExitCode {
+    let exit = Cli::parse().command.run().unwrap_or_else(|error| match error.kind {
+        Kind::ClosedPipe => Exit::Agree,
+        kind => {
+            _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), block(error));
+            if kind == Kind::Interrupted { Exit::Interrupted } else { Exit::BadInput }
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Writes to standard output, in colour if that is a terminal and `NO_COLOR` is not set.
+/// A reader that has gone, such as `head`, changes no verdict.
+fn print(text: impl Display) -> Result<()> {
+    match anstream::stdout().write_all(text.to_string().as_bytes()).map_err(Error::output) {
+        Err(error) if error.kind == Kind::ClosedPipe => Ok(()),
+        written => written,
+    }
+}
+
+/// Tells the user something on standard error, apart from the result.
+fn note(text: impl Display) {
+    _ = writeln!(anstream::stderr(), "{} {}", paint(WARN, "note:"), plain(text));
+}

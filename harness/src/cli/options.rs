@@ -1,0 +1,243 @@
+//! The options that several commands share, each merged with the config.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use m2parity_engine::Mistakes;
+
+use crate::check::Check;
+use crate::compare::{Profile, Strictness};
+use crate::config::Config;
+use crate::subject::protocol::{ADDRESS_VARIABLE, TOKEN_VARIABLE};
+use crate::subject::{Engine, Log, Process, Reach, Recorded, Subject, Transport};
+use crate::suite::{Options, Selection, Shard, Suite};
+use crate::{Kind, Result};
+
+const TIMEOUT_SECONDS: f64 = 20.0;
+
+fn pair<T: std::str::FromStr<Err: std::fmt::Display>>(text: &str) -> Result<(String, T), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().into(), value.trim().parse().map_err(|error| format!("{error}"))?))
+}
+
+#[derive(Args)]
+pub struct ConfigOptions {
+    /// The config to read [default: m2parity.toml, if it is here]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Set a flag or constant for the registration script, such as app.ENABLE_WOLFMAN_CHARACTER=1
+    #[arg(long, value_name = "NAME=N", value_parser = pair::<i64>)]
+    define: Vec<(String, i64)>,
+}
+
+impl ConfigOptions {
+    pub fn read(&self) -> Result<Config> {
+        let mut config = Config::find(self.config.as_deref())?;
+        config.defines.extend(self.define.iter().cloned());
+        Ok(config)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Suite")]
+pub struct SuiteOptions {
+    /// The suite's folder [default: this folder if it is a suite, else the built-in core suite]
+    #[arg(long, value_name = "DIR")]
+    suite: Option<PathBuf>,
+    /// The pack for every case: an unpacked client
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
+    #[command(flatten)]
+    config: ConfigOptions,
+}
+
+impl SuiteOptions {
+    fn read(&self) -> Result<(Config, Options)> {
+        let mut config = self.config.read()?;
+        config.suite = self.suite.clone().or(config.suite);
+        let options =
+            Options { assets: self.assets.clone().or(config.assets.clone()), defines: config.defines.clone() };
+        match &options.assets {
+            Some(folder) if !folder.is_dir() => {
+                Err(Kind::Usage.error("there is no such folder of assets").in_file(folder))
+            }
+            _ => Ok((config, options)),
+        }
+    }
+
+    pub fn open(&self) -> Result<(Config, Suite)> {
+        let (config, options) = self.read()?;
+        Suite::find(config.suite.as_deref(), options).map(|suite| (config, suite))
+    }
+
+    /// A case given by its file or its id.
+    pub fn open_case(&self, case: &std::path::Path) -> Result<(Config, Suite, crate::case::CaseFile)> {
+        let (config, options) = self.read()?;
+        Suite::find_case(case, config.suite.as_deref(), options).map(|(suite, case)| (config, suite, case))
+    }
+}
+
+#[derive(Args)]
+pub struct SelectionOptions {
+    /// A case's id, a folder of cases, or any part of ids [default: every case]
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<String>,
+    /// Take only part I of N of the cases
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl SelectionOptions {
+    pub fn selection(&self) -> Selection {
+        Selection { filters: self.filters.clone(), shard: self.shard }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Subject")]
+pub struct SubjectOptions {
+    /// The command line that starts your port's adapter [default: the config's, else our engine]
+    #[arg(long, value_name = "CMD", group = "who")]
+    subject: Option<String>,
+    /// Judge recorded traces, DIR/ID.jsonl or .jsonl.gz
+    #[arg(long, value_name = "DIR", group = "who")]
+    traces: Option<PathBuf>,
+    /// Wait, without time-outs, for a subject that you start from an editor or a debugger
+    #[arg(long, group = "who")]
+    attach: bool,
+    /// Use our engine, whatever the config says
+    #[arg(long, group = "who")]
+    engine: bool,
+    /// How to talk to the subject [default: stdio]
+    #[arg(long)]
+    transport: Option<Transport>,
+    /// How long the subject may take to greet, and for each case [default: 20]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<f64>,
+    /// How many copies of the subject run at once [default: one per core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Record the conversation with the subject
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+/// The subject that the options and the config come to.
+pub enum Chosen {
+    Engine,
+    Traces(PathBuf),
+    Process(Reach, Option<Log>),
+}
+
+impl Chosen {
+    pub fn launch(&self) -> Result<Box<dyn Subject>> {
+        Ok(match self {
+            Self::Engine => Box::new(Engine::new(Mistakes::NONE)),
+            Self::Traces(folder) => Box::new(Recorded::open(folder)?),
+            Self::Process(reach, log) => Box::new(Process::start(reach.clone(), log.clone())?),
+        })
+    }
+}
+
+impl SubjectOptions {
+    /// Whether the command line itself names a subject.
+    pub fn is_given(&self) -> bool {
+        self.subject.is_some() || self.traces.is_some() || self.attach || self.engine
+    }
+
+    pub fn choose(&self, config: &Config) -> Result<Chosen> {
+        let timeout = Duration::try_from_secs_f64(self.timeout.or(config.timeout).unwrap_or(TIMEOUT_SECONDS));
+        let timeout = timeout
+            .ok()
+            .filter(|timeout| !timeout.is_zero())
+            .ok_or_else(|| Kind::Usage.error("the timeout must be above 0 seconds"))?;
+        let transport = self.transport.or(config.transport).unwrap_or_default();
+        let (command, traces) =
+            if self.is_given() { (&self.subject, &self.traces) } else { (&config.subject, &config.traces) };
+        let reach = match (command, traces) {
+            (Some(command), _) => {
+                let folder = Some(config.folder().to_owned())
+                    .filter(|folder| !self.is_given() && !folder.as_os_str().is_empty());
+                Reach::Start { command: command.clone(), folder, transport, timeout }
+            }
+            (_, Some(folder)) => return Ok(Chosen::Traces(folder.clone())),
+            _ if self.attach => attachment(),
+            _ => return Ok(Chosen::Engine),
+        };
+        Ok(Chosen::Process(reach, self.log.as_deref().map(Log::create).transpose()?))
+    }
+
+    pub fn jobs(&self, config: &Config) -> NonZero<usize> {
+        let chosen = self.jobs.or(config.jobs).or(std::thread::available_parallelism().ok());
+        chosen.filter(|_| !self.attach).unwrap_or(NonZero::<usize>::MIN)
+    }
+}
+
+/// Takes the port and the token from our own environment if they are there, so that an editor is set up only once.
+fn attachment() -> Reach {
+    let address = std::env::var(ADDRESS_VARIABLE).ok().and_then(|address| address.parse::<std::net::SocketAddr>().ok());
+    Reach::Attach {
+        port: address.map_or(0, |address| address.port()),
+        token: std::env::var(TOKEN_VARIABLE).ok().filter(|token| !token.is_empty()),
+        announce: |address, token| {
+            super::note(format!(
+                "waiting for a subject started with {ADDRESS_VARIABLE}={address} {TOKEN_VARIABLE}={token}"
+            ))
+        },
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Comparison")]
+pub struct ProfileOptions {
+    /// How closely the traces must agree [default: exact]
+    #[arg(long)]
+    profile: Option<Strictness>,
+    /// How far one field may be off, such as at=1.5
+    #[arg(long, value_name = "FIELD=N", value_parser = pair::<f64>)]
+    tolerance: Vec<(String, f64)>,
+}
+
+impl ProfileOptions {
+    pub fn profile(&self, config: &Config) -> Result<Profile> {
+        let mut profile = Profile {
+            name: self.profile.or(config.profile).unwrap_or_default(),
+            tolerances: config.tolerances.clone(),
+        };
+        let set = self.tolerance.iter().try_for_each(|(field, tolerance)| profile.tolerances.set(field, *tolerance));
+        set.map(|()| profile).map_err(|cause| Kind::Usage.error(cause))
+    }
+}
+
+/// All that it takes to judge a subject on a suite.
+#[derive(Args)]
+pub struct JudgeOptions {
+    #[command(flatten)]
+    pub subject: SubjectOptions,
+    #[command(flatten)]
+    pub profile: ProfileOptions,
+    #[command(flatten)]
+    pub suite: SuiteOptions,
+}
+
+impl JudgeOptions {
+    pub fn check<'s>(&self, config: &Config, suite: &'s Suite) -> Result<Check<'s>> {
+        Ok(Check { accepted: config.accept.clone(), ..Check::new(suite, self.profile.profile(config)?) })
+    }
+
+    /// Traces are kept where a diagnosis may need them, or if the caller does.
+    pub fn run(
+        &self,
+        config: &Config,
+        suite: &Suite,
+        selection: &Selection,
+        keeps_traces: bool,
+    ) -> Result<crate::check::Run> {
+        let chosen = self.subject.choose(config)?;
+        let check =
+            Check { keeps_traces: keeps_traces || !matches!(chosen, Chosen::Engine), ..self.check(config, suite)? };
+        check.run(selection, &|| chosen.launch(), self.subject.jobs(config))
+    }
+}

@@ -1,0 +1,53 @@
+use std::io;
+use std::path::PathBuf;
+
+use m2parity_engine::Mistake;
+
+use super::note;
+use super::options::{SubjectOptions, SuiteOptions};
+use crate::report::Exit;
+use crate::subject::Job;
+use crate::{Kind, Result, trace};
+
+/// Print one case's trace, from our engine or from a subject
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  m2parity run cases/hit/front.yaml
+  m2parity run hit/front --subject \"python adapter.py\" > mine.jsonl")]
+pub struct Arguments {
+    /// A case's file, or its id in the suite
+    case: PathBuf,
+    /// Run the engine with a known mistake
+    #[arg(long, value_name = "NAME", conflicts_with = "who")]
+    mistake: Vec<Mistake>,
+    /// Use the config's subject. Without this or --subject, the engine runs
+    #[arg(long, group = "who")]
+    configured: bool,
+    #[command(flatten)]
+    subject: SubjectOptions,
+    #[command(flatten)]
+    suite: SuiteOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let (config, suite, case) = self.suite.open_case(&self.case)?;
+        let assets = suite.assets(&case)?;
+        case.check_races(&assets.pack)?;
+        let (job, mut output) = (Job { case: &case, assets: &assets }, io::stdout().lock());
+        if self.subject.is_given() || self.configured {
+            let mut subject = self.subject.choose(&config)?.launch()?;
+            if let Some(lack) = subject.greeting().capabilities.obstacle(&case.case) {
+                return Err(Kind::Usage.error(format!("the subject lacks {lack}")).in_file(&case.path));
+            }
+            let trace = subject
+                .run(job)?
+                .ok_or_else(|| Kind::Usage.error(format!("the subject has no trace of {}", case.id)))?;
+            trace::write(&mut trace.walk(), &mut output)?;
+        } else {
+            trace::write(&mut job.on_engine(self.mistake.into_iter().collect()), &mut output)?;
+        }
+        suite.notes().iter().for_each(note);
+        Ok(Exit::Agree)
+    }
+}

@@ -1,0 +1,14 @@
+//! Comparing two trace files without holding either in memory.
+
+use std::path::Path;
+
+use super::{Comparison, Difference};
+use crate::trace::{self, Reader};
+use crate::{Kind, Result};
+
+impl Comparison {
+    pub fn of_files(&self, golden: &Path, actual: &Path) -> Result<Option<Difference>> {
+        let (mut golden, mut actual) = (trace::open(golden, Kind::Trace)?, trace::open(actual, Kind::Trace)?);
+        self.run(&mut Reader::new(&mut golden), &mut Reader::new(&mut actual))
+    }
+}

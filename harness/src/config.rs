@@ -1,0 +1,86 @@
+//! `m2parity.toml`: a port's settings, so that CI runs a bare `m2parity check`.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use m2parity_engine::resource::script::Defines;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::check::Accepted;
+use crate::compare::{Strictness, Tolerances};
+use crate::subject::Transport;
+use crate::{Kind, Result, files};
+
+pub const FILE: &str = "m2parity.toml";
+
+/// Paths are relative to the file. An option on the command line wins over its key here.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    /// The command line that starts the port's adapter, run in this file's folder.
+    pub subject: Option<String>,
+    pub transport: Option<Transport>,
+    /// A folder of recorded traces, in place of `subject`.
+    pub traces: Option<PathBuf>,
+    /// The seconds that a subject has for its greeting and for each case.
+    pub timeout: Option<f64>,
+    /// How many copies of the subject run at once.
+    pub jobs: Option<NonZero<usize>>,
+    pub suite: Option<PathBuf>,
+    /// The pack for every case.
+    pub assets: Option<PathBuf>,
+    pub profile: Option<Strictness>,
+    #[serde(default)]
+    pub tolerances: Tolerances,
+    pub baseline: Option<PathBuf>,
+    /// Deviations that the port makes on purpose, each as `"NAME: the reason"`.
+    #[serde(default)]
+    pub accept: Vec<Accepted>,
+    /// Flags and constants for the registration script, such as `"app.ENABLE_WOLFMAN_CHARACTER" = 1`.
+    #[serde(default)]
+    pub defines: Defines,
+    /// Remarks on the rows of the branch matrix, by row id. They never change a verdict.
+    #[serde(default)]
+    pub rows: BTreeMap<String, RowRemark>,
+    /// Where it was read from. Nothing if there is no config.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, serde::Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RowRemark {
+    pub note: Option<String>,
+    /// Paths or URLs of the port's code for this row.
+    #[serde(default)]
+    pub sources: Vec<String>,
+}
+
+impl Config {
+    /// The file if one is given, else the one in the current folder, else the defaults.
+    pub fn find(file: Option<&Path>) -> Result<Self> {
+        file.or(Some(Path::new(FILE)).filter(|file| file.exists())).map_or(Ok(Self::default()), Self::read)
+    }
+
+    pub fn read(file: &Path) -> Result<Self> {
+        let mut config: Self = files::parse_toml(&files::read_text(file)?, file)?;
+        if config.subject.is_some() && config.traces.is_some() {
+            return Err(Kind::Usage.error("give `subject` or `traces`, not both").in_file(file));
+        }
+        config.file = Some(file.into());
+        let folder = config.folder().to_owned();
+        for path in
+            [&mut config.traces, &mut config.suite, &mut config.assets, &mut config.baseline].into_iter().flatten()
+        {
+            *path = folder.join(&path);
+        }
+        Ok(config)
+    }
+
+    /// Empty for the current folder.
+    pub fn folder(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+}

@@ -1,0 +1,15 @@
+//! Limits on cases and traces, set well above real use. docs/limits.md lists them with those of the resources.
+
+pub const TICKS: u32 = 10_000_000;
+pub const ACTORS: usize = 100_000;
+/// Actors × ticks, which is what a run's time and a trace's size grow with.
+pub const ACTOR_TICKS: u64 = 20_000_000;
+/// Steps after repeats are expanded.
+pub const STEPS: u64 = 2_000_000;
+pub const BLOCKED: usize = 10_000;
+/// One line of a trace or of the protocol.
+pub const LINE_BYTES: usize = 16 << 20;
+/// The lines of one tick of a trace, which `diff` holds in memory.
+pub const TICK_BYTES: u64 = 256 << 20;
+/// A trace after decompression.
+pub const TRACE_BYTES: u64 = 4 << 30;

@@ -1,0 +1,45 @@
+//! Annotations for GitHub Actions, as workflow commands.
+
+use super::{Report, failure};
+use crate::gate::Shift;
+
+/// GitHub shows no more errors than this for one step.
+const SHOWN: usize = 10;
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+pub fn render(report: &Report) -> String {
+    let cases = report.run.outcomes.iter().filter(|outcome| report.is_news(outcome)).filter_map(|outcome| {
+        let (file, line, message) = match (outcome.error(), outcome.difference(), &outcome.case) {
+            (Some(error), ..) => (error.file.as_ref(), error.line, error.cause.clone()),
+            (_, Some(difference), Some(case)) => {
+                let line = failure::leading_steps(case, &difference.first)
+                    .last()
+                    .and_then(|&step| failure::line_of_step(case, step));
+                (Some(&case.path), line, difference.first.to_string())
+            }
+            _ => return None,
+        };
+        let place = file
+            .filter(|file| file.exists())
+            .map(|file| format!("file={},line={},", property(&file.to_string_lossy()), line.unwrap_or(1)));
+        Some(format!("::error {}title={}::{}\n", place.unwrap_or_default(), property(&outcome.id), data(&message)))
+    });
+    let findings = report.gate.iter().flat_map(|gate| &gate.findings);
+    let others = findings
+        .filter(|finding| finding.shift < Shift::Later && (finding.shift != Shift::Broken || finding.id.is_none()))
+        .map(|finding| {
+            format!(
+                "::error title={}::{}\n",
+                property(finding.id.as_deref().unwrap_or("gate")),
+                data(&format!("{}: {}", finding.shift, finding.what))
+            )
+        });
+    cases.chain(others).take(SHOWN).collect()
+}

@@ -1,0 +1,85 @@
+//! A check's report as one JSON object.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Report;
+use crate::audit::blame::Group;
+use crate::check::{Accepted, Outcome, Status, Verdict};
+use crate::compare::{Difference, Profile};
+use crate::gate::Gate;
+use crate::subject::Greeting;
+use crate::suite::Provenance;
+use crate::{Error, engine::Mistake};
+
+#[derive(Serialize)]
+struct Json<'a> {
+    subject: &'a Greeting,
+    profile: &'a Profile,
+    accepted: &'a [Accepted],
+    summary: BTreeMap<Status, usize>,
+    interrupted: bool,
+    diagnosis: &'a [Mistake],
+    causes: Vec<Cause<'a>>,
+    gate: Option<&'a Gate>,
+    notes: &'a [String],
+    cases: Vec<CaseJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct Cause<'a> {
+    #[serde(flatten)]
+    group: &'a Group,
+    cases: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct CaseJson<'a> {
+    id: &'a str,
+    title: &'a str,
+    status: Status,
+    #[serde(flatten)]
+    difference: Option<&'a Difference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a Error>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_looked_at: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lacks: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    deviates: bool,
+    golden: Option<&'a Provenance>,
+}
+
+impl<'a> From<&'a Outcome> for CaseJson<'a> {
+    fn from(outcome: &'a Outcome) -> Self {
+        Self {
+            id: &outcome.id,
+            title: outcome.title(),
+            status: outcome.verdict.status(),
+            difference: outcome.difference(),
+            error: outcome.error(),
+            not_looked_at: if let Verdict::Partial(omitted) = &outcome.verdict { Some(omitted) } else { None },
+            lacks: if let Verdict::Unsupported(lack) = &outcome.verdict { Some(lack) } else { None },
+            deviates: outcome.deviates,
+            golden: outcome.provenance.as_ref(),
+        }
+    }
+}
+
+pub fn render(Report { run, findings, gate, notes, .. }: &Report) -> String {
+    let ids = |group: &Group| group.failures.iter().map(|&index| &*run.outcomes[index].id).collect();
+    crate::json::to_pretty(&Json {
+        subject: &run.subject,
+        profile: &run.profile,
+        accepted: &run.accepted,
+        summary: run.counts(),
+        interrupted: run.interrupted,
+        diagnosis: &findings.diagnosis.mistakes,
+        causes: findings.groups.iter().map(|group| Cause { group, cases: ids(group) }).collect(),
+        gate: gate.as_ref(),
+        notes,
+        cases: run.outcomes.iter().map(Into::into).collect(),
+    })
+}

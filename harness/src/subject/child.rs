@@ -1,0 +1,117 @@
+//! A subject's process, with everything that it starts. None of them outlives this value, even on Ctrl-C.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+const KEPT_BYTES: usize = 2000;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static RUNNING: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether the user pressed Ctrl-C while a subject was running.
+pub fn was_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Children are in their own groups, which Ctrl-C does not reach; so it asks their owners to stop them.
+fn catch_interrupts() {
+    static CAUGHT: Once = Once::new();
+    CAUGHT.call_once(|| {
+        // This fails only if the program that embeds us has its own handler, which then stays.
+        _ = ctrlc::set_handler(|| {
+            INTERRUPTED.store(true, Ordering::SeqCst);
+            if RUNNING.load(Ordering::SeqCst) == 0 {
+                std::process::exit(130);
+            }
+        });
+    });
+}
+
+/// A command line, as the platform's shell reads it.
+pub(super) fn shell(line: &str) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(command.args(["/S", "/C"]), format!("\"{line}\""));
+    #[cfg(not(windows))]
+    command.args(["-c", line]);
+    command
+}
+
+pub(super) struct Child {
+    pub process: Box<dyn ChildWrapper>,
+    /// The end of what it has printed for people.
+    said: Arc<Mutex<VecDeque<u8>>>,
+    listeners: Vec<JoinHandle<()>>,
+}
+
+impl Child {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        catch_interrupts();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        RUNNING.fetch_add(1, Ordering::SeqCst);
+        let process = command.spawn().inspect_err(|_| _ = RUNNING.fetch_sub(1, Ordering::SeqCst))?;
+        let mut child = Self { process, said: Arc::default(), listeners: Vec::new() };
+        let stderr = child.process.stderr().take();
+        stderr.into_iter().for_each(|stream| child.listen(stream));
+        Ok(child)
+    }
+
+    /// Drains a stream, so that the child never blocks on it, and keeps its end.
+    pub fn listen(&mut self, mut stream: impl Read + Send + 'static) {
+        let said = self.said.clone();
+        self.listeners.push(thread::spawn(move || {
+            let mut chunk = [0; 8192];
+            while let Ok(length @ 1..) = stream.read(&mut chunk) {
+                let mut said = said.lock().unwrap_or_else(PoisonError::into_inner);
+                said.extend(&chunk[..length]);
+                let excess = said.len().saturating_sub(KEPT_BYTES);
+                said.drain(..excess);
+            }
+        }));
+    }
+
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.process.try_wait().ok().flatten()
+    }
+
+    /// Gives it a moment to exit by itself.
+    pub fn await_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
+        wait_until(patience, || self.exit_status().is_some());
+        self.exit_status()
+    }
+
+    /// Stops it, and gives the end of what it printed.
+    pub fn last_words(mut self) -> String {
+        _ = self.process.start_kill();
+        wait_until(Duration::from_millis(200), || self.listeners.iter().all(JoinHandle::is_finished));
+        let mut said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
+        String::from_utf8_lossy(said.make_contiguous()).trim().into()
+    }
+}
+
+fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + patience;
+    while !done() && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        _ = self.process.start_kill();
+        _ = self.process.wait();
+        RUNNING.fetch_sub(1, Ordering::SeqCst);
+    }
+}

@@ -1,0 +1,238 @@
+//! A conversation with one running subject, from its start and its greeting to its end.
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Greeting;
+use super::channel::{Channel, Log};
+use super::child::{Child, shell, was_interrupted};
+use super::protocol::{self, ADDRESS_VARIABLE, Hello, Request, TOKEN_VARIABLE};
+use crate::error::without_position;
+use crate::trace::{Lines, Reader, Trace};
+use crate::{Error, Kind, Result, json, limits};
+
+/// An answer may always be this large, and each actor-tick of a case adds to that and to its time.
+const BASE_BYTES: u64 = 2 * limits::LINE_BYTES as u64;
+const BYTES_PER_ACTOR_TICK: u64 = 4 << 10;
+const TIME_PER_ACTOR_TICK: Duration = Duration::from_micros(100);
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum, strum::Display,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Transport {
+    /// The subject's standard input and output
+    #[default]
+    Stdio,
+    /// A loopback port, named in the subject's environment
+    Tcp,
+}
+
+/// How to reach a subject.
+#[derive(Clone)]
+pub enum Reach {
+    /// Start it: a command line for the shell, and the folder to run it in.
+    Start { command: String, folder: Option<PathBuf>, transport: Transport, timeout: Duration },
+    /// Wait without time-outs for one that the user starts, having told them the address and the token.
+    Attach { port: u16, token: Option<String>, announce: fn(&str, &str) },
+}
+
+pub struct Connection {
+    pub greeting: Greeting,
+    lines: Lines<Channel>,
+    timeout: Option<Duration>,
+}
+
+fn failed(doing: &str) -> impl FnOnce(io::Error) -> Error {
+    move |error| Kind::Subject.error(format!("cannot {doing}: {error}"))
+}
+
+/// Adds how the subject ended and what it last printed, and stops it.
+fn with_last_words(mut error: Error, child: Option<Child>) -> Error {
+    let Some(mut child) = child.filter(|_| error.kind != Kind::Interrupted) else { return error };
+    let is_cut_short = error.cause.contains("cut short") || error.cause.contains("before its greeting");
+    if let Some(status) = child.await_exit(Duration::from_millis(if is_cut_short { 500 } else { 0 })) {
+        error.cause = format!("{}; the subject exited ({status})", error.cause);
+        error.kind = if is_cut_short { Kind::Subject } else { error.kind };
+    }
+    match child.last_words() {
+        said if said.is_empty() => error,
+        said => Error { cause: format!("{}\nthe end of its standard error:\n{said}", error.cause), ..error },
+    }
+}
+
+impl Connection {
+    pub fn open(reach: &Reach, log: Option<Log>) -> Result<Self> {
+        let start = |command: &str, folder: &Option<PathBuf>, variables: &[(&str, &str)]| {
+            let mut shell = shell(command);
+            shell.env_remove(ADDRESS_VARIABLE).env_remove(TOKEN_VARIABLE).envs(variables.iter().copied());
+            folder.iter().for_each(|folder| _ = shell.current_dir(folder));
+            Child::spawn(shell).map_err(failed("start the subject"))
+        };
+        match reach {
+            Reach::Start { command, folder, transport: Transport::Stdio, timeout } => {
+                let mut child = start(command, folder, &[])?;
+                let streams = child.process.stdout().take().zip(child.process.stdin().take());
+                let (input, output) =
+                    streams.ok_or_else(|| Kind::Subject.error("the subject has no standard streams"))?;
+                Self::greet(Channel::new(input, output, log), Some(child), Some(*timeout), None)
+            }
+            Reach::Start { command, folder, transport: Transport::Tcp, timeout } => {
+                let door = Door::open(0, None)?;
+                let mut child =
+                    start(command, folder, &[(ADDRESS_VARIABLE, &door.address), (TOKEN_VARIABLE, &door.token)])?;
+                let stdout = child.process.stdout().take();
+                stdout.into_iter().for_each(|stream| child.listen(stream));
+                match door.wait(Some((&mut child, *timeout)), log) {
+                    Ok(channel) => Self::greet(channel, Some(child), Some(*timeout), Some(&door.token)),
+                    Err(error) => Err(with_last_words(error, Some(child))),
+                }
+            }
+            Reach::Attach { port, token, announce } => {
+                let door = Door::open(*port, token.clone())?;
+                announce(&door.address, &door.token);
+                Self::greet(door.wait(None, log)?, None, None, Some(&door.token))
+            }
+        }
+    }
+
+    fn greet(
+        mut channel: Channel,
+        child: Option<Child>,
+        timeout: Option<Duration>,
+        token: Option<&str>,
+    ) -> Result<Self> {
+        channel.child = child;
+        channel.expect(timeout, BASE_BYTES);
+        let mut lines = Lines::new(channel, Kind::Protocol, None);
+        let mut read = || {
+            // A banner can hide nothing before the greeting, so here, and only here, other text is passed over.
+            while lines.advance()? {
+                if lines.current().starts_with(b"{") {
+                    let hello = Hello::parse(lines.text()?)?;
+                    if token.is_some() && hello.token.as_deref() != token {
+                        return Err(Kind::Protocol
+                            .error(format!("the greeting's `token` is not the value of {TOKEN_VARIABLE}")));
+                    }
+                    return Ok(hello.greeting);
+                }
+            }
+            Err(Kind::Subject.error("the subject's output ended before its greeting"))
+        };
+        match read() {
+            Ok(greeting) => Ok(Self { greeting, lines, timeout }),
+            Err(error) => Err(with_last_words(
+                Error { cause: format!("no greeting: {}", error.cause), line: None, ..error },
+                lines.input().child.take(),
+            )),
+        }
+    }
+
+    /// Sends a message whose answer may take as long, and be as large, as that many actor-ticks need.
+    fn send(&mut self, message: &impl Serialize, actor_ticks: u64) {
+        let patience =
+            self.timeout.map(|timeout| timeout.saturating_add(TIME_PER_ACTOR_TICK.saturating_mul(actor_ticks as u32)));
+        let mut line = Vec::new();
+        json::append(&mut line, message);
+        line.push(b'\n');
+        self.lines.restart();
+        self.lines.input().expect(patience, BASE_BYTES + BYTES_PER_ACTOR_TICK * actor_ticks);
+        self.lines.input().send(line);
+    }
+
+    /// After an error the conversation is over, and the subject has been stopped.
+    pub fn ask_for_trace(&mut self, message: &impl Serialize, actor_ticks: u64) -> Result<Trace> {
+        self.send(message, actor_ticks);
+        Reader::in_stream(&mut self.lines).into_trace().map_err(|error| self.fail(error))
+    }
+
+    /// For a message that is answered by one line. After an error the conversation is over.
+    pub fn ask<T: DeserializeOwned>(&mut self, message: &impl Serialize) -> Result<T> {
+        self.send(message, 0);
+        let read = |lines: &mut Lines<Channel>| match lines.advance()? {
+            true => serde_json::from_str(lines.text()?).map_err(|error| lines.error(without_position(error))),
+            false => Err(lines.error("the answer is cut short")),
+        };
+        read(&mut self.lines).map_err(|error| self.fail(error))
+    }
+
+    fn fail(&mut self, error: Error) -> Error {
+        let cause = error
+            .line
+            .map_or(error.cause.clone(), |line| format!("line {line} of the subject's answer: {}", error.cause));
+        with_last_words(Error { cause, line: None, ..error }, self.lines.input().child.take())
+    }
+
+    /// Says goodbye, and says whether the subject then exited by itself.
+    pub fn close(&mut self) -> bool {
+        self.send(&Request::Bye, 0);
+        self.lines.input().hang_up();
+        let patience = Duration::from_millis(if was_interrupted() { 0 } else { 1000 });
+        self.lines.input().child.take().is_none_or(|mut child| child.await_exit(patience).is_some())
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+/// A loopback port that lets one subject in.
+struct Door {
+    listener: TcpListener,
+    address: String,
+    token: String,
+}
+
+impl Door {
+    fn open(port: u16, token: Option<String>) -> Result<Self> {
+        let open = || {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+            listener.set_nonblocking(true)?;
+            let random = || getrandom::u64().map_err(|error| io::Error::other(error.to_string()));
+            let token =
+                token.map_or_else(|| Ok::<_, io::Error>(format!("{:016x}{:016x}", random()?, random()?)), Ok)?;
+            Ok(Self { address: listener.local_addr()?.to_string(), listener, token })
+        };
+        open().map_err(failed("listen on a loopback port"))
+    }
+
+    fn wait(&self, mut started: Option<(&mut Child, Duration)>, log: Option<Log>) -> Result<Channel> {
+        let began = Instant::now();
+        loop {
+            match self.listener.accept() {
+                Ok((stream, _)) => return Self::channel(stream, log).map_err(failed("use the subject's connection")),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => std::thread::sleep(Duration::from_millis(1)),
+                Err(error) => return Err(failed("accept the subject's connection")(error)),
+            }
+            if was_interrupted() {
+                return Err(Kind::Interrupted.error("interrupted"));
+            }
+            if started
+                .as_mut()
+                .is_some_and(|(child, timeout)| began.elapsed() > *timeout || child.exit_status().is_some())
+            {
+                let cause = format!(
+                    "the subject did not connect to the address in {ADDRESS_VARIABLE} (protocol {})",
+                    protocol::VERSION
+                );
+                return Err(Kind::Subject.error(cause));
+            }
+        }
+    }
+
+    fn channel(stream: TcpStream, log: Option<Log>) -> io::Result<Channel> {
+        // Some systems hand the listener's mode down to its connections.
+        stream.set_nonblocking(false)?;
+        stream.set_nodelay(true)?;
+        Ok(Channel::new(stream.try_clone()?, stream, log))
+    }
+}

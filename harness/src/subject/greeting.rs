@@ -1,0 +1,132 @@
+//! What a subject declares, and which cases that lets it be judged on.
+
+use std::collections::BTreeSet;
+
+use m2parity_engine::{Field, RecordType, Verb};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, IntoEnumIterator};
+
+use crate::case::Case;
+use crate::trace::Trace;
+
+/// The name under which our own engine greets, whatever stands between it and us.
+const ENGINE: &str = "m2parity engine";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Greeting {
+    pub name: String,
+    #[serde(flatten)]
+    pub capabilities: Capabilities,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Capabilities {
+    /// The steps that it takes.
+    pub steps: BTreeSet<Verb>,
+    /// The record types that it reports, apart from `state` and `end`.
+    pub records: BTreeSet<RecordType>,
+    /// The state fields that it reports.
+    pub state: BTreeSet<Field>,
+    #[serde(default)]
+    pub features: BTreeSet<Feature>,
+    /// What it wants to be sent with each case.
+    #[serde(default)]
+    pub aids: BTreeSet<Aid>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Display, EnumIter)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Feature {
+    /// Actors with a `horse`.
+    Horses,
+    /// Cases with `root_motion: true`.
+    RootMotion,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumIter,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Aid {
+    /// The pack's path
+    Pack,
+    /// The case's races, resolved into slots with weights and lengths
+    Races,
+    /// What the .msa and .mss files of those races hold
+    Motions,
+    /// The rolls that the seed yields
+    Rolls,
+}
+
+impl Greeting {
+    pub fn of_engine() -> Self {
+        Self { name: ENGINE.into(), capabilities: Capabilities::all() }
+    }
+
+    pub fn is_engine(&self) -> bool {
+        self.name == ENGINE
+    }
+}
+
+impl Capabilities {
+    /// Everything, with no aid but the pack's path.
+    pub fn all() -> Self {
+        Self {
+            steps: Verb::iter().collect(),
+            records: RecordType::iter().collect(),
+            state: Field::iter().collect(),
+            features: Feature::iter().collect(),
+            aids: [Aid::Pack].into(),
+        }
+    }
+
+    /// Why the case cannot be put to the subject, if it cannot.
+    pub fn obstacle(&self, case: &Case) -> Option<String> {
+        let verbs = case.verbs();
+        let needed = [(Feature::Horses, case.has_horses()), (Feature::RootMotion, case.root_motion)];
+        let answered = [(Verb::DescribeRace, Aid::Races), (Verb::DescribeMotion, Aid::Motions)];
+        let step = verbs.difference(&self.steps).next().map(|verb| format!("step {verb}"));
+        let feature = needed.iter().find(|(feature, needed)| *needed && !self.features.contains(feature));
+        let aided = answered.iter().find(|(verb, aid)| verbs.contains(verb) && self.aids.contains(aid));
+        step.or(feature.map(|(feature, _)| format!("feature {feature}")))
+            .or(aided.map(|(verb, aid)| format!("step {verb} without the aid {aid}")))
+    }
+
+    /// Why a subject that cannot do what the golden shows would differ from it for that reason alone.
+    pub fn obstacle_in(&self, golden: &Trace) -> Option<String> {
+        let mut kinds = golden.records.iter().filter_map(|line| line.kind);
+        let moves_clocks = |kind: &RecordType| matches!(kind, RecordType::Rewind | RecordType::Hit);
+        kinds.find(|kind| moves_clocks(kind) && !self.records.contains(kind)).map(|kind| format!("record {kind}"))
+    }
+
+    /// What is declared here but not by the other, and the aids that only the other needs.
+    pub fn lost_in(&self, other: &Self) -> Vec<String> {
+        fn named<'a, T: Ord + std::fmt::Display>(what: &str, a: &'a BTreeSet<T>, b: &'a BTreeSet<T>) -> Vec<String> {
+            a.difference(b).map(|item| format!("{what} {item}")).collect()
+        }
+        let answers = |capabilities: &Self| capabilities.aids.iter().copied().filter(|&aid| aid != Aid::Pack).collect();
+        [
+            named("step", &self.steps, &other.steps),
+            named("record", &self.records, &other.records),
+            named("state field", &self.state, &other.state),
+            named("feature", &self.features, &other.features),
+            named("doing without the aid", &answers(other), &answers(self)),
+        ]
+        .concat()
+    }
+}

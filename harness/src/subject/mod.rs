@@ -1,0 +1,42 @@
+//! The thing under test: our engine, a process, a folder of traces, or a Rust port.
+
+mod aids;
+mod channel;
+mod child;
+mod connection;
+mod engine;
+pub mod export;
+mod greeting;
+mod pool;
+mod process;
+pub mod protocol;
+mod recorded;
+pub mod serve;
+
+pub use self::channel::Log;
+pub use self::child::was_interrupted;
+pub use self::connection::{Connection, Reach, Transport};
+pub use self::engine::Engine;
+pub use self::greeting::{Aid, Capabilities, Feature, Greeting};
+pub use self::pool::{Launch, each};
+pub use self::process::Process;
+pub use self::recorded::Recorded;
+use crate::Result;
+use crate::case::CaseFile;
+use crate::suite::Assets;
+use crate::trace::Trace;
+
+/// One case for a subject to run. [`Job::assignment`] gives it tick by tick.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub case: &'a CaseFile,
+    pub assets: &'a Assets,
+}
+
+pub trait Subject {
+    /// What it is, and what of it there is to judge.
+    fn greeting(&self) -> &Greeting;
+
+    /// Runs a case from a fresh world, or gives nothing if it has no trace of that case.
+    fn run(&mut self, job: Job) -> Result<Option<Trace>>;
+}

@@ -1,0 +1,56 @@
+//! A folder of traces as a subject, for ports that can only work from files.
+
+use std::path::{Path, PathBuf};
+
+use super::protocol::Hello;
+use super::{Capabilities, Greeting, Job, Subject};
+use crate::suite::GOLDEN_ENDINGS;
+use crate::trace::{self, Reader, Trace};
+use crate::{Kind, Result, files};
+
+/// The greeting of a port that reports less than everything, beside its traces.
+pub const GREETING_FILE: &str = "hello.json";
+
+pub struct Recorded {
+    folder: PathBuf,
+    greeting: Greeting,
+}
+
+impl Recorded {
+    pub fn open(folder: &Path) -> Result<Self> {
+        if !folder.is_dir() {
+            return Err(Kind::Usage.error("there is no such folder of traces").in_file(folder));
+        }
+        let file = folder.join(GREETING_FILE);
+        let greeting = match file.exists() {
+            true => Hello::parse(&files::read_text(&file)?).map_err(|error| error.in_file(file))?.greeting,
+            false => Greeting { name: "recorded traces".into(), capabilities: Capabilities::traces_only() },
+        };
+        Ok(Self { folder: folder.into(), greeting })
+    }
+}
+
+impl Capabilities {
+    /// Everything that a trace alone can show.
+    pub(super) fn traces_only() -> Self {
+        Self::all()
+    }
+}
+
+impl Subject for Recorded {
+    fn greeting(&self) -> &Greeting {
+        &self.greeting
+    }
+
+    fn run(&mut self, job: Job) -> Result<Option<Trace>> {
+        let paths = GOLDEN_ENDINGS.map(|ending| self.folder.join(job.case.id.clone() + ending));
+        let mut present = paths.iter().filter(|path| path.exists());
+        match (present.next(), present.next()) {
+            (Some(path), None) => Reader::new(&mut trace::open(path, Kind::Protocol)?).into_trace().map(Some),
+            (Some(path), Some(_)) => {
+                Err(Kind::Protocol.error("there is a .gz of this trace too; keep one of the two").in_file(path))
+            }
+            (None, _) => Ok(None),
+        }
+    }
+}

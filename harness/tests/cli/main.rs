@@ -1,0 +1,6 @@
+//! Tests that drive the real binary, a file per feature. They share one executable, since linking is the slow part.
+
+mod support;
+
+mod check;
+mod diff;
