@@ -3,6 +3,10 @@
 pub mod blame;
 pub mod catalogue;
 pub mod coverage;
+pub mod holes;
+pub mod matrix;
+pub mod verdict;
+mod words;
 
 use self::blame::Group;
 use self::coverage::Reached;

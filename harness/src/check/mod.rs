@@ -141,6 +141,19 @@ impl Run {
         ![Status::Pass, Status::Partial, Status::Fail].into_iter().any(|status| self.has(status))
     }
 
+    /// Refuses a run that nothing should be written from: of a broken suite, cut short, or with nothing judged.
+    pub fn ensure_sound(&self) -> Result<()> {
+        let mut errors = self.outcomes.iter().filter_map(Outcome::error);
+        match errors.find(|error| !error.kind.is_subjects() || self.judged_nothing()) {
+            _ if self.interrupted => Err(crate::Kind::Interrupted.error("interrupted")),
+            Some(error) => Err(error.clone()),
+            None if self.judged_nothing() => {
+                Err(crate::Kind::Subject.error("nothing was judged: every case is unsupported"))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub fn accepted_mistakes(&self) -> Mistakes {
         self.accepted.iter().map(|accepted| accepted.mistake).collect()
     }

@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::gate::{self, Baseline};
 use crate::report::style::plain;
 use crate::report::{Exit, terminal};
-use crate::{Kind, Result, files};
+use crate::{Result, files};
 
 /// Write down what your port passes and fails today, for `check` to gate by
 #[derive(clap::Args)]
@@ -31,19 +31,7 @@ impl Arguments {
         let file = file(self.baseline, &config);
         let old = file.exists().then(|| Baseline::read(&file)).transpose()?;
         let run = self.judge.run(&config, &suite, &self.selection.selection(), false)?;
-        if let Some(error) =
-            run.outcomes.iter().filter_map(|outcome| outcome.error()).find(|error| !error.kind.is_subjects())
-        {
-            return Err(error.clone());
-        }
-        if run.interrupted || run.judged_nothing() {
-            let (kind, why) = if run.interrupted {
-                (Kind::Interrupted, "interrupted")
-            } else {
-                (Kind::Subject, "nothing was judged")
-            };
-            return Err(kind.error(format!("{why}, so the baseline was not written")));
-        }
+        run.ensure_sound()?;
         files::write(&file, Baseline::of(&run, &suite.ids(), old).to_toml())?;
         print(format!("{}\nwrote {}\n", terminal::counts(&run), plain(file.display()))).map(|()| Exit::Agree)
     }

@@ -3,10 +3,12 @@
 mod baseline;
 mod capture;
 mod check;
+mod compare;
 mod completions;
 mod diff;
 mod export;
 mod list;
+mod matrix;
 mod mistakes;
 mod options;
 mod run;
@@ -63,6 +65,9 @@ commands! {
     Capture => capture,
     Export => export,
     Serve => serve,
+
+    Matrix => matrix,
+    Compare => compare,
 
     Mistakes => mistakes,
 

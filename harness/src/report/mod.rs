@@ -1,9 +1,13 @@
 //! Putting a run into words: for a terminal, for CI and for people elsewhere.
 
+pub mod changes;
 pub mod failure;
 pub mod github;
 pub mod json;
 pub mod junit;
+pub mod markdown;
+pub mod matrix;
+pub mod stored;
 pub mod style;
 pub mod terminal;
 

@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::options::JudgeOptions;
+use super::{note, print};
+use crate::audit::Findings;
+use crate::audit::catalogue::Language;
+use crate::audit::holes::Holes;
+use crate::audit::matrix::{Matrix, check_remarks};
+use crate::check::Status;
+use crate::report::stored::Stored;
+use crate::report::style::{BAD, paint, plain};
+use crate::report::{Exit, matrix};
+use crate::suite::Selection;
+use crate::{Error, Kind, Result, json};
+
+/// Compute the branch and equivalence matrices from a run of the whole suite
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  m2parity matrix --lang zh-CN
+  m2parity matrix --format json > after.json
+  m2parity matrix --write")]
+pub struct Arguments {
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[arg(long, value_enum, default_value_t)]
+    lang: Language,
+    /// Refresh the Markdown files in the reports folder, in both languages
+    #[arg(long, group = "stored")]
+    write: bool,
+    /// Fail if those files are stale, and only then
+    #[arg(long, group = "stored")]
+    check: bool,
+    /// The folder for --write and --check
+    #[arg(long, value_name = "DIR", default_value = "reports", requires = "stored")]
+    reports: PathBuf,
+    #[command(flatten)]
+    judge: JudgeOptions,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let (config, suite) = self.judge.suite.open()?;
+        check_remarks(&config.rows).map_err(|cause| Error { file: config.file.clone(), ..Kind::Usage.error(cause) })?;
+        let run = self.judge.run(&config, &suite, &Selection::default(), false)?;
+        run.ensure_sound()?;
+        let findings = Findings::of(&run, &suite);
+        let holes = Holes::of(&run, &findings.reached, &suite);
+        let matrix = |language| Matrix::of(&run, &findings, &holes, &config.rows, language);
+        suite.notes().iter().for_each(note);
+
+        if self.write || self.check {
+            let files = Language::value_variants().iter().map(|&language| Stored::of(&matrix(language), &self.reports));
+            return self.refresh(files.collect());
+        }
+        print(match self.format {
+            Format::Text => matrix::terminal(&matrix(self.lang)),
+            Format::Markdown => matrix::markdown(&matrix(self.lang)),
+            Format::Json => json::to_pretty(&matrix(self.lang)),
+        })?;
+        Ok(if run.has(Status::Fail) || run.has(Status::Error) { Exit::Differ } else { Exit::Agree })
+    }
+
+    fn refresh(&self, files: Vec<Stored>) -> Result<Exit> {
+        let mut exit = Exit::Agree;
+        for stored in files {
+            let file = plain(stored.file.display());
+            if self.write {
+                stored.write().and_then(|()| print(format!("wrote {file}\n")))?;
+            } else if stored.is_current() {
+                print(format!("{file} is current\n"))?;
+            } else {
+                print(format!("{} {file}; run this command with --write in place of --check\n", paint(BAD, "stale:")))?;
+                exit = Exit::Differ;
+            }
+        }
+        Ok(exit)
+    }
+}
