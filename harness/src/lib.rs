@@ -15,6 +15,7 @@ pub mod diagnose;
 mod error;
 pub mod files;
 pub mod gate;
+pub mod hunt;
 pub mod json;
 pub mod limits;
 pub mod report;

@@ -7,6 +7,7 @@ mod compare;
 mod completions;
 mod diff;
 mod export;
+mod hunt;
 mod list;
 mod matrix;
 mod mistakes;
@@ -14,6 +15,7 @@ mod options;
 mod run;
 mod schema;
 mod serve;
+mod shrink;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -70,6 +72,8 @@ commands! {
     Compare => compare,
 
     Mistakes => mistakes,
+    Hunt => hunt,
+    Shrink => shrink,
 
     Schema => schema,
     Completions => completions,

@@ -1,0 +1,43 @@
+//! Saving what was caught as cases with `engine` goldens.
+
+use std::path::Path;
+
+use m2parity_engine::Mistakes;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Catch;
+use crate::case::CaseFile;
+use crate::subject::Job;
+use crate::suite::{self, NewGolden, Provenance, Suite};
+use crate::{Result, files};
+
+/// Writes each case under `cases/COMMAND/` of the suite at `root`, and points its outcome at the file.
+/// A name ends in a hash of the case, so nothing but the same case is ever replaced.
+pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) -> Result<()> {
+    let mut saved = Vec::new();
+    for Catch { outcome, cause } in catches {
+        let Some(mut case) = outcome.case.as_ref().map(|file| file.case.clone()) else { continue };
+        let first = outcome.difference().map(|difference| &difference.first);
+        case.title = first.map_or("The subject gave no trace".into(), |first| {
+            format!("The subject differs in {} at tick {}", first.what, first.tick)
+        });
+        let text = case.to_yaml();
+        let topic = cause.first().copied().or(first.map(|first| &*first.what)).unwrap_or("error");
+        let id = format!(
+            "{command}/{}-{:08x}",
+            topic.replace(|character: char| !character.is_ascii_alphanumeric(), "-"),
+            xxh3_64(text.as_bytes()) as u32
+        );
+        let file = CaseFile::parse(&id, root.join(format!("cases/{id}.yaml")), text)?;
+        let assets = suite.assets(&file)?;
+        let trace = Job { case: &file, assets: &assets }.on_engine(Mistakes::NONE).into_trace()?;
+        (outcome.id, outcome.case) = (id, Some(file.clone()));
+        saved.push((file, assets, trace));
+    }
+    let goldens: Vec<_> = saved
+        .iter()
+        .map(|(file, assets, trace)| NewGolden::new(file, assets, trace, Provenance::engine(command)))
+        .collect();
+    suite::store(root, &goldens)?;
+    saved.iter().try_for_each(|(file, ..)| files::write(&file.path, &file.text))
+}
