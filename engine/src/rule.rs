@@ -65,7 +65,7 @@ const NAMES: &[&str] = &[
     "queue.dead",
     "duration.clip:same", "duration.clip:differs",
     "duration.missing-clip",
-    "duration.speed", "duration.speed:declined",
+    "duration.speed:scaled", "duration.speed:set-loop", "duration.speed:declined",
     "loop.queue:loop-data", "loop.queue:plain",
     "end.once",
     "end.hold",
@@ -103,9 +103,9 @@ const NAMES: &[&str] = &[
     "combo.end:mounted", "combo.end:on-foot",
     "combo.reset", "combo.reset:declined",
     "skill.use:refused", "skill.use:moving", "skill.use:standing",
-    "hit.when", "hit.when:declined",
+    "hit.when:attacking", "hit.when:other-type", "hit.when:declined",
     "hit.teams:other", "hit.teams:same",
-    "hit.immunity:dead", "hit.immunity:immune", "hit.immunity:declined",
+    "hit.immunity:dead", "hit.immunity:immune", "hit.immunity:open",
     "hit.range:inside", "hit.range:outside",
     "hit.sweep:touched", "hit.sweep:missed", "hit.sweep:declined",
     "hit.reach", "hit.reach:declined",
@@ -139,6 +139,7 @@ const NAMES: &[&str] = &[
     "horse.mirror:played", "horse.mirror:lacking",
     "horse.frames",
     "horse.position:dragged", "horse.position:carried",
+    "root.accumulation:once", "root.accumulation:loop", "root.accumulation:declined",
     "text.lines:cr", "text.lines:lf", "text.lines:bom", "text.lines:joined",
     "text.tokens:unclosed-quote", "text.tokens:plain",
     "text.groups:bad-header", "text.groups:unbalanced", "text.groups:group", "text.groups:list",
@@ -161,7 +162,6 @@ const NAMES: &[&str] = &[
     "script.register:variant", "script.register:default-weight", "script.register:capped-weight",
     "script.weight",
     "script.combos",
-    "root.accumulation:once", "root.accumulation:loop", "root.accumulation:declined",
 ];
 
 /// One way through one rule.

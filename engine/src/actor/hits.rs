@@ -76,10 +76,12 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
 
     #[inline(always)]
     pub(super) fn hit_tests(&mut self) {
-        rule!(self, if self.me.playback.attacking { "hit.when" } else { "hit.when:declined" });
         if self.me.playback.attacking {
-            self.test_victims();
-        } else if self.splash_is_live() {
+            rule!(self, "hit.when:attacking");
+            return self.test_victims();
+        }
+        rule!(self, if self.me.playback.trail { "hit.when:other-type" } else { "hit.when:declined" });
+        if self.splash_is_live() {
             rule!(self, "splash.time:not-attacking");
         }
     }
@@ -157,7 +159,7 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         match (victim.condition.dead, immune) {
             (true, _) => rule!(self, "hit.immunity:dead"),
             (_, true) => rule!(self, "hit.immunity:immune"),
-            _ => rule!(self, "hit.immunity:declined"),
+            _ => rule!(self, "hit.immunity:open"),
         }
         !victim.condition.dead && !immune
     }

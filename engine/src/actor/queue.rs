@@ -48,7 +48,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     fn start_timed(&mut self, request: Request, start: f32) -> bool {
         let started = self.start(request, start);
         if started {
-            rule!(self, if request.speed == 1.0 { "duration.speed:declined" } else { "duration.speed" });
+            rule!(self, if request.speed == 1.0 { "duration.speed:declined" } else { "duration.speed:scaled" });
             let speed = if self.makes(Mistake::LengthIgnoresSpeed) { 1.0 } else { request.speed };
             let seconds = self.me.playback.length / speed;
             (self.me.playback.end, self.me.playback.frames) = (start + seconds, frames(seconds));
@@ -65,6 +65,7 @@ impl<O: Observer> Acting<'_, '_, O> {
         }
         self.clear();
         if self.start(Request { key, play: Play::Loop, blend, speed, skill: 0 }, self.me.clock.time) {
+            rule!(self, if speed == 1.0 { "duration.speed:declined" } else { "duration.speed:set-loop" });
             (self.me.playback.end, self.me.playback.frames) = (0.0, frames(self.me.playback.length));
         }
     }

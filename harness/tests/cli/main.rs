@@ -2,5 +2,7 @@
 
 mod support;
 
+mod catalogue;
 mod check;
 mod diff;
+mod faulty;
