@@ -1,0 +1,94 @@
+extends Node
+## Connects a port to m2parity. Point it at your own actors in place of example_actor.gd.
+
+const Actor := preload("example_actor.gd")
+
+## Only what is declared here is judged. Add to it as the port grows.
+const GREETING := {
+	"name": "Godot example",
+	"steps":
+	[
+		"set_loop",
+		"intercept_once",
+		"intercept_loop",
+		"push_once",
+		"push_loop",
+		"set_mode",
+		"move",
+		"stop",
+	],
+	"records": ["pick", "play", "hold", "result"],
+	"state": ["time", "mode", "motion", "variant", "play", "start", "end", "speed", "queue"],
+	"aids": ["races"],
+}
+
+var _record: Callable
+var _races: Dictionary
+var _dice: Actor.Dice
+var _actors := {}
+
+
+## A case begins. Call `record` with an actor's id, a record's type and its fields.
+func begin(case: Dictionary, record: Callable) -> void:
+	_record = record
+	_races = case.races
+	_dice = Actor.Dice.new(case.seed)
+
+
+func spawn(spec: Dictionary) -> void:
+	var actor := Actor.new(_races[str(int(spec.race))], _dice)
+	actor.happened.connect(
+		func(type: String, fields: Dictionary) -> void: _record.call(spec.id, type, fields)
+	)
+	actor.time = spec.age
+	actor.polymorphed = spec.kind == "poly" or (spec.kind == "pc" and spec.race >= 8)
+	actor.mode = spec.mode
+	actor.intercept("WAIT", "loop", 0.1)
+	_actors[spec.id] = actor
+
+
+## Gives the step's `result`, or null if it has none.
+func apply(step: Dictionary) -> Variant:
+	var actor: Actor = _actors[step.actor]
+	match step.do:
+		"intercept_once":
+			return actor.intercept(step.motion, "once", step.blend, step.speed)
+		"intercept_loop":
+			return actor.intercept(step.motion, "loop", step.blend)
+		"push_once":
+			return actor.push(step.motion, "once", step.blend, step.speed)
+		"push_loop":
+			return actor.push(step.motion, "loop", step.blend, step.speed)
+		"set_loop":
+			actor.set_loop(step.motion, step.blend, step.speed)
+		"set_mode":
+			actor.mode = step.mode
+		"move":
+			actor.set_loop("RUN", 0.15)
+		"stop":
+			actor.stop(step.blend)
+	return null
+
+
+## The rest of a tick, after its spawns and steps.
+func tick(delta: float) -> void:
+	for actor: Actor in _actors.values():
+		actor.update()
+	for actor: Actor in _actors.values():
+		actor.time += delta
+
+
+## Each actor's declared state fields, by its id.
+func states() -> Dictionary:
+	var all := {}
+	for id: String in _actors:
+		var actor: Actor = _actors[id]
+		var state := {}
+		for field: String in GREETING.state:
+			state[field] = actor.get(field)
+		state.queue = actor.queue.map(
+			func(entry: Dictionary) -> Dictionary:
+				return {"motion": entry.key, "play": entry.play, "start": entry.start}
+		)
+		all[id] = state
+	return all
