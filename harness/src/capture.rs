@@ -78,7 +78,9 @@ impl<'s> Capture<'s> {
             Kind::Usage.error("there is no suite here to record into; make a `cases` folder and give --suite")
         })?;
         let mut ids = suite.select(selection)?;
-        ids.retain(|id| again || !suite.has_golden(id));
+        // A case that states its own outcome needs no golden, and gets one only when it is named.
+        let is_stated = |id| suite.case(id).is_ok_and(|file| !file.case.expect.is_empty());
+        ids.retain(|id| again || !(suite.has_golden(id) || is_stated(id)));
         if ids.is_empty() {
             return Err(Kind::Usage.error("every case has a golden; name a case to record it again"));
         }

@@ -13,6 +13,7 @@ pub mod compare;
 pub mod config;
 pub mod diagnose;
 mod error;
+pub mod expect;
 pub mod files;
 pub mod gate;
 pub mod hunt;

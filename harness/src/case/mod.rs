@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::actor::Entrance;
 pub use self::play::{Due, Performance, Schedule};
 pub use self::step::Step;
+use crate::expect::Expectation;
 use crate::yaml::{self, Segment};
 use crate::{Error, Kind, Result, files};
 
@@ -46,6 +47,9 @@ pub struct Case {
     pub actors: Vec<Entrance>,
     #[serde(default)]
     pub steps: Vec<Step>,
+    /// What must hold. A case needs a golden, this, or both.
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
 }
 
 fn default_seed() -> u32 {
@@ -70,6 +74,7 @@ impl Case {
             root_motion: false,
             actors: Vec::new(),
             steps: Vec::new(),
+            expect: Vec::new(),
         }
     }
 

@@ -33,6 +33,7 @@ impl CaseFile {
                 )));
             }
         }
+        self.check_expectations()?;
         Ok(self)
     }
 
@@ -108,7 +109,7 @@ impl CaseFile {
         Ok(stays)
     }
 
-    fn past_the_end(&self, tick: u32) -> String {
+    pub(crate) fn past_the_end(&self, tick: u32) -> String {
         format!("tick {tick} is past the end: with `ticks: {}` the last is {}", self.case.ticks, self.case.ticks - 1)
     }
 

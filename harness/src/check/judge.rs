@@ -8,13 +8,14 @@ use strum::IntoEnumIterator;
 use super::{Check, Outcome, Traces, Verdict};
 use crate::case::{Case, CaseFile};
 use crate::compare::Comparison;
+use crate::expect::{Expectation, History, Reckoning};
 use crate::subject::{Aid, Capabilities, Job, Subject};
 use crate::suite::{Coverage, Golden};
 use crate::trace::Trace;
 use crate::{Kind, Result};
 
 impl Check<'_> {
-    /// Judges the suite's case of that id by its golden.
+    /// Judges the suite's case of that id by its golden and its expectations.
     pub fn judge(&self, subject: &mut dyn Subject, id: &str) -> Outcome {
         let provenance = self.suite.has_golden(id).then(|| self.suite.provenance(id));
         let mut outcome = Outcome {
@@ -27,7 +28,7 @@ impl Check<'_> {
             contract: Default::default(),
         };
         let verdict = self.suite.case(id).and_then(|case| {
-            let verdict = self.judge_by_golden(subject, &case, &mut outcome);
+            let verdict = self.judge_case(subject, &case, &mut outcome);
             outcome.case = Some(case);
             verdict
         });
@@ -35,26 +36,54 @@ impl Check<'_> {
         outcome
     }
 
-    fn judge_by_golden(&self, subject: &mut dyn Subject, case: &CaseFile, outcome: &mut Outcome) -> Result<Verdict> {
+    fn judge_case(&self, subject: &mut dyn Subject, case: &CaseFile, outcome: &mut Outcome) -> Result<Verdict> {
         let assets = self.suite.assets(case)?;
         let job = Job { case, assets: &assets };
         case.check_races(&assets.pack)?;
-        let Golden { mut trace, mut only, .. } = self.suite.golden(case, &assets)?.ok_or_else(|| {
-            let cause =
-                format!("this case has no golden; add golden/{}.jsonl, or record it with `m2parity capture`", case.id);
-            Kind::Usage.error(cause).in_file(&case.path)
-        })?;
+        let mut golden = self.suite.golden(case, &assets)?.map(|Golden { trace, only, .. }| (trace, only));
+        if golden.is_none() && case.case.expect.is_empty() {
+            let cause = format!(
+                "this case has no golden and no `expect:`; add golden/{}.jsonl, or record it with `m2parity capture`",
+                case.id
+            );
+            return Err(Kind::Usage.error(cause).in_file(&case.path));
+        }
         if !self.accepted.is_empty() {
             let deviating = job.on_engine(self.accepted_mistakes()).into_trace()?;
             // Where the deviations change nothing, the golden is the better witness.
             outcome.deviates = deviating != job.on_engine(Mistakes::NONE).into_trace()?;
             if outcome.deviates {
-                (trace, only) = (deviating, None);
+                golden = Some((deviating, None));
             }
         }
-        let (verdict, traces) = self.judge_against(subject, job, trace, only.as_ref())?;
-        outcome.traces = traces.filter(|_| self.keeps_traces || matches!(verdict, Verdict::Fail(_)));
+        let has_golden = golden.is_some();
+        let (mut verdict, traces) = match golden {
+            Some((trace, only)) => self.judge_against(subject, job, trace, only.as_ref())?,
+            None => self.run_without_golden(subject, job)?,
+        };
+        let Some(traces) = traces else { return Ok(verdict) };
+        if !case.case.expect.is_empty() && !outcome.deviates {
+            let (history, whole) = (History::of(&traces.actual), Comparison::whole(self.profile.clone()));
+            let check = |expectation: &Expectation| expectation.check(&history, &whole, case.case.ticks);
+            let reckoning = Reckoning::of(case, &subject.greeting().capabilities, check);
+            verdict = outcome.reckon(verdict, reckoning, has_golden);
+        }
+        outcome.traces = Some(traces).filter(|_| self.keeps_traces || matches!(verdict, Verdict::Fail(_)));
         Ok(verdict)
+    }
+
+    /// The subject's trace stands on both sides, since there is nothing to set against it.
+    fn run_without_golden(&self, subject: &mut dyn Subject, job: Job) -> Result<(Verdict, Option<Traces>)> {
+        let (case, capabilities) = (&job.case.case, subject.greeting().capabilities.clone());
+        if let Some(obstacle) = capabilities.obstacle(case) {
+            return Ok((Verdict::Unsupported(obstacle), None));
+        }
+        let Some(actual) = subject.run(job)? else { return Ok((Verdict::Unsupported("a trace".into()), None)) };
+        let aids = capabilities.answers(case, &actual);
+        let Capabilities { records, state: fields, .. } = capabilities;
+        let comparison = Comparison { profile: self.profile.clone(), records, fields, root_motion: case.root_motion };
+        let verdict = if aids.is_empty() { Verdict::Pass } else { Verdict::Partial(aids) };
+        Ok((verdict, Some(Traces { expected: actual.clone(), actual, comparison })))
     }
 
     /// Runs a job and compares the subject's trace with the one expected, as far as both report.
@@ -97,14 +126,38 @@ fn omissions(comparison: &Comparison, capabilities: &Capabilities, case: &Case, 
     if kinds.is_disjoint(&comparison.records) && fields.is_disjoint(&comparison.fields) {
         return None;
     }
-    let answers = |aid: &&Aid| match aid {
-        Aid::Pack => false,
-        Aid::Races | Aid::Motions => !case.actors.is_empty(),
-        Aid::Rolls => kinds.contains(&RecordType::Pick),
-    };
     let records = kinds.difference(&comparison.records).map(|kind| format!("record {kind}"));
     let fields = fields.difference(&comparison.fields).map(|field| format!("state {field}"));
-    Some(
-        records.chain(fields).chain(capabilities.aids.iter().filter(answers).map(|aid| format!("aid {aid}"))).collect(),
-    )
+    Some(records.chain(fields).chain(capabilities.answers(case, golden)).collect())
+}
+
+impl Capabilities {
+    /// The aids that did some of the subject's work in this trace.
+    fn answers(&self, case: &Case, trace: &Trace) -> Vec<String> {
+        let answers = |aid: &&Aid| match aid {
+            Aid::Pack => false,
+            Aid::Races | Aid::Motions => !case.actors.is_empty(),
+            Aid::Rolls => trace.records.iter().any(|line| line.kind == Some(RecordType::Pick)),
+        };
+        self.aids.iter().filter(answers).map(|aid| format!("aid {aid}")).collect()
+    }
+}
+
+impl Outcome {
+    /// The verdict so far, together with the expectations'. One that was not looked at never leaves a pass.
+    fn reckon(&mut self, verdict: Verdict, reckoning: Reckoning, has_golden: bool) -> Verdict {
+        let Reckoning { failure, mut unreported, judged, contract } = reckoning;
+        self.contract.extend(contract);
+        match (verdict, failure) {
+            (Verdict::Fail(golden), Some(stated)) if golden.first.tick <= stated.first.tick => Verdict::Fail(golden),
+            (_, Some(stated)) => Verdict::Fail(stated),
+            _ if judged == 0 && !has_golden => Verdict::Unsupported(unreported.pop_first().unwrap_or_default()),
+            (Verdict::Pass, _) if !unreported.is_empty() => Verdict::Partial(unreported.into_iter().collect()),
+            (Verdict::Partial(omitted), _) => {
+                unreported.extend(omitted);
+                Verdict::Partial(unreported.into_iter().collect())
+            }
+            (verdict, _) => verdict,
+        }
+    }
 }

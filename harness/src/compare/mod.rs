@@ -63,11 +63,17 @@ pub struct Difference {
     pub first: Divergence,
     /// How many of the ticks after it differ too.
     pub later_ticks: u32,
+    /// The line of the case that states what was expected, where no golden does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// What was being checked, if not the golden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 impl From<Divergence> for Difference {
     fn from(first: Divergence) -> Self {
-        Self { first, later_ticks: 0 }
+        Self { first, later_ticks: 0, line: None, note: None }
     }
 }
 
@@ -101,7 +107,7 @@ impl Comparison {
     /// Reads both traces to their ends, and counts the later differences.
     pub fn run(&self, expected: &mut impl Ticks, actual: &mut impl Ticks) -> Result<Option<Difference>> {
         let Findings { first, ticks, .. } = self.walk(expected, actual, false)?;
-        Ok(first.map(|(_, first)| Difference { first, later_ticks: ticks - 1 }))
+        Ok(first.map(|(_, first)| Difference { later_ticks: ticks - 1, ..first.into() }))
     }
 
     /// Reads no further than it takes to be sure of the first difference.

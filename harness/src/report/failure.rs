@@ -24,13 +24,17 @@ pub fn in_full(outcome: &Outcome) -> String {
     let mut text = format!("{} {}  {}\n", paint(BAD, "FAIL"), paint(STRONG, &outcome.id), plain(outcome.title()));
     if let (Some(case), Some(found)) = (&outcome.case, outcome.difference()) {
         text += &difference(found);
+        if let Some(note) = &found.note {
+            let place = found.line.map(|line| paint(FAINT, format!("{}:{line}  ", case.path.display())));
+            _ = writeln!(text, "    {}{}", place.unwrap_or_default(), plain(note));
+        }
         text += &steps(case, &found.first);
         text.extend(outcome.traces.as_ref().map(|traces| context(traces, &found.first)));
     }
     text
 }
 
-pub fn difference(Difference { first, later_ticks }: &Difference) -> String {
+pub fn difference(Difference { first, later_ticks, .. }: &Difference) -> String {
     let actor = first.actor.as_ref().map(|actor| format!(", actor {actor}")).unwrap_or_default();
     let mut text = format!("  {}\n", paint(STRONG, format!("tick {}{actor}: {}", first.tick, first.what)));
     for (name, style, value) in [("expected", REMOVED, &first.expected), ("actual  ", ADDED, &first.actual)] {

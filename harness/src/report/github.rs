@@ -22,7 +22,7 @@ pub fn render(report: &Report) -> String {
                 let line = failure::leading_steps(case, &difference.first)
                     .last()
                     .and_then(|&step| failure::line_of_step(case, step));
-                (Some(&case.path), line, difference.first.to_string())
+                (Some(&case.path), difference.line.or(line), difference.first.to_string())
             }
             _ => return None,
         };

@@ -89,6 +89,11 @@ impl<'de> DeserializeSeed<'de> for ValueOf {
     }
 }
 
+/// A state field's value, as a trace that spelt it so would have it.
+pub fn state_value(field: Field, json: &serde_json::Value) -> Value<'static> {
+    ValueOf(field).deserialize(json).unwrap_or_else(|_| foreign(json))
+}
+
 fn foreign(value: &serde_json::Value) -> Value<'static> {
     Value::Text(value.to_string().into())
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use m2parity_engine::{Field, Name, RecordType, Value};
 
+pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::{EngineTicks, Recorder};
 pub use self::replay::{ActorState, Replay, Span};

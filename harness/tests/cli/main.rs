@@ -5,4 +5,5 @@ mod support;
 mod catalogue;
 mod check;
 mod diff;
+mod expect;
 mod faulty;

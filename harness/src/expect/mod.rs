@@ -1,0 +1,133 @@
+//! Outcomes that a case states itself, under `expect:` (docs/formats.md).
+
+mod claims;
+mod history;
+mod validate;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use m2parity_engine::{Field, Key, Name, RecordType};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub(crate) use self::history::History;
+use crate::audit::catalogue;
+use crate::case::CaseFile;
+use crate::compare::{Difference, Divergence};
+use crate::json;
+use crate::subject::Capabilities;
+use crate::yaml::{self, Segment};
+
+/// Something that must hold in a run. It makes one or more claims about the same actor and ticks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "an expectation, such as { tick: 9, actor: hero, state: { combo: 1 } }"
+)]
+pub struct Expectation {
+    /// The specified rule that it tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<u32>,
+    /// The last tick of a range. Without `tick` and `until`, the range is the whole case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<Name>,
+    /// State fields, which hold at the end of every tick of the range.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub state: BTreeMap<Field, Value>,
+    /// How far the motion has come: 0 at its start and 1 at its end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normalised_time: Option<f64>,
+    /// How far off `normalised_time` may be; 0.01 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<f64>,
+    /// A record's `type`, and any of its other fields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<Map<String, Value>>,
+    /// A motion that is entered in the range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub motion: Option<Key>,
+    /// The tick in which `motion` begins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<u32>,
+    /// The tick in which the next motion begins, or the actor leaves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit: Option<u32>,
+    /// How often `record` or `motion` occurs in the range; 1 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+}
+
+impl Expectation {
+    pub(crate) fn range(&self, ticks: u32) -> RangeInclusive<u32> {
+        self.tick.unwrap_or(0)..=self.until.or(self.tick).unwrap_or(ticks - 1)
+    }
+
+    pub(crate) fn record_type(&self) -> Option<&str> {
+        self.record.as_ref()?.get("type")?.as_str()
+    }
+
+    /// What it needs to see and the subject does not report.
+    fn unreported(&self, capabilities: &Capabilities) -> Option<String> {
+        let timing =
+            self.normalised_time.map(|_| &[Field::Time, Field::Start, Field::End, Field::Frames, Field::Speed]);
+        let entering = self.motion.map(|_| &[Field::Motion, Field::Start]);
+        let mut fields = self.state.keys().chain(timing.into_iter().flatten()).chain(entering.into_iter().flatten());
+        let field = fields.find(|field| !capabilities.state.contains(field)).map(|field| format!("state {field}"));
+        let kind = self.record_type().and_then(|kind| kind.parse::<RecordType>().ok());
+        field.or(kind.filter(|kind| !capabilities.records.contains(kind)).map(|kind| format!("record {kind}")))
+    }
+
+    /// A claim of it that does not hold.
+    pub(crate) fn unmet(&self, tick: u32, what: impl ToString, expected: String, actual: Option<String>) -> Divergence {
+        Divergence { tick, actor: self.actor.clone(), what: what.to_string(), expected: Some(expected), actual }
+    }
+}
+
+/// How a run measures up to its case's expectations.
+#[derive(Default)]
+pub struct Reckoning {
+    /// The earliest that is not met.
+    pub failure: Option<Difference>,
+    /// What some of them need and the subject does not report.
+    pub unreported: BTreeSet<String>,
+    pub judged: usize,
+    /// The rules that they name, and whether each held.
+    pub contract: BTreeMap<&'static str, bool>,
+}
+
+impl Reckoning {
+    pub(crate) fn of(
+        file: &CaseFile,
+        capabilities: &Capabilities,
+        judge: impl Fn(&Expectation) -> Result<(), Divergence>,
+    ) -> Self {
+        let (mut reckoning, mut failures, mut unseen) = (Self::default(), Vec::new(), BTreeSet::new());
+        for (index, expectation) in file.case.expect.iter().enumerate() {
+            let rule = expectation.rule.as_ref().map(|id| &*catalogue::rule(id).id);
+            if let Some(lack) = expectation.unreported(capabilities) {
+                reckoning.unreported.insert(lack);
+                unseen.extend(rule);
+                continue;
+            }
+            let unmet = judge(expectation).err();
+            reckoning.judged += 1;
+            rule.into_iter().for_each(|rule| *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none());
+            failures.extend(unmet.map(|first| (index, first)));
+        }
+        // A rule has held only if all that tests it was seen.
+        reckoning.contract.retain(|rule, held| !*held || !unseen.contains(rule));
+        reckoning.failure = failures.into_iter().min_by_key(|(_, first)| first.tick).map(|(index, first)| Difference {
+            line: file.line_of(&[Segment::Key("expect"), Segment::Index(index)]),
+            note: Some(format!("expect: {}", yaml::inline(&json::to_value(&file.case.expect[index])))),
+            ..first.into()
+        });
+        reckoning
+    }
+}
