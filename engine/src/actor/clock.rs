@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Acting;
-use crate::geometry::Pose;
+use crate::geometry::Rotation;
 use crate::rule::rule;
 use crate::{Mistake, Observer};
 
@@ -43,7 +43,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     #[inline(always)]
     pub fn commit(&mut self) {
         if self.me.horse.is_some() {
-            self.commit_horse();
+            self.aside().commit_horse();
         }
         self.commit_own();
     }
@@ -57,14 +57,20 @@ impl<O: Observer> Acting<'_, '_, O> {
             self.advance_clock();
         }
         self.fade();
-        if let Some(movement) = self.me.body.pending.take().filter(|_| !paralysed) {
-            self.me.body.at = self.me.body.at + movement;
+        if let Some(movement) = self.me.body.pending {
+            self.me.body.pending = None;
+            if !paralysed {
+                self.me.body.at = self.me.body.at + movement;
+            }
         }
         self.carry_by_root();
 
         let body = &mut self.me.body;
         body.previous_pose = body.pose;
-        body.pose = Pose { at: body.at, rotation: body.pose.rotation.changed_to(body.facing) };
+        body.pose.at = body.at;
+        if body.pose.rotation.degrees != body.facing {
+            body.pose.rotation = Rotation::new(body.facing);
+        }
         rule!(
             self,
             if self.me.body.pose == self.me.body.previous_pose { "tick.pose:declined" } else { "tick.pose:moved" }

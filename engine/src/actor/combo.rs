@@ -34,7 +34,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     }
 
     pub(super) fn attack(&mut self, facing: f32) -> bool {
-        let motion = self.race.normal_attacks.get(&self.me.mode);
+        let motion = self.race().normal_attacks.get(&self.me.mode);
         rule!(self, if motion.is_some() { "attack.direct:normal" } else { "attack.direct:no-normal-attack" });
         motion.map(|&motion| self.strike(motion, facing)).is_some()
     }
@@ -101,18 +101,22 @@ impl<O: Observer> Acting<'_, '_, O> {
         if self.me.combo.step == 0 {
             self.me.combo.buffered = false;
             if self.me.combo.buffered_next {
-                self.release_bow();
+                self.aside().release_bow();
             }
         } else if self.me.playback.data.is_none() {
-            self.reset_combo();
+            self.aside().reset_combo();
         } else if self.me.combo.buffered {
-            let window = self.data().and_then(|data| data.combo);
-            let due = window.is_some_and(|window| self.me.elapsed() > window.direct_input);
-            rule!(self, if due { "combo.buffer:released" } else { "combo.buffer:declined" });
-            if due {
-                self.advance();
-                self.me.combo.buffered = false;
-            }
+            self.aside().release_buffer();
+        }
+    }
+
+    fn release_buffer(&mut self) {
+        let window = self.data().and_then(|data| data.combo);
+        let due = window.is_some_and(|window| self.me.elapsed() > window.direct_input);
+        rule!(self, if due { "combo.buffer:released" } else { "combo.buffer:declined" });
+        if due {
+            self.advance();
+            self.me.combo.buffered = false;
         }
     }
 
@@ -135,7 +139,7 @@ impl<O: Observer> Acting<'_, '_, O> {
         let fixed_type = mounted || self.me.mode.is_bow() || matches!(self.me.mode, Mode::GENERAL | Mode::HORSE);
         rule!(self, if fixed_type { "combo.type:zero" } else { "combo.type:as-set" });
         let combo_type = if fixed_type { 0 } else { self.me.combo.combo_type };
-        let table = self.race.combos.get(&(self.me.mode, combo_type)).map_or(&[][..], Vec::as_slice);
+        let table = self.race().combos.get(&(self.me.mode, combo_type)).map_or(&[][..], Vec::as_slice);
         let motion = table.get(self.me.combo.step as usize);
         self.me.combo.step += 1;
         let Some(&motion) = motion else { return rule!(self, "combo.advance:no-step") };

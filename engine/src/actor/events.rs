@@ -1,5 +1,6 @@
 //! Firing frames: motion events and the sound script.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Acting;
@@ -14,24 +15,33 @@ const SOUND_PAUSE: f32 = 0.3;
 impl<O: Observer> Acting<'_, '_, O> {
     #[inline(always)]
     pub(super) fn fire_frames(&mut self) {
-        let (frame, attacking) = (self.me.playback.frame, self.me.playback.attacking);
+        let (frame, attacking) = (self.me.playback.frame, self.me.playback.outline.is_attack);
         rule!(self, if attacking { "event.attack-clock" } else { "event.tick-clock" });
         let by_time =
             if attacking { !self.makes(Mistake::AttacksFirePerTick) } else { self.makes(Mistake::OneEventClock) };
         let until = if by_time { (self.me.elapsed() * 60.0) as i32 } else { frame.saturating_add(1) };
-        if until <= frame {
-            return;
+        if until > frame {
+            if until > self.me.playback.quiet_until {
+                self.aside().fire_cues(frame..until);
+            }
+            self.me.playback.frame = until;
         }
-        if until.abs_diff(frame) > MAX_CATCH_UP {
+    }
+
+    /// Frames without an event or a sound are only counted.
+    fn fire_cues(&mut self, frames: Range<i32>) {
+        if frames.len() > MAX_CATCH_UP as usize {
             return self.scene.fail(Fault::TooManyFrames(self.me.name.clone()));
         }
-        // Frames without an event or a sound are only counted.
-        if let Some(variant) = self.variant() {
-            for &cue in variant.cues.iter().skip_while(|&&cue| cue < frame).take_while(|&&cue| cue < until) {
-                self.fire(&variant.data, cue);
+        self.me.playback.quiet_until = frames.end.saturating_add_unsigned(MAX_CATCH_UP);
+        let Some(variant) = self.variant() else { return };
+        for &cue in variant.cues.iter().skip_while(|&&cue| cue < frames.start) {
+            if cue >= frames.end {
+                self.me.playback.quiet_until = cue.min(self.me.playback.quiet_until);
+                break;
             }
+            self.fire(&variant.data, cue);
         }
-        self.me.playback.frame = until;
     }
 
     #[inline(always)]
@@ -39,12 +49,11 @@ impl<O: Observer> Acting<'_, '_, O> {
         if self.me.playback.play == Play::Loop && self.me.playback.frame >= self.me.playback.frames {
             rule!(self, "event.wrap");
             if !self.makes(Mistake::FramesNeverWrap) {
-                self.me.playback.frame = 0;
+                self.me.playback.go_to(0);
             }
         }
     }
 
-    #[inline(never)]
     fn fire(&mut self, data: &MotionData, frame: i32) {
         let mut fired = 0;
         for (index, event) in (0..).zip(&data.events).filter(|(_, event)| event.frame == frame) {

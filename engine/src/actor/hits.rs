@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::reactions::Hit;
 use super::{Acting, Actor, ActorId};
 use crate::geometry::{Rotation, Segment};
-use crate::resource::{Attack, Damage, HitWindow, Race};
+use crate::resource::{Attack, Damage, Race};
 use crate::rule::rule;
 use crate::{Mistake, Observer, Rectangle, Sphere, Vec3};
 
@@ -76,7 +76,7 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
 
     #[inline(always)]
     pub(super) fn hit_tests(&mut self) {
-        if self.me.playback.attacking {
+        if self.me.playback.outline.is_attack {
             rule!(self, "hit.when:attacking");
             return self.test_victims();
         }
@@ -90,25 +90,27 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         self.me.clock.time < self.me.strikes.splash.until && !self.me.strikes.splash.spheres.is_empty()
     }
 
+    #[inline(always)]
     fn test_victims(&mut self) {
-        let attack = self.data().and_then(|data| data.attack.as_ref());
-        let (from, to) = (self.me.elapsed() - self.scene.stage.dt, self.me.elapsed());
-        let under_way = |window: &HitWindow| match &window.samples[..] {
-            [] => false,
-            samples => samples[0].time <= to && from <= samples[samples.len() - 1].time,
-        };
-        let sweep = attack.filter(|attack| attack.windows.iter().any(under_way));
+        let elapsed = self.me.elapsed();
+        let sweep = self
+            .me
+            .playback
+            .outline
+            .sweep
+            .is_some_and(|(first, last)| first <= elapsed && elapsed - self.scene.stage.dt <= last);
         let splash = self.splash_is_live();
         rule!(self, if splash { "splash.time:live" } else { "splash.time:declined" });
-        if sweep.is_some() || splash {
-            self.test_near_victims(sweep, splash);
+        if sweep || splash {
+            self.aside().test_near_victims(sweep, splash);
         } else {
             rule!(self, "hit.sweep:declined");
         }
     }
 
     #[inline(never)]
-    fn test_near_victims(&mut self, sweep: Option<&Attack>, splash: bool) {
+    fn test_near_victims(&mut self, sweep: bool, splash: bool) {
+        let sweep = self.data().and_then(|data| data.attack.as_ref()).filter(|_| sweep);
         let mut near = mem::take(&mut self.scene.scratch.near);
         self.scene.scratch.blades.clear();
         self.find_near(sweep, splash, &mut near);

@@ -30,7 +30,7 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         self.with_horse(|horse| {
             let key = Key { mode: Mode::GENERAL, ..request.key };
             let variant = if horse.makes(Mistake::HorsePlaysFirstVariant) { 0 } else { variant };
-            let data = horse.race.slot_range(key).and_then(|mut slot| slot.nth(variant));
+            let data = horse.race().slot_range(key).and_then(|mut slot| slot.nth(variant));
             rule!(horse, if data.is_some() { "horse.mirror:played" } else { "horse.mirror:lacking" });
             horse.bind(Request { key, ..request }, variant, data);
             horse.me.playback.frames = frames(horse.me.playback.length);

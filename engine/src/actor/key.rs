@@ -13,7 +13,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     }
 
     pub(super) fn look_up(&mut self, motion: Motion) -> Option<Key> {
-        let (race, mode) = (self.race, self.me.mode);
+        let (race, mode) = (self.race(), self.me.mode);
         let slot_in = |mode| Some(Key { mode, motion }).filter(|&key| race.slot_range(key).is_some());
         if let Some(key) = slot_in(mode) {
             rule!(self, "key.own");

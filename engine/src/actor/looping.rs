@@ -12,22 +12,23 @@ impl<O: Observer> Acting<'_, '_, O> {
         if self.me.condition.dead {
             return;
         }
-        let looping = self.data().and_then(|data| data.looping.as_ref());
+        let looping = self.me.playback.outline.has_loop_data;
         if !self.me.queue.is_empty() {
-            rule!(self, if looping.is_some() { "loop.queue:loop-data" } else { "loop.queue:plain" });
-            if let Some(looping) = looping.filter(|_| self.makes(Mistake::LoopIgnoresQueue)) {
-                self.try_loop(looping);
+            rule!(self, if looping { "loop.queue:loop-data" } else { "loop.queue:plain" });
+            if looping && self.makes(Mistake::LoopIgnoresQueue) {
+                self.aside().try_loop();
             }
             return;
         }
-        let rewound = looping.is_some_and(|looping| self.try_loop(looping));
+        let rewound = looping && self.aside().try_loop();
         if !rewound && self.me.clock.time > self.me.playback.end {
-            self.finish();
+            self.aside().finish();
         }
     }
 
     /// Whether it rewound.
-    fn try_loop(&mut self, looping: &Looping) -> bool {
+    fn try_loop(&mut self) -> bool {
+        let Some(looping) = self.data().and_then(|data| data.looping.as_ref()) else { return false };
         let due = self.me.clock.time - self.me.playback.start > looping.end;
         let loops = self.me.playback.loops;
         let last = if self.makes(Mistake::ExtraLoop) { 0 } else { 1 };
@@ -57,7 +58,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     fn rewind(&mut self, looping: &Looping) {
         rule!(self, "loop.rewind");
         if !self.makes(Mistake::RewindKeepsFrame) {
-            self.me.playback.frame = (looping.start * 60.0) as i32;
+            self.me.playback.go_to((looping.start * 60.0) as i32);
         }
         let keeping_overshoot = self.me.clock.time - (looping.end - looping.start);
         let time = if self.makes(Mistake::LoopKeepsOvershoot) {

@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::hits::Blade;
 use crate::geometry::{Pose, Rotation};
 use crate::record::Spatial;
-use crate::resource::{MotionData, Race, Variant};
+use crate::resource::{MotionData, Outline, Race, Variant};
 use crate::world::Scene;
 use crate::{
     Branch, Key, Kind, Mistake, Mode, Motion, Name, Observer, Play, Queued, Record, Spawn, State, Target, Vec3,
@@ -70,9 +70,11 @@ struct Playback {
     variant: u32,
     /// The actor's data, as an index into its race's variants.
     data: Option<u32>,
-    attacking: bool,
+    outline: Outline,
     play: Play,
     frame: i32,
+    /// No frame from `frame` up to this one has an event or a sound.
+    quiet_until: i32,
     frames: i32,
     start: f32,
     end: f32,
@@ -83,6 +85,12 @@ struct Playback {
     trail: bool,
     /// How many times its `Accumulation` has carried the actor so far.
     carried: f32,
+}
+
+impl Playback {
+    fn go_to(&mut self, frame: i32) {
+        (self.frame, self.quiet_until) = (frame, frame);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -271,7 +279,6 @@ impl Others<'_> {
 pub(crate) struct Acting<'a, 'w, O> {
     me: &'a mut Actor,
     cast: &'w Cast,
-    race: &'w Race,
     others: Others<'a>,
     scene: &'a mut Scene<'w, O>,
 }
@@ -286,7 +293,14 @@ impl<'a, 'w, O: Observer> Acting<'a, 'w, O> {
 
     /// For rules that look at no other actor: a commit, a victim's, a horse's.
     pub fn alone(me: &'a mut Actor, cast: &'w Cast, scene: &'a mut Scene<'w, O>) -> Self {
-        Self { me, cast, race: &cast.race, others: Others::default(), scene }
+        Self { me, cast, others: Others::default(), scene }
+    }
+
+    /// A copy for a rule that most ticks skip. Calling those on `self` would make every tick put it into memory.
+    #[inline(always)]
+    fn aside(&mut self) -> Acting<'_, 'w, O> {
+        let others = Others { before: self.others.before, after: self.others.after };
+        Acting { me: self.me, cast: self.cast, others, scene: self.scene }
     }
 
     /// The third part of tick.order.
@@ -302,8 +316,12 @@ impl<'a, 'w, O: Observer> Acting<'a, 'w, O> {
         self.horse_frames();
     }
 
+    fn race(&self) -> &'w Race {
+        &self.cast.race
+    }
+
     fn variant(&self) -> Option<&'w Variant> {
-        self.me.variant(self.race)
+        self.me.variant(self.race())
     }
 
     fn data(&self) -> Option<&'w MotionData> {

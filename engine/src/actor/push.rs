@@ -43,7 +43,7 @@ impl<O: Observer> Acting<'_, '_, O> {
         }
         self.me.body.pending = Some(slide.offset - before).filter(|&movement| movement != Vec3::ZERO);
         rule!(self, "push.slide:sliding");
-        self.bring_horse();
+        self.aside().bring_horse();
     }
 
     pub(super) fn take_push(&mut self, attacker: &Actor, force: f32) {

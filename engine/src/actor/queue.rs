@@ -83,7 +83,7 @@ impl<O: Observer> Acting<'_, '_, O> {
             rule!(self, "queue.push:at-once");
             self.me.clock.time
         };
-        let length = self.race.slot(key).first().and_then(|variant| self.length_of(variant)).unwrap_or(0.0);
+        let length = self.race().slot(key).first().and_then(|variant| self.length_of(variant)).unwrap_or(0.0);
         let length = if self.makes(Mistake::QueueLengthBySpeed) { length / speed } else { length };
         self.me.queue.push_back(Entry { request: Request { key, play, blend, speed, skill: 0 }, start, length });
         true
@@ -97,7 +97,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     #[inline(always)]
     pub(super) fn start_queued(&mut self) {
         match self.me.queue.front() {
-            Some(&entry) if entry.start <= self.me.clock.time => self.start_entry(entry),
+            Some(&entry) if entry.start <= self.me.clock.time => self.aside().start_entry(entry),
             Some(_) => rule!(self, "queue.start:declined"),
             None => {}
         }

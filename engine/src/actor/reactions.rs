@@ -79,7 +79,7 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         if self.me.condition.stunned {
             rule!(self, "react.good:stunned");
             self.die();
-        } else if self.me.is_locked(self.race) && !self.makes(Mistake::LockedVictimFlinches) {
+        } else if self.me.is_locked(self.race()) && !self.makes(Mistake::LockedVictimFlinches) {
             rule!(self, "react.good:locked");
         } else {
             rule!(self, if frontal { "react.good:front" } else { "react.good:back" });
@@ -113,7 +113,7 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         if self.me.condition.stunned {
             rule!(self, "react.shot:stunned");
             self.die();
-        } else if self.me.is_locked(self.race) || motion.is_down() || motion.is_rising() {
+        } else if self.me.is_locked(self.race()) || motion.is_down() || motion.is_rising() {
             rule!(self, "react.shot:ignored");
         } else {
             rule!(self, "react.shot:flinch");

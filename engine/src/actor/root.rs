@@ -9,7 +9,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     #[inline(always)]
     pub(super) fn carry_by_root(&mut self) {
         if self.scene.stage.root_motion || self.makes(Mistake::AlwaysRootMotion) {
-            self.carry();
+            self.aside().carry();
         }
     }
 

@@ -25,15 +25,16 @@ impl<O: Observer> Acting<'_, '_, O> {
             self.me.queue.clear();
         }
         let playback = &mut self.me.playback;
-        (playback.frame, playback.frames, playback.skill, playback.loops) = (0, 0, 0, 0);
+        playback.go_to(0);
+        (playback.frames, playback.skill, playback.loops) = (0, 0, 0);
         (playback.play, playback.trail) = (Play::None, false);
     }
 
     /// Makes the request the current motion, from `start` on the actor's clock, unless it is refused.
     /// The caller sets `end` and `frames`.
     pub(super) fn start(&mut self, request: Request, start: f32) -> bool {
-        let Some(slot) = self.race.slot_range(request.key) else { return false };
-        let number = self.pick(request.key, &self.race.variants[slot.clone()]);
+        let Some(slot) = self.race().slot_range(request.key) else { return false };
+        let number = self.pick(request.key, &self.race().variants[slot.clone()]);
         let admitted = self.admit(request);
         if slot.len() > 1 {
             rule!(self, if admitted { "pick.when:started" } else { "pick.when:refused" });
@@ -98,16 +99,16 @@ impl<O: Observer> Acting<'_, '_, O> {
     /// Hands a variant to the renderer and makes it the actor's data. A horse may lack it.
     pub(super) fn bind(&mut self, request: Request, number: usize, data: Option<usize>) {
         let Request { key, play, blend, speed, .. } = request;
-        let variant = data.map(|index| &self.race.variants[index]);
+        let variant = data.map(|index| &self.race().variants[index]);
         let length = variant.and_then(|variant| self.length_of(variant));
         if length.is_some() {
             self.write(Record::Play { motion: key, variant: number as u32, once: play == Play::Once, blend, speed });
         }
         let playback = &mut self.me.playback;
         (playback.key, playback.variant, playback.data) = (Some(key), number as u32, data.map(|index| index as u32));
-        (playback.play, playback.frame, playback.carried) = (play, 0, 0.0);
-        (playback.length, playback.attacking) =
-            (length.unwrap_or(0.0), variant.is_some_and(|variant| variant.is_attack));
+        (playback.play, playback.length, playback.carried) = (play, length.unwrap_or(0.0), 0.0);
+        playback.outline = variant.map(|variant| variant.outline).unwrap_or_default();
+        playback.go_to(0);
     }
 
     /// Takes on what the new data says of loops, attacks and combos.

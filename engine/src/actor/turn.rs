@@ -94,7 +94,7 @@ impl<O: Observer> Acting<'_, '_, O> {
     pub(super) fn turn(&mut self) {
         let turn = &self.me.body.turn;
         if self.me.clock.time < turn.begin + turn.seconds {
-            self.turn_part_way();
+            self.aside().turn_part_way();
         } else {
             self.me.body.facing = turn.goal;
         }

@@ -28,6 +28,7 @@ pub use motion::*;
 pub use msm::Model;
 pub use mss::{parse_sounds, sound_script_of};
 pub use pack::{ClipList, Loaded, MotionLookup, Pack, SCRIPT, Script, Source};
+pub(crate) use race::Outline;
 pub use race::{Dropped, Origin, Race, RaceSummary, Variant, VariantSummary, WhyDropped};
 pub use registry::RaceLookup;
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{EventKind, Model, MotionData};
 use crate::{Branches, Key, Mode, Motion, Sphere};
@@ -36,13 +36,30 @@ pub struct Variant {
     pub weight: u8,
     pub data: Arc<MotionData>,
     pub origin: Origin,
-    pub(crate) is_attack: bool,
+    pub(crate) outline: Outline,
     /// Whether starting it by an intercept notifies `aim`.
     pub(crate) aims: bool,
     /// The frames that have an event or a sound, in order.
     pub(crate) cues: Vec<i32>,
     /// The branches that decided its weight.
     pub(crate) weighed_by: Branches,
+}
+
+/// What every tick asks of an actor's data. The actor keeps a copy, to spare it the way there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    pub is_attack: bool,
+    pub has_loop_data: bool,
+    /// The times of its first and last hit samples.
+    pub sweep: Option<(f32, f32)>,
+}
+
+impl Outline {
+    fn of(data: &MotionData) -> Self {
+        let samples = data.attack.iter().flat_map(|attack| &attack.windows).flat_map(|window| &window.samples);
+        let sweep = samples.map(|sample| (sample.time, sample.time)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        Self { is_attack: data.is_attack(), has_loop_data: data.looping.is_some(), sweep }
+    }
 }
 
 impl Variant {
@@ -53,7 +70,7 @@ impl Variant {
         cues.dedup();
         let aiming = [EventKind::Fly, EventKind::Warp, EventKind::TargetEffect];
         let aims = data.events.iter().any(|event| aiming.contains(&event.kind()));
-        Self { key, weight, is_attack: data.is_attack(), aims, cues, data, origin, weighed_by }
+        Self { key, weight, outline: Outline::of(&data), aims, cues, data, origin, weighed_by }
     }
 }
 

@@ -81,7 +81,8 @@ pub(crate) struct Stage {
     pub sounds_passed: BTreeMap<Arc<str>, f32>,
     pub root_motion: bool,
     milliseconds: u64,
-    main: Option<ActorId>,
+    /// The index of the actor that was declared main.
+    main: Option<usize>,
     spawned: u32,
     blocked: Arc<[Rectangle]>,
     mistakes: Mistakes,
@@ -181,7 +182,7 @@ impl World {
         let index = self.admit(Actor::new(id, spawn))?;
         self.stage.spawned += 1;
         if spawn.main {
-            self.stage.main = Some(id);
+            self.stage.main = Some(index);
         }
         self.act(observer, |actors, scene| Acting::new(actors, index, scene).enter(spawn.mode))
     }
@@ -224,6 +225,8 @@ impl World {
         if action.verb() == Verb::Despawn {
             let gone = self.actors.remove(index);
             self.cast.remove(index);
+            self.stage.main =
+                self.stage.main.filter(|&main| main != index).map(|main| main - usize::from(main > index));
             self.ids.remove(&gone.name);
             self.act(observer, |actors, scene| {
                 (0..actors.len()).for_each(|index| Acting::new(actors, index, scene).forget(gone.id));
@@ -233,9 +236,10 @@ impl World {
     }
 
     /// Runs the tick from the listener's move to the commits (tick.order).
+    #[inline(always)]
     pub fn end_tick(&mut self, observer: &mut impl Observer) -> Result<(), Fault> {
-        if let Some(main) = self.stage.main.and_then(|id| actor::position(&self.actors, id)) {
-            self.stage.listener = self.actors[main].body.at;
+        if let Some(main) = self.stage.main.and_then(|index| self.actors.get(index)) {
+            self.stage.listener = main.body.at;
         }
         self.scratch.grid.expire();
         self.act(observer, |actors, scene| {

@@ -35,12 +35,28 @@ impl<'a> Due<'a> {
     pub fn steps(self) -> impl Iterator<Item = usize> + 'a {
         self.steps.iter().map(|&(_, index)| index as usize)
     }
+
+    #[inline(never)]
+    fn apply(self, file: &CaseFile, world: &mut World, observer: &mut impl Observer) -> Result<()> {
+        for index in self.spawns() {
+            let spawned = world.spawn(&file.case.actors[index].actor, observer);
+            spawned.map_err(|fault| file.locate(fault, &[Key("actors"), Index(index)]))?;
+        }
+        for index in self.steps() {
+            let step = &file.case.steps[index];
+            let applied = world.apply(step.actor.as_deref(), &step.action, observer);
+            applied.map_err(|fault| file.locate(fault, &[Key("steps"), Index(index)]))?;
+        }
+        Ok(())
+    }
 }
 
 /// How far a walk through a schedule has come.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
     tick: u32,
+    /// The next tick that has a spawn or a step.
+    idle_until: u32,
     spawns: usize,
     steps: usize,
 }
@@ -56,23 +72,24 @@ impl Schedule {
         Self { spawns, steps }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next<'a>(&'a self, case: &Case, cursor: &mut Cursor) -> Option<Due<'a>> {
         let tick = Some(cursor.tick).filter(|&tick| tick < case.ticks)?;
-        let take = |list: &'a [(u32, u32)], from: &mut usize| {
-            let start = *from;
-            while list.get(*from).is_some_and(|entry| entry.0 == tick) {
-                *from += 1;
-            }
-            &list[start..*from]
-        };
+        let mut due = Due { milliseconds: case.deltas[tick as usize % case.deltas.len()], spawns: &[], steps: &[] };
         cursor.tick += 1;
-        let milliseconds = case.deltas[tick as usize % case.deltas.len()];
-        Some(Due {
-            milliseconds,
-            spawns: take(&self.spawns, &mut cursor.spawns),
-            steps: take(&self.steps, &mut cursor.steps),
-        })
+        if tick >= cursor.idle_until {
+            let mut idle_until = u32::MAX;
+            let mut take = |list: &'a [(u32, u32)], from: &mut usize| {
+                let rest = &list[*from..];
+                let (now, later) = rest.split_at(rest.iter().take_while(|entry| entry.0 == tick).count());
+                idle_until = later.first().map_or(idle_until, |entry| entry.0.min(idle_until));
+                *from += now.len();
+                now
+            };
+            (due.spawns, due.steps) = (take(&self.spawns, &mut cursor.spawns), take(&self.steps, &mut cursor.steps));
+            cursor.idle_until = idle_until;
+        }
+        Some(due)
     }
 
     pub fn ticks<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = Due<'a>> {
@@ -96,18 +113,13 @@ impl<'a> Performance<'a> {
     }
 
     /// Runs the next tick without reporting state, or says that there is none.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, observer: &mut impl Observer) -> Result<bool> {
         let (file, case) = (self.file, &self.file.case);
         let Some(due) = self.schedule.next(case, &mut self.cursor) else { return Ok(false) };
         self.world.begin_tick(due.milliseconds);
-        for index in due.spawns() {
-            let spawned = self.world.spawn(&case.actors[index].actor, observer);
-            spawned.map_err(|fault| file.locate(fault, &[Key("actors"), Index(index)]))?;
-        }
-        for index in due.steps() {
-            let applied = self.world.apply(case.steps[index].actor.as_deref(), &case.steps[index].action, observer);
-            applied.map_err(|fault| file.locate(fault, &[Key("steps"), Index(index)]))?;
+        if !due.spawns.is_empty() || !due.steps.is_empty() {
+            due.apply(file, &mut self.world, observer)?;
         }
         self.world.end_tick(observer).map_err(|fault| file.locate(fault, &[Key("steps")]))?;
         Ok(true)
