@@ -21,6 +21,8 @@ pub const FILE: &str = "m2parity.toml";
 pub struct Config {
     /// The command line that starts the port's adapter, run in this file's folder.
     pub subject: Option<String>,
+    /// A command line that is run once before `subject` is started, in this file's folder.
+    pub build: Option<String>,
     pub transport: Option<Transport>,
     /// A folder of recorded traces, in place of `subject`.
     pub traces: Option<PathBuf>,

@@ -17,6 +17,7 @@ pub mod expect;
 pub mod files;
 pub mod gate;
 pub mod hunt;
+pub mod init;
 pub mod json;
 pub mod limits;
 pub mod report;

@@ -1,5 +1,6 @@
 //! The commands. Each only reads its arguments and prints; what it does is in the library.
 
+mod adapter_check;
 mod baseline;
 mod capture;
 mod check;
@@ -8,6 +9,7 @@ mod completions;
 mod diff;
 mod export;
 mod hunt;
+mod init;
 mod list;
 mod matrix;
 mod mistakes;
@@ -63,6 +65,8 @@ commands! {
     Diff => diff,
     List => list,
 
+    Init => init,
+    AdapterCheck => adapter_check,
     Baseline => baseline,
     Capture => capture,
     Export => export,

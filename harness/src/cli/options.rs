@@ -160,6 +160,9 @@ impl SubjectOptions {
             (Some(command), _) => {
                 let folder = Some(config.folder().to_owned())
                     .filter(|folder| !self.is_given() && !folder.as_os_str().is_empty());
+                if let Some(line) = config.build.as_deref().filter(|_| !self.is_given()) {
+                    crate::subject::build(line, folder.as_deref())?;
+                }
                 Reach::Start { command: command.clone(), folder, transport, timeout }
             }
             (_, Some(folder)) => return Ok(Chosen::Traces(folder.clone())),

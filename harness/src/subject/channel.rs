@@ -41,6 +41,8 @@ impl Log {
 
 pub(super) struct Channel {
     pub child: Option<Child>,
+    /// Whether the subject's output has ended.
+    pub has_ended: bool,
     outgoing: Sender<Vec<u8>>,
     incoming: Receiver<Vec<u8>>,
     chunk: io::Cursor<Vec<u8>>,
@@ -70,6 +72,7 @@ impl Channel {
         let log = log.map(|log| (log.clone(), log.next_number()));
         Self {
             child: None,
+            has_ended: false,
             outgoing,
             incoming,
             chunk: io::Cursor::default(),
@@ -97,6 +100,31 @@ impl Channel {
         self.outgoing = mpsc::channel().0;
     }
 
+    /// Whether more than white space has arrived that nobody has read. Does not wait.
+    pub fn has_unread(&mut self) -> bool {
+        while self.chunk.fill_buf().is_ok_and(|rest| rest.trim_ascii().is_empty()) {
+            // Running out of budget ends an endless run of blank lines.
+            match self.incoming.try_recv().map(|chunk| self.accept(chunk)) {
+                Ok(Ok(())) => {}
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    fn accept(&mut self, chunk: Vec<u8>) -> Result<()> {
+        self.has_ended = chunk.is_empty();
+        self.log_received(&chunk);
+        self.budget.0 = self.budget.0.checked_sub(chunk.len() as u64).ok_or_else(|| {
+            Kind::Protocol.error(format!(
+                "the subject is flooding: its answer is past {} MiB, far more than this request needs",
+                self.budget.1 >> 20
+            ))
+        })?;
+        self.chunk = io::Cursor::new(chunk);
+        Ok(())
+    }
+
     /// An empty chunk is the end.
     fn receive(&mut self) -> Result<Vec<u8>> {
         let mut has_exited = false;
@@ -106,7 +134,8 @@ impl Channel {
             }
             if let Some((_, patience)) = self.deadline.filter(|&(deadline, _)| Instant::now() > deadline) {
                 let cause = format!(
-                    "the subject did not finish its answer in {:.1} s; if it is only slow, raise --timeout",
+                    "the subject did not finish its answer in {:.1} s; it must flush each answer, and if it is only \
+                     slow, raise --timeout",
                     patience.as_secs_f32()
                 );
                 return Err(Kind::Subject.error(cause));
@@ -142,16 +171,7 @@ impl Drop for Channel {
 impl BufRead for Channel {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.chunk.fill_buf()?.is_empty() {
-            let chunk = self.receive().map_err(io::Error::other)?;
-            self.log_received(&chunk);
-            self.budget.0 = self.budget.0.checked_sub(chunk.len() as u64).ok_or_else(|| {
-                let cause = format!(
-                    "the subject is flooding: its answer is past {} MiB, far more than this request needs",
-                    self.budget.1 >> 20
-                );
-                io::Error::other(Kind::Protocol.error(cause))
-            })?;
-            self.chunk = io::Cursor::new(chunk);
+            self.receive().and_then(|chunk| self.accept(chunk)).map_err(io::Error::other)?;
         }
         self.chunk.fill_buf()
     }

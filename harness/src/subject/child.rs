@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
@@ -9,6 +10,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use crate::{Kind, Result};
 
 const KEPT_BYTES: usize = 2000;
 
@@ -34,14 +37,34 @@ fn catch_interrupts() {
     });
 }
 
+/// Godot's program has another name in every release, and no spelling of a variable suits both shells.
+fn with_godot(line: &str) -> String {
+    match line.strip_prefix("godot ").filter(|_| std::env::var_os("GODOT").is_some_and(|path| !path.is_empty())) {
+        Some(arguments) if cfg!(windows) => format!("\"%GODOT%\" {arguments}"),
+        Some(arguments) => format!("\"$GODOT\" {arguments}"),
+        None => line.into(),
+    }
+}
+
 /// A command line, as the platform's shell reads it.
-pub(super) fn shell(line: &str) -> Command {
-    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+pub(super) fn shell(line: &str, folder: Option<&Path>) -> Command {
+    let (line, mut command) = (with_godot(line), Command::new(if cfg!(windows) { "cmd" } else { "sh" }));
+    if let Some(folder) = folder {
+        command.current_dir(folder);
+    }
     #[cfg(windows)]
     std::os::windows::process::CommandExt::raw_arg(command.args(["/S", "/C"]), format!("\"{line}\""));
     #[cfg(not(windows))]
-    command.args(["-c", line]);
+    command.args(["-c", &line]);
     command
+}
+
+/// Runs the config's `build`. What it prints goes to standard error, apart from our results.
+pub fn build(line: &str, folder: Option<&Path>) -> Result<()> {
+    let failed =
+        |how: &dyn std::fmt::Display| Kind::Usage.error(format!("the config's `build` failed ({how}): {line}"));
+    let status = shell(line, folder).stdout(io::stderr()).status().map_err(|error| failed(&error))?;
+    if status.success() { Ok(()) } else { Err(failed(&status)) }
 }
 
 pub(super) struct Child {
@@ -88,7 +111,7 @@ impl Child {
 
     /// Gives it a moment to exit by itself.
     pub fn await_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
-        wait_until(patience, || self.exit_status().is_some());
+        wait_until(patience, || was_interrupted() || self.exit_status().is_some());
         self.exit_status()
     }
 

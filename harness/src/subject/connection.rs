@@ -1,7 +1,7 @@
 //! A conversation with one running subject, from its start and its greeting to its end.
 
-use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::io::{self, ErrorKind, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Greeting;
 use super::channel::{Channel, Log};
 use super::child::{Child, shell, was_interrupted};
-use super::protocol::{self, ADDRESS_VARIABLE, Hello, Request, TOKEN_VARIABLE};
+use super::protocol::{ADDRESS_VARIABLE, Hello, Request, TOKEN_VARIABLE};
 use crate::error::without_position;
 use crate::trace::{Lines, Reader, Trace};
 use crate::{Error, Kind, Result, json, limits};
@@ -21,6 +21,8 @@ use crate::{Error, Kind, Result, json, limits};
 const BASE_BYTES: u64 = 2 * limits::LINE_BYTES as u64;
 const BYTES_PER_ACTOR_TICK: u64 = 4 << 10;
 const TIME_PER_ACTOR_TICK: Duration = Duration::from_micros(100);
+/// How long a subject gets to exit once its output has ended, or it has been told `bye`.
+const EXIT_TIME: Duration = Duration::from_secs(1);
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum, strum::Display,
@@ -55,12 +57,11 @@ fn failed(doing: &str) -> impl FnOnce(io::Error) -> Error {
 }
 
 /// Adds how the subject ended and what it last printed, and stops it.
-fn with_last_words(mut error: Error, child: Option<Child>) -> Error {
+fn with_last_words(mut error: Error, child: Option<Child>, has_ended: bool) -> Error {
     let Some(mut child) = child.filter(|_| error.kind != Kind::Interrupted) else { return error };
-    let is_cut_short = error.cause.contains("cut short") || error.cause.contains("before its greeting");
-    if let Some(status) = child.await_exit(Duration::from_millis(if is_cut_short { 500 } else { 0 })) {
+    if let Some(status) = child.await_exit(if has_ended { EXIT_TIME } else { Duration::ZERO }) {
         error.cause = format!("{}; the subject exited ({status})", error.cause);
-        error.kind = if is_cut_short { Kind::Subject } else { error.kind };
+        error.kind = if has_ended { Kind::Subject } else { error.kind };
     }
     match child.last_words() {
         said if said.is_empty() => error,
@@ -68,12 +69,17 @@ fn with_last_words(mut error: Error, child: Option<Child>) -> Error {
     }
 }
 
+impl Channel {
+    fn abandon(&mut self, error: Error) -> Error {
+        with_last_words(error, self.child.take(), self.has_ended)
+    }
+}
+
 impl Connection {
     pub fn open(reach: &Reach, log: Option<Log>) -> Result<Self> {
         let start = |command: &str, folder: &Option<PathBuf>, variables: &[(&str, &str)]| {
-            let mut shell = shell(command);
+            let mut shell = shell(command, folder.as_deref());
             shell.env_remove(ADDRESS_VARIABLE).env_remove(TOKEN_VARIABLE).envs(variables.iter().copied());
-            folder.iter().for_each(|folder| _ = shell.current_dir(folder));
             Child::spawn(shell).map_err(failed("start the subject"))
         };
         match reach {
@@ -92,7 +98,7 @@ impl Connection {
                 stdout.into_iter().for_each(|stream| child.listen(stream));
                 match door.wait(Some((&mut child, *timeout)), log) {
                     Ok(channel) => Self::greet(channel, Some(child), Some(*timeout), Some(&door.token)),
-                    Err(error) => Err(with_last_words(error, Some(child))),
+                    Err(error) => Err(with_last_words(error, Some(child), false)),
                 }
             }
             Reach::Attach { port, token, announce } => {
@@ -128,10 +134,11 @@ impl Connection {
         };
         match read() {
             Ok(greeting) => Ok(Self { greeting, lines, timeout }),
-            Err(error) => Err(with_last_words(
-                Error { cause: format!("no greeting: {}", error.cause), line: None, ..error },
-                lines.input().child.take(),
-            )),
+            Err(error) => Err(lines.input().abandon(Error {
+                cause: format!("no greeting: {}", error.cause),
+                line: None,
+                ..error
+            })),
         }
     }
 
@@ -149,39 +156,64 @@ impl Connection {
 
     /// After an error the conversation is over, and the subject has been stopped.
     pub fn ask_for_trace(&mut self, message: &impl Serialize, actor_ticks: u64) -> Result<Trace> {
-        self.send(message, actor_ticks);
-        Reader::in_stream(&mut self.lines).into_trace().map_err(|error| self.fail(error))
+        self.exchange(message, actor_ticks, |lines| Reader::in_stream(lines).into_trace())
     }
 
     /// For a message that is answered by one line. After an error the conversation is over.
     pub fn ask<T: DeserializeOwned>(&mut self, message: &impl Serialize) -> Result<T> {
-        self.send(message, 0);
-        let read = |lines: &mut Lines<Channel>| match lines.advance()? {
+        self.exchange(message, 0, |lines| match lines.advance()? {
             true => serde_json::from_str(lines.text()?).map_err(|error| lines.error(without_position(error))),
             false => Err(lines.error("the answer is cut short")),
+        })
+    }
+
+    fn exchange<T>(
+        &mut self,
+        message: &impl Serialize,
+        actor_ticks: u64,
+        read: impl FnOnce(&mut Lines<Channel>) -> Result<T>,
+    ) -> Result<T> {
+        let exchange = || {
+            self.expect_silence()?;
+            self.send(message, actor_ticks);
+            let answer = read(&mut self.lines)?;
+            self.expect_silence().map(|()| answer)
         };
-        read(&mut self.lines).map_err(|error| self.fail(error))
+        exchange().map_err(|error| self.fail(error))
+    }
+
+    /// One line too many would otherwise put every later answer out of step.
+    fn expect_silence(&mut self) -> Result<()> {
+        if !self.lines.input().has_unread() {
+            return Ok(());
+        }
+        self.lines.advance()?;
+        let line = String::from_utf8_lossy(self.lines.current());
+        Err(Kind::Protocol.error(format!("the subject went on after the end of an answer: `{line:.80}`")))
     }
 
     fn fail(&mut self, error: Error) -> Error {
         let cause = error
             .line
             .map_or(error.cause.clone(), |line| format!("line {line} of the subject's answer: {}", error.cause));
-        with_last_words(Error { cause, line: None, ..error }, self.lines.input().child.take())
+        self.lines.input().abandon(Error { cause, line: None, ..error })
     }
 
     /// Says goodbye, and says whether the subject then exited by itself.
     pub fn close(&mut self) -> bool {
+        self.say_bye(self.timeout.unwrap_or_default())
+    }
+
+    fn say_bye(&mut self, patience: Duration) -> bool {
         self.send(&Request::Bye, 0);
         self.lines.input().hang_up();
-        let patience = Duration::from_millis(if was_interrupted() { 0 } else { 1000 });
         self.lines.input().child.take().is_none_or(|mut child| child.await_exit(patience).is_some())
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.close();
+        self.say_bye(EXIT_TIME);
     }
 }
 
@@ -220,10 +252,7 @@ impl Door {
                 .as_mut()
                 .is_some_and(|(child, timeout)| began.elapsed() > *timeout || child.exit_status().is_some())
             {
-                let cause = format!(
-                    "the subject did not connect to the address in {ADDRESS_VARIABLE} (protocol {})",
-                    protocol::VERSION
-                );
+                let cause = format!("the subject did not connect to the address in {ADDRESS_VARIABLE}");
                 return Err(Kind::Subject.error(cause));
             }
         }
@@ -233,6 +262,25 @@ impl Door {
         // Some systems hand the listener's mode down to its connections.
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
-        Ok(Channel::new(stream.try_clone()?, stream, log))
+        Ok(Channel::new(stream.try_clone()?, Outgoing(stream), log))
+    }
+}
+
+/// The writing half of a socket. Like a pipe, it ends the subject's input when dropped.
+struct Outgoing(TcpStream);
+
+impl Write for Outgoing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Drop for Outgoing {
+    fn drop(&mut self) {
+        _ = self.0.shutdown(Shutdown::Write);
     }
 }

@@ -1,11 +1,13 @@
 //! The thing under test: our engine, a process, a folder of traces, or a Rust port.
 
+pub mod adapter_check;
 mod aids;
 mod channel;
 mod child;
 mod connection;
 mod engine;
 pub mod export;
+mod form;
 mod greeting;
 mod pool;
 mod process;
@@ -14,7 +16,7 @@ mod recorded;
 pub mod serve;
 
 pub use self::channel::Log;
-pub use self::child::was_interrupted;
+pub use self::child::{build, was_interrupted};
 pub use self::connection::{Connection, Reach, Transport};
 pub use self::engine::Engine;
 pub use self::greeting::{Aid, Capabilities, Feature, Greeting};

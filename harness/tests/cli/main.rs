@@ -2,8 +2,11 @@
 
 mod support;
 
+mod adapter_check;
 mod catalogue;
 mod check;
 mod diff;
 mod expect;
 mod faulty;
+mod init;
+mod misbehaviour;
