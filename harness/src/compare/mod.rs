@@ -85,9 +85,15 @@ struct Findings {
     ticks: u32,
     /// The ticks most lately counted.
     recent: [Option<u32>; 4],
+    /// Whether a state field differed by having a value on one side only.
+    has_one_sided_state: bool,
 }
 
 impl Findings {
+    fn into_difference(self) -> Option<Difference> {
+        self.first.map(|(_, first)| Difference { later_ticks: self.ticks - 1, ..first.into() })
+    }
+
     fn note(&mut self, tick: u32, in_state: bool, describe: impl FnOnce() -> Divergence) {
         if self.recent[tick as usize % 4].replace(tick) != Some(tick) {
             self.ticks += 1;
@@ -106,8 +112,7 @@ impl Comparison {
 
     /// Reads both traces to their ends, and counts the later differences.
     pub fn run(&self, expected: &mut impl Ticks, actual: &mut impl Ticks) -> Result<Option<Difference>> {
-        let Findings { first, ticks, .. } = self.walk(expected, actual, false)?;
-        Ok(first.map(|(_, first)| Difference { later_ticks: ticks - 1, ..first.into() }))
+        Ok(self.walk(expected, actual, false)?.into_difference())
     }
 
     /// Reads no further than it takes to be sure of the first difference.

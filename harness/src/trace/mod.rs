@@ -1,5 +1,6 @@
 //! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
 
+mod ahead;
 mod line;
 mod read;
 mod record;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use m2parity_engine::{Field, Name, RecordType, Value};
 
+pub use self::ahead::ReadAhead;
 pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::{EngineTicks, Recorder};

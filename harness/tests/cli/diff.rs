@@ -203,3 +203,24 @@ fn a_malformed_trace_is_an_error_with_its_line_even_if_both_sides_have_it() {
     sandbox.write("half.jsonl.gz", &compressed[..compressed.len() / 2]);
     sandbox.run(&["diff", "half.jsonl.gz", "half.jsonl.gz"]).exits(2).says("half.jsonl.gz:").says("cut short");
 }
+
+#[test]
+fn large_files_that_differ_only_at_the_end_are_judged_like_small_ones() {
+    let state = |tick: u32, fields: &str| {
+        format!("{{\"tick\":{tick},\"actor\":\"{}\",\"type\":\"state\",{fields}}}\n", "a".repeat(900))
+    };
+    let start: String = (0..5000)
+        .map(|tick| state(tick, &if tick == 0 { r#""loops":3"#.into() } else { format!(r#""frame":{tick}"#) }))
+        .collect();
+    let sandbox = Sandbox::new();
+    let diff = |golden: &str, actual: &str| {
+        for (file, last) in [("a.jsonl", golden), ("b.jsonl", actual)] {
+            sandbox.write(file, format!("{start}{}{{\"type\":\"end\",\"ticks\":5001}}\n", state(5000, last)));
+        }
+        sandbox.run(&["diff", "a.jsonl", "b.jsonl"])
+    };
+    diff(r#""frame":0"#, r#""frame":1"#).exits(1).says("tick 5000").says("expected  0");
+    diff(r#""frame":0"#, r#""frame":0,"loops":3"#).exits(0);
+    diff(r#""frame":0"#, r#""frame":0,"loops":4"#).exits(1).says("tick 5000").says("expected  3");
+    diff(r#""frame":0"#, r#""frame":"#).exits(2).says("b.jsonl:5001:");
+}

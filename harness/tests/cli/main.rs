@@ -3,10 +3,16 @@
 mod support;
 
 mod adapter_check;
+mod bad_input;
+mod capture;
 mod catalogue;
 mod check;
 mod diff;
 mod expect;
 mod faulty;
+mod gate;
+mod hunt;
 mod init;
+mod matrix;
 mod misbehaviour;
+mod partial;

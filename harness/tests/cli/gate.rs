@@ -1,0 +1,113 @@
+use crate::support::{Ran, Sandbox};
+
+const BASELINE: &str = "m2parity-baseline.toml";
+
+/// A port whose loops run once too often, with its baseline written.
+fn port() -> Sandbox {
+    let sandbox = Sandbox::with_cases(&["loop/count", "queue/chain", "hit/front"]);
+    sandbox.write("m2parity.toml", "subject = \"m2parity serve --mistake extra-loop\"\n");
+    sandbox.run(&["check"]).exits(1);
+    sandbox.run(&["baseline"]).exits(0).says("2 passed, 1 failed");
+    sandbox
+}
+
+#[test]
+fn a_known_failure_passes_the_gate_and_a_new_one_does_not() {
+    let sandbox = port();
+    assert!(
+        sandbox.read(BASELINE).contains("\"hit/front\" = \"pass\"\n\"loop/count\" = { "),
+        "{}",
+        sandbox.read(BASELINE)
+    );
+    sandbox.run(&["check"]).exits(0).says("gate passed").never_says("FAIL");
+    sandbox.run(&["check", "--no-baseline"]).exits(1).says("FAIL loop/count");
+    sandbox.edit("m2parity.toml", "extra-loop", "extra-loop,hit-stop-victim-only");
+    sandbox.run(&["check"]).exits(1).says("hit/front: fails at tick 11; it was pass").says("gate failed");
+    sandbox.run(&["check", "queue", "loop"]).exits(0);
+}
+
+#[test]
+fn a_known_failure_may_move_later_but_not_earlier() {
+    let sandbox = port();
+    sandbox
+        .edit(BASELINE, "tick = 51", "tick = 52")
+        .run(&["check"])
+        .exits(1)
+        .says("fails at tick 51; it failed at tick 52");
+    sandbox.edit(BASELINE, "tick = 52", "tick = 50").run(&["check"]).exits(0).says("later");
+}
+
+#[test]
+fn a_fix_is_printed_and_must_be_recorded() {
+    let sandbox = port();
+    sandbox.edit("m2parity.toml", " --mistake extra-loop", "");
+    sandbox.run(&["check"]).exits(1).says("fixed  loop/count").says("m2parity baseline");
+    sandbox.run(&["baseline"]).exits(0);
+    sandbox.run(&["check"]).exits(0);
+}
+
+#[test]
+fn an_entry_for_a_case_that_is_gone_is_stale_in_a_whole_run_and_in_one_shard() {
+    let sandbox = port();
+    sandbox.write(BASELINE, sandbox.read(BASELINE) + "\"gone/case\" = \"pass\"\n");
+    sandbox.run(&["check"]).exits(1).says("gone/case: the suite has no such case");
+    sandbox.run(&["check", "--shard", "1/2"]).exits(1);
+    sandbox.run(&["check", "--shard", "2/2"]).exits(0);
+    sandbox.run(&["check", "hit"]).exits(0);
+}
+
+#[test]
+fn looser_terms_fail_the_gate() {
+    let sandbox = port();
+    sandbox.run(&["check", "hit", "--profile", "gameplay"]).exits(1).says("looser than the baseline's");
+    sandbox.run(&["check", "hit", "--tolerance", "at=1"]).exits(1).says("looser than the baseline's");
+    sandbox.run(&["check", "hit", "--tolerance", "at=0.01"]).exits(0);
+    sandbox.write("m2parity.toml", sandbox.read("m2parity.toml") + "accept = [\"wide-clock: doubles\"]\n");
+    sandbox.run(&["check", "hit"]).exits(1).says("does not accept wide-clock");
+}
+
+#[test]
+fn a_lost_capability_fails_the_gate_even_if_no_case_needs_it() {
+    let sandbox = Sandbox::with_cases(&["hit/front"]);
+    sandbox.run(&["export", "out"]).exits(0);
+    sandbox
+        .write("out/traces/hit/front.jsonl", sandbox.read("golden/hit/front.jsonl"))
+        .write("m2parity.toml", "traces = \"out/traces\"");
+    sandbox.run(&["baseline"]).exits(0);
+    sandbox.edit("out/traces/hello.json", "\"fade\",", "").run(&["check"]).exits(1).says("lost capability: step fade");
+}
+
+#[test]
+fn a_rewrite_keeps_reasons_and_the_entries_of_other_cases() {
+    let sandbox = port();
+    let with_reason =
+        sandbox.read(BASELINE).replace("status = \"fail\"", "status = \"fail\", reason = \"循环 #12 \\\"later\\\"\"");
+    sandbox.write(BASELINE, format!("\u{FEFF}{}", with_reason.replace('\n', "\r\n")));
+    sandbox.run(&["baseline", "loop"]).exits(0);
+    let rewritten = sandbox.read(BASELINE);
+    assert!(rewritten.contains("循环 #12") && rewritten.contains("\"hit/front\" = \"pass\""), "{rewritten}");
+    sandbox.run(&["check"]).exits(0);
+    sandbox
+        .edit(BASELINE, "version = 1", "version = 2\nnovelty = true")
+        .run(&["check"])
+        .exits(2)
+        .says("format version 2");
+}
+
+#[test]
+fn junit_and_github_show_what_is_new_and_keep_text_as_text() {
+    let sandbox = port();
+    sandbox.edit("cases/hit/front.yaml", "title: A hit", "title: A <b>&hit").edit(
+        "m2parity.toml",
+        "extra-loop",
+        "extra-loop,hit-stop-victim-only",
+    );
+    let ran = Ran::of(sandbox.command(&["check", "--junit", "out/junit.xml"]).env("GITHUB_ACTIONS", "true")).exits(1);
+    ran.says("::error file=cases/hit/front.yaml,line=9,title=hit/front::tick 11, hero").never_says("title=loop/count");
+    let junit = sandbox.read("out/junit.xml");
+    for part in
+        ["A &lt;b&gt;&amp;hit", "<failure message=\"tick 11, hero", "<skipped message=\"known to the baseline: tick 51"]
+    {
+        assert!(junit.contains(part), "{part} in {junit}");
+    }
+}
