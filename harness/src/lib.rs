@@ -16,6 +16,7 @@ mod error;
 pub mod expect;
 pub mod files;
 pub mod gate;
+pub mod html;
 pub mod hunt;
 pub mod init;
 pub mod json;

@@ -36,7 +36,12 @@ impl Check<'_> {
         outcome
     }
 
-    fn judge_case(&self, subject: &mut dyn Subject, case: &CaseFile, outcome: &mut Outcome) -> Result<Verdict> {
+    pub(crate) fn judge_case(
+        &self,
+        subject: &mut dyn Subject,
+        case: &CaseFile,
+        outcome: &mut Outcome,
+    ) -> Result<Verdict> {
         let assets = self.suite.assets(case)?;
         let job = Job { case, assets: &assets };
         case.check_races(&assets.pack)?;

@@ -13,19 +13,23 @@ use crate::report::stored::Stored;
 use crate::report::style::{BAD, paint, plain};
 use crate::report::{Exit, matrix};
 use crate::suite::Selection;
-use crate::{Error, Kind, Result, json};
+use crate::{Error, Kind, Result, files, html, json};
 
 /// Compute the branch and equivalence matrices from a run of the whole suite
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   m2parity matrix --lang zh-CN
   m2parity matrix --format json > after.json
+  m2parity matrix --html report.html
   m2parity matrix --write")]
 pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[arg(long, value_enum, default_value_t)]
     lang: Language,
+    /// Also write a page with both matrices and every case's timeline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Refresh the Markdown files in the reports folder, in both languages
     #[arg(long, group = "stored")]
     write: bool,
@@ -52,12 +56,16 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (config, suite) = self.judge.suite.open()?;
         check_remarks(&config.rows).map_err(|cause| Error { file: config.file.clone(), ..Kind::Usage.error(cause) })?;
-        let run = self.judge.run(&config, &suite, &Selection::default(), false)?;
+        let run = self.judge.run(&config, &suite, &Selection::default(), self.html.is_some())?;
         run.ensure_sound()?;
         let findings = Findings::of(&run, &suite);
         let holes = Holes::of(&run, &findings.reached, &suite);
         let matrix = |language| Matrix::of(&run, &findings, &holes, &config.rows, language);
         suite.notes().iter().for_each(note);
+        if let Some(file) = &self.html {
+            files::write(file, html::report(&matrix(self.lang), &run, &suite))?;
+            note(format!("wrote {}", file.display()));
+        }
 
         if self.write || self.check {
             let files = Language::value_variants().iter().map(|&language| Stored::of(&matrix(language), &self.reports));

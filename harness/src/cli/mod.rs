@@ -18,6 +18,7 @@ mod run;
 mod schema;
 mod serve;
 mod shrink;
+mod view;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -63,6 +64,7 @@ commands! {
     Check => check,
     Run => run,
     Diff => diff,
+    View => view,
     List => list,
 
     Init => init,

@@ -11,6 +11,7 @@ mod diff;
 mod expect;
 mod faulty;
 mod gate;
+mod html;
 mod hunt;
 mod init;
 mod matrix;

@@ -1,0 +1,47 @@
+use std::path::PathBuf;
+
+use super::options::JudgeOptions;
+use super::{note, print};
+use crate::audit::catalogue::Language;
+use crate::html::{self, Viewing};
+use crate::report::Exit;
+use crate::report::style::plain;
+use crate::{Result, files};
+
+/// Open one case's timeline in a browser: the golden above the subject
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  m2parity view combo/buffered --engine
+  m2parity view cases/mine.yaml --subject \"python adapter.py\" --out mine.html")]
+pub struct Arguments {
+    /// A case's file, or its id in the suite
+    case: PathBuf,
+    /// Write the page here and open nothing [default: a temporary file, which is opened]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    lang: Language,
+    #[command(flatten)]
+    judge: JudgeOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let (config, suite, case) = self.judge.suite.open_case(&self.case)?;
+        let check = self.judge.check(&config, &suite)?;
+        let viewing = Viewing::of(check, &mut *self.judge.subject.choose(&config)?.launch()?, case)?;
+        let page = html::view(&viewing, &suite, self.lang);
+        suite.notes().iter().for_each(note);
+        let file = match &self.out {
+            Some(file) => files::write(file, page).map(|()| file.clone())?,
+            None => html::to_temporary_file(&page)?,
+        };
+        print(format!("{}\n", plain(file.display())))?;
+        if self.out.is_none()
+            && let Err(cause) = open::that_detached(&file)
+        {
+            note(format!("no browser could be started ({cause}); open that file yourself"));
+        }
+        Ok(if viewing.outcome.difference().is_some() { Exit::Differ } else { Exit::Agree })
+    }
+}
