@@ -28,11 +28,15 @@ pub fn escape(text: impl Display) -> String {
 pub fn is_linkable(source: &str) -> bool {
     let is_web = source.starts_with("https://") || source.starts_with("http://");
     (is_web || !source.contains(':') && !source.starts_with(['/', '\\']))
-        && !source.contains(|character: char| character.is_control() || "<>|\\&".contains(character))
+        && !source.contains(|character: char| character.is_control() || "<>|\\".contains(character))
 }
 
 pub fn link(source: &str) -> String {
-    if is_linkable(source) { format!("[{}](<{source}>)", escape(source)) } else { escape(source) }
+    if is_linkable(source) {
+        format!("[{}](<{}>)", escape(source), source.replace('&', "&amp;"))
+    } else {
+        escape(source)
+    }
 }
 
 /// Of cells that are Markdown already. They are not padded, so that a change to one row is a diff of one line.

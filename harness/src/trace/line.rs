@@ -28,7 +28,7 @@ pub(super) fn parse<'a>(line: &'a str, fields: &mut Vec<(Field, Value<'static>)>
     let parsed = deserializer.deserialize_map(LineVisitor(fields)).and_then(|head| deserializer.end().map(|()| head));
     parsed.map_err(|error| match error.classify() {
         serde_json::error::Category::Eof => format!("the line is cut short: `{}`", excerpt(line)),
-        _ if !line.starts_with('{') => format!("not a JSON record: `{}`", excerpt(line)),
+        _ if !line.starts_with('{') => format!("not a JSON record: `{}`; logs belong on standard error", excerpt(line)),
         _ => format!("{} (column {})", without_position(&error), error.column()),
     })
 }

@@ -1,5 +1,7 @@
 //! Whole states, and motions from entry to exit, worked out from a trace's changes.
 
+use std::collections::HashMap;
+
 use m2parity_engine::{Field, Key, Play, RecordType, Value};
 use strum::{EnumCount, IntoEnumIterator};
 
@@ -84,6 +86,12 @@ impl Trace {
     /// In the order of their entry.
     pub fn spans(&self) -> Vec<Span> {
         let (mut spans, mut open) = (Vec::<Span>::new(), vec![None::<usize>; self.actors.len()]);
+        let horses: HashMap<_, _> = self
+            .actors
+            .iter()
+            .zip(0..)
+            .filter_map(|(name, index)| Some((name.strip_suffix(".horse")?, index)))
+            .collect();
         let mut replay = self.replay();
         while let Some(tick) = replay.next() {
             let of_kind =
@@ -107,7 +115,7 @@ impl Trace {
                 }
             }
             for rider in of_kind(RecordType::Despawn) {
-                let horse = self.actor_index(&format!("{}.horse", self.actors[rider as usize]));
+                let horse = horses.get(&*self.actors[rider as usize]).copied();
                 for span in horse.into_iter().chain([rider]).filter_map(|actor| open[actor as usize].take()) {
                     spans[span].exit = Some(tick.number);
                 }
