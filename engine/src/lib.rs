@@ -50,4 +50,4 @@ pub use record::{EffectPlace, Notice, Record, RecordType, Stance, Target};
 pub use rule::{Branch, Branches};
 pub use state::{Field, FieldVisitor, Play, Queued, State, Value};
 pub use step::{Action, Aim, BadArgument, Kind, Name, Spawn, Verb};
-pub use world::{Fault, MAX_CATCH_UP, Settings, SnapshotError, World};
+pub use world::{Fault, MAX_CATCH_UP, MAX_QUEUE, Settings, SnapshotError, World};

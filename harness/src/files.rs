@@ -23,7 +23,7 @@ pub fn decode(bytes: Vec<u8>, file: &Path) -> Result<String> {
     }
 }
 
-fn line_at(text: &[u8], offset: usize) -> usize {
+pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1
 }
 

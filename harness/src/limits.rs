@@ -1,7 +1,7 @@
-//! Limits on cases and traces, set well above real use. docs/limits.md lists them with those of the resources.
+//! Limits on cases and traces, set well above real use. docs/performance.md lists them with those of the resources.
 
 pub const TICKS: u32 = 10_000_000;
-pub const ACTORS: usize = 100_000;
+pub const ACTORS: usize = 20_000;
 /// Actors × ticks, which is what a run's time and a trace's size grow with.
 pub const ACTOR_TICKS: u64 = 20_000_000;
 /// Steps after repeats are expanded.

@@ -1,5 +1,6 @@
 //! The only module that knows which YAML library is in use.
 
+use std::cell::Cell;
 use std::fmt;
 use std::path::Path;
 
@@ -10,40 +11,86 @@ use crate::{Kind, Result};
 
 /// The parser's time grows with the square of the nesting of brackets.
 const MAX_NESTING: usize = 64;
-/// The parser copies what an alias names, so their number bounds the work.
-const MAX_ALIASED_BYTES: usize = 256 << 20;
+/// The parser copies what an alias names, so a small file could otherwise fill the memory.
+const MAX_EXPANDED_BYTES: usize = 64 << 20;
 
 pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     let error = |cause: String, line| Kind::Case.error(cause).in_file(file).at_line(line);
-    check_limits(text).map_err(|(cause, line)| error(cause, Some(line)))?;
-    serde_yaml::from_str(text)
-        .map_err(|cause| error(without_position(&cause), Some(cause.location().map_or(1, |location| location.line()))))
+    let located = |cause: serde_yaml::Error| {
+        error(without_position(&cause), cause.location().map_or(1, |location| location.line()))
+    };
+    if let Some(line) = too_deep_at(text) {
+        return Err(error(format!("brackets are nested deeper than the limit of {MAX_NESTING}"), line));
+    }
+    if text.contains('&') && text.contains('*') {
+        Weigh(&Cell::new(0)).deserialize(serde_yaml::Deserializer::from_str(text)).map_err(located)?;
+    }
+    serde_yaml::from_str(text).map_err(located)
 }
 
-fn check_limits(text: &str) -> Result<(), (String, usize)> {
-    let (mut depth, mut aliases, mut line, mut previous) = (0_usize, 0, 1, b' ');
-    for &byte in text.as_bytes() {
+fn too_deep_at(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    let offset = text.bytes().position(|byte| {
         match byte {
-            b'\n' => line += 1,
-            b'[' | b'{' if depth == MAX_NESTING => {
-                return Err((format!("brackets are nested deeper than the limit of {MAX_NESTING}"), line));
-            }
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth = depth.saturating_sub(1),
-            b'*' if b" \t[,".contains(&previous) => {
-                aliases += 1;
-                if aliases * text.len() > MAX_ALIASED_BYTES {
-                    return Err((
-                        format!("more aliases than the limit of {} for a file of this size", aliases - 1),
-                        line,
-                    ));
-                }
-            }
             _ => {}
         }
-        previous = byte;
+        depth > MAX_NESTING
+    });
+    offset.map(|offset| crate::files::line_at(text.as_bytes(), offset))
+}
+
+/// Adds up a document's size with its aliases expanded, without keeping any of it.
+#[derive(Clone, Copy)]
+struct Weigh<'a>(&'a Cell<usize>);
+
+impl Weigh<'_> {
+    fn add<E: de::Error>(self, bytes: usize) -> Result<(), E> {
+        self.0.set(self.0.get() + bytes);
+        match self.0.get() > MAX_EXPANDED_BYTES {
+            true => Err(E::custom(format!("the aliases expand past the limit of {} MiB", MAX_EXPANDED_BYTES >> 20))),
+            false => Ok(()),
+        }
     }
-    Ok(())
+}
+
+impl<'de> DeserializeSeed<'de> for Weigh<'_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.add(8).and_then(|()| deserializer.deserialize_any(self))
+    }
+}
+
+macro_rules! weightless {
+    ($($method:ident($($type:ty)?)),*) => {$(
+        fn $method<E>(self $(, _: $type)?) -> Result<(), E> {
+            Ok(())
+        }
+    )*};
+}
+
+impl<'de> de::Visitor<'de> for Weigh<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("plain YAML, without tags")
+    }
+
+    weightless!(visit_unit(), visit_none(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.add(text.len())
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        std::iter::from_fn(|| items.next_element_seed(self).transpose()).collect()
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        std::iter::from_fn(|| map.next_entry_seed(self, self).transpose()).try_for_each(|entry| entry.map(drop))
+    }
 }
 
 /// One step of the way to a value in a document.

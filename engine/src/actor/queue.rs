@@ -7,7 +7,7 @@ use super::start::Request;
 use crate::resource::frames;
 use crate::rule::rule;
 use crate::step::BLEND;
-use crate::{Mistake, Motion, Notice, Observer, Play, Record};
+use crate::{Fault, MAX_QUEUE, Mistake, Motion, Notice, Observer, Play, Record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
@@ -72,6 +72,10 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     pub(super) fn push(&mut self, motion: Motion, play: Play, blend: f32, speed: f32) -> bool {
         let Some(key) = self.look_up(motion) else { return false };
+        if self.me.queue.len() == MAX_QUEUE {
+            self.scene.fail(Fault::QueueTooLong(self.me.name.clone()));
+            return false;
+        }
         let overlap = if self.makes(Mistake::QueueIgnoresBlend) { 0.0 } else { blend };
         let start = if let Some(&last) = self.me.queue.back() {
             rule!(self, "queue.push:after-entry");

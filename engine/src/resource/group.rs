@@ -11,7 +11,7 @@ use crate::rule::rule;
 use crate::{Sphere, Vec3};
 
 /// The most entries that a file may declare in one count.
-pub const MAX_COUNT: usize = 65_536;
+pub const MAX_COUNT: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub struct Group<'a> {

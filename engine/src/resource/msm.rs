@@ -7,6 +7,8 @@ use crate::rule::rule;
 use crate::{Mistake, Sphere};
 
 const DEFENDING: i32 = 3;
+/// Entries of `ShapeData` or `HairData` with higher numbers are not looked for.
+const MAX_LOOKS: usize = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -65,7 +67,7 @@ impl Reading {
         };
         // Modded clients declare far more entries than they have, which does no harm.
         let count = self.optional::<i32>(group, &format!("{name}Count")).unwrap_or(0).cast_unsigned() as usize;
-        Ok(group.numbered_children(name, count.min(super::group::MAX_COUNT)).into_iter().flatten().collect())
+        Ok(group.numbered_children(name, count.min(MAX_LOOKS)).into_iter().flatten().collect())
     }
 
     fn defending_spheres(&mut self, attachment: Group) -> Result<Vec<Sphere>, Failure> {

@@ -22,6 +22,9 @@ use crate::{
 /// The most frames that one actor may catch up in one tick: 77 hours' worth, and the most that a trace holds exactly.
 pub const MAX_CATCH_UP: u32 = 1 << 24;
 
+/// The most motions that one actor may have queued.
+pub const MAX_QUEUE: usize = 1000;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// The generator's first state.
@@ -55,6 +58,8 @@ pub enum Fault {
     UnknownRace { race: u32, nearest: Option<u32> },
     #[error("`{0}` would catch up more than the limit of {MAX_CATCH_UP} frames in one tick; lower its speed")]
     TooManyFrames(Name),
+    #[error("`{0}` would have more than the limit of {MAX_QUEUE} motions queued")]
+    QueueTooLong(Name),
 }
 
 /// A plain value: a clone is a snapshot, and shares only immutable resources.

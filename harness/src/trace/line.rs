@@ -29,6 +29,13 @@ pub(super) fn parse<'a>(line: &'a str, fields: &mut Vec<(Field, Value<'static>)>
     parsed.map_err(|error| match error.classify() {
         serde_json::error::Category::Eof => format!("the line is cut short: `{}`", excerpt(line)),
         _ if !line.starts_with('{') => format!("not a JSON record: `{}`; logs belong on standard error", excerpt(line)),
+        _ if line.contains('\r') => "lines end in CR alone; end them in LF or CRLF".into(),
+        _ if ["NaN", "nan", "Inf", "inf"]
+            .iter()
+            .any(|word| line.get(error.column().saturating_sub(1)..).is_some_and(|rest| rest.starts_with(word))) =>
+        {
+            format!("JSON has no NaN or infinity; write null (column {})", error.column())
+        }
         _ => format!("{} (column {})", without_position(&error), error.column()),
     })
 }

@@ -93,14 +93,19 @@ fn a_case_past_a_limit_is_refused() {
         "8: the repeats come to more than the limit",
     );
     refused(format!("{HEAD}blocked: {}", "[".repeat(100_000)), "7: brackets are nested deeper than the limit");
-    let laughs: String = (0..30)
-        .map(|level| format!("  - {{ tick: 0, do: move, a: &l{} [*l{level}, *l{level}] }}\n", level + 1))
-        .collect();
-    Sandbox::new().write("bad.yaml", format!("title: &l0 t\nsteps:\n{laughs}")).run(&["run", "bad.yaml"]).exits(2);
+    let laughs: String =
+        (0..8).map(|level| format!("  - &l{} [{}]\n", level + 1, format!("*l{level}, ").repeat(9))).collect();
+    let bomb = format!("title: &l0 {}\nrules:\n{laughs}", "ha".repeat(100_000));
+    Sandbox::new().write("bad.yaml", bomb).run(&["run", "bad.yaml"]).exits(2).says("the aliases expand past the limit");
+    let aliased = format!("{HEAD}steps:\n  - &go {{ tick: 0, actor: hero, do: move }}\n  - *go");
+    Sandbox::new().write("good.yaml", aliased).run(&["run", "good.yaml"]).exits(0);
+
+    let pushes = "  - { tick: 0, until: 9, actor: hero, do: push_once, motion: DIG }\n".repeat(101);
+    let ran = Sandbox::new().write("bad.yaml", format!("{HEAD}steps:\n{pushes}")).run(&["run", "bad.yaml"]);
+    ran.exits(2).says("`hero` would have more than the limit of 1000 motions queued");
 
     let fast =
-        format!("{HEAD}steps:\n  - {{ tick: 0, actor: hero, do: intercept_once, motion: NORMAL_ATTACK, speed: 1e30 }}");
-    let fast = fast.replace("do: intercept_once", "do: push_loop");
+        format!("{HEAD}steps:\n  - {{ tick: 0, actor: hero, do: push_loop, motion: NORMAL_ATTACK, speed: 1e30 }}");
     Sandbox::new()
         .write("bad.yaml", fast)
         .run(&["run", "bad.yaml"])

@@ -187,6 +187,8 @@ fn a_malformed_trace_is_an_error_with_its_line_even_if_both_sides_have_it() {
         (whole.replacen(r#"{"tick":2,"#, r#"{"tick":0,"#, 1), ":11: tick 0 comes after tick 1".into()),
         (whole.replacen(r#"{"tick":2,"#, "{", 1), ":11: the record has no `tick`".into()),
         (format!("loading...\n{whole}"), ":1: not a JSON record: `loading...`".into()),
+        (whole.replace('\n', "\r"), ":1: lines end in CR alone".into()),
+        (whole.replacen("0.1", "NaN", 1), ":2: JSON has no NaN".into()),
         (whole.repeat(2), format!(":{}: there is more after the `end` record", end + 1)),
         (whole.replace(r#""ticks":70"#, r#""ticks":69"#), format!(":{end}: `end` says 69 ticks")),
         (String::new(), ":1: the trace is cut short".into()),
