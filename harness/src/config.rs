@@ -46,6 +46,8 @@ pub struct Config {
     /// Remarks on the rows of the branch matrix, by row id. They never change a verdict.
     #[serde(default)]
     pub rows: BTreeMap<String, RowRemark>,
+    #[serde(default)]
+    pub lint: crate::lint::Settings,
     /// Where it was read from. Nothing if there is no config.
     #[serde(skip)]
     pub file: Option<PathBuf>,

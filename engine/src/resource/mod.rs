@@ -27,9 +27,10 @@ pub use length::Length;
 pub use motion::*;
 pub use msm::Model;
 pub use mss::{parse_sounds, sound_script_of};
+pub use npclist::FILE as NPC_LIST;
 pub use pack::{ClipList, Loaded, MotionLookup, Pack, SCRIPT, Script, Source};
 pub(crate) use race::Outline;
-pub use race::{Dropped, Origin, Race, RaceSummary, Variant, VariantSummary, WhyDropped};
+pub use race::{Dropped, Origin, Race, RaceSummary, Variant, VariantSummary, WhyDropped, pick_chances};
 pub use registry::RaceLookup;
 
 use crate::{Branch, Branches, Mistake, Mistakes};

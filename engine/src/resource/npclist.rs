@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 use foldhash::HashMap;
+use nom::Offset;
 
 use super::{normalise, text};
 
@@ -12,6 +13,7 @@ pub const FILE: &str = "npclist.txt";
 #[derive(Default)]
 pub(super) struct NpcList {
     pub names: BTreeMap<u32, String>,
+    pub lines: HashMap<u32, u32>,
     folders: HashMap<String, String>,
 }
 
@@ -26,14 +28,17 @@ pub(super) struct Candidate {
 
 impl NpcList {
     pub fn parse(source: &[u8]) -> Self {
-        let mut list = Self::default();
+        let (mut list, index) = (Self::default(), text::LineIndex::new(source));
         for line in text::lines(source) {
             let mut fields = line.split_str("\t").map(<[u8]>::trim_ascii);
             let (Some(number), Some(name)) = (fields.next(), fields.next().map(text::decode)) else { continue };
             match (text::integer_prefix(number).0, fields.next()) {
                 (0, Some(folder)) => _ = list.folders.entry(name).or_insert_with(|| text::decode(folder)),
                 (0, None) => {}
-                (race, _) => _ = list.names.entry(race.cast_unsigned()).or_insert(name),
+                (race, _) => {
+                    list.names.entry(race.cast_unsigned()).or_insert(name);
+                    list.lines.entry(race.cast_unsigned()).or_insert(index.line_at(source.offset(line)));
+                }
             }
         }
         list

@@ -43,6 +43,13 @@ pub struct Script {
     pub consulted: Vec<String>,
 }
 
+impl Script {
+    /// The calls that change a race, if the script creates it.
+    pub fn calls(&self, race: u32) -> Option<&[Registration]> {
+        self.races.get(&race).map(Vec::as_slice)
+    }
+}
+
 /// A file of the pack.
 pub struct Source {
     /// As a message shows it.
@@ -91,6 +98,12 @@ impl Pack {
         }
     }
 
+    /// The pack as if it had no script, so that the other races load where that cannot be evaluated.
+    #[must_use]
+    pub fn without_script(self) -> Self {
+        Self { script: OnceLock::from(Ok(Script::default())), ..self }
+    }
+
     pub fn files(&self) -> &dyn Files {
         &*self.index.files
     }
@@ -98,6 +111,24 @@ impl Pack {
     /// Every file, as a path for [`Self::files`].
     pub fn all_files(&self) -> Result<Vec<&Path>, ResourceError> {
         self.index.all()
+    }
+
+    /// A resource path for each file whose name has this ending in lower case.
+    pub fn paths_ending(&self, ending: &str) -> Result<Vec<String>, ResourceError> {
+        let mut paths = Vec::new();
+        for file in self.all_files()? {
+            let own = normalise(&file.to_string_lossy());
+            if own.ends_with(ending) {
+                let under_root = own.split_once('/').map_or("", |(_, rest)| rest);
+                let usual = [&*own, under_root].into_iter().find(|path| path.starts_with("ymir work/"));
+                // A file that an earlier root hides can only be named from the pack's own folder.
+                paths.push(match usual {
+                    Some(usual) if self.find(usual)? == Some(file) => format!("d:/{usual}"),
+                    _ => own,
+                });
+            }
+        }
+        Ok(paths)
     }
 
     /// The file that a resource path names, as a path for [`Self::files`].
@@ -159,6 +190,11 @@ impl Pack {
     /// The races that the script creates or `npclist.txt` names. Not all of them need load.
     pub fn race_numbers(&self) -> Result<BTreeSet<u32>, ResourceError> {
         Ok(self.script()?.races.keys().chain(self.npc_list()?.names.keys()).copied().collect())
+    }
+
+    /// The line of `npclist.txt` that names a race.
+    pub fn npc_line(&self, race: u32) -> Option<u32> {
+        self.npc_list().ok()?.lines.get(&race).copied()
     }
 
     pub fn race(&self, number: u32, mistakes: Mistakes) -> Result<Arc<RaceLookup>, ResourceError> {

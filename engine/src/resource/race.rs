@@ -74,6 +74,21 @@ impl Variant {
     }
 }
 
+/// How many of the 100 rolls pick each variant of a slot (pick.weights, pick.remainder).
+pub fn pick_chances(slot: &[Variant]) -> Vec<u32> {
+    let mut left = 100;
+    let take = |variant: &Variant| {
+        let chance = u32::from(variant.weight).min(left);
+        left -= chance;
+        chance
+    };
+    let mut chances: Vec<_> = slot.iter().map(take).collect();
+    if let Some(first) = chances.first_mut() {
+        *first += left;
+    }
+    chances
+}
+
 /// The line of the script or of a motion list that registered something.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
@@ -106,6 +121,15 @@ impl Race {
     /// Empty where the race has no such slot.
     pub fn slot(&self, key: Key) -> &[Variant] {
         &self.variants[self.slot_range(key).unwrap_or_default()]
+    }
+
+    /// The slot that a request in this mode uses (key.own, key.parent). Empty where the lookup fails.
+    pub fn resolve(&self, key: Key) -> &[Variant] {
+        let parent = if key.mode.is_horse_weapon() { Mode::HORSE } else { Mode::GENERAL };
+        match self.slot(key) {
+            [] if self.modes.contains(&key.mode) => self.slot(Key { mode: parent, ..key }),
+            own => own,
+        }
     }
 
     /// In numeric order. None is empty.

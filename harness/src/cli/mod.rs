@@ -4,12 +4,15 @@ mod adapter_check;
 mod baseline;
 mod capture;
 mod check;
+mod client;
+mod clips;
 mod compare;
 mod completions;
 mod diff;
 mod export;
 mod hunt;
 mod init;
+mod lint;
 mod list;
 mod matrix;
 mod mistakes;
@@ -17,7 +20,9 @@ mod options;
 mod run;
 mod schema;
 mod serve;
+mod show;
 mod shrink;
+mod tour;
 mod view;
 
 use std::fmt::Display;
@@ -80,6 +85,11 @@ commands! {
     Mistakes => mistakes,
     Hunt => hunt,
     Shrink => shrink,
+
+    Lint => lint,
+    Show => show,
+    Tour => tour,
+    Clips => clips,
 
     Schema => schema,
     Completions => completions,

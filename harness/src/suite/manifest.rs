@@ -38,6 +38,11 @@ pub struct Provenance {
 }
 
 impl Provenance {
+    /// Whether any release's engine made the golden for this command.
+    pub fn is_from(&self, command: &str) -> bool {
+        self.kind == SourceKind::Engine && self.source.starts_with(&format!("m2parity {command}, "))
+    }
+
     /// Of a golden that our engine made for a command.
     pub fn engine(command: &str) -> Self {
         Self { kind: SourceKind::Engine, source: format!("m2parity {command}, engine {}", env!("CARGO_PKG_VERSION")) }

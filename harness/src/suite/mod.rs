@@ -22,7 +22,7 @@ use self::manifest::Manifest;
 pub use self::manifest::{Coverage, Provenance, SourceKind};
 pub use self::reads::{Reads, Unit};
 pub use self::select::{Selection, Shard};
-pub use self::store::{NewGolden, store};
+pub use self::store::{NewGolden, discard, store};
 use crate::case::CaseFile;
 use crate::trace::{Lines, Reader, Trace};
 use crate::yaml::Segment;

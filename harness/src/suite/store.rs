@@ -40,11 +40,29 @@ impl<'a> NewGolden<'a> {
     }
 }
 
+fn read_manifest(path: &Path) -> Result<Manifest> {
+    if path.exists() { Manifest::parse(&files::read_text(path)?, path) } else { Ok(Manifest::default()) }
+}
+
+/// Removes cases from the suite at `root`, with their goldens.
+pub fn discard(root: &Path, ids: &[&str]) -> Result<()> {
+    let path = root.join(manifest::FILE);
+    let mut manifest = read_manifest(&path)?;
+    for id in ids {
+        let goldens = GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{id}{ending}")));
+        for file in goldens.into_iter().chain([root.join(format!("cases/{id}.yaml"))]).filter(|file| file.exists()) {
+            std::fs::remove_file(&file).map_err(Error::io(file))?;
+        }
+        manifest.goldens.remove(*id);
+    }
+    manifest.drop_unused_reads();
+    files::write(&path, json::to_pretty(&manifest))
+}
+
 /// Writes goldens into the suite at `root`, replacing any of the same ids.
 pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
     let path = root.join(manifest::FILE);
-    let mut manifest =
-        if path.exists() { Manifest::parse(&files::read_text(&path)?, &path)? } else { Manifest::default() };
+    let mut manifest = read_manifest(&path)?;
     goldens.iter().for_each(|golden| _ = manifest.goldens.remove(&golden.case.id));
 
     for sharing in goldens.chunk_by(|a, b| std::ptr::eq(a.assets, b.assets)) {
