@@ -97,6 +97,7 @@ fn each_of_these_registers_race_1_and_nothing_else() {
         "x = app.GetLocalePath() + '/a'\nrace(1)",
         "def unused():\n x = = 2\n chrmgr.CreateRace(2\ndef other(:\n print 'a\nrace(1)",
         "x = 1 +* 2\nrace(1)",
+        "race(1)\nif not app.IsExistFile('f'): raise IOError('f')\nassert app.LoadTable('f')",
         "if hasattr(chr, 'MOTION_NEW'): race(2)\nrace(getattr(chr, 'MOTION_NEW', 1))",
         "if open('f') and app.ENABLE_X: race(2)\nrace(1)",
         "import renamed as chrmgr\nchrmgr.CreateRace(1)",
@@ -105,6 +106,19 @@ fn each_of_these_registers_race_1_and_nothing_else() {
     ] {
         assert_eq!(calls(run(body).inspect_err(|_| println!("{body}"))), [Call::CreateRace(1)], "{body}");
     }
+}
+
+#[test]
+fn a_stage_that_fails_matters_only_if_it_had_more_to_register() {
+    let run = |rest: &str| {
+        let text = format!(
+            "import app, chrmgr\ndef check():\n assert app.Load()\n assert app.Load()\n {rest}\n\
+             loadGameDataDict = {{'INIT': check, 'OFF': 0, 'LAST': lambda: chrmgr.CreateRace(1)}}"
+        );
+        evaluate(Source { path: "main.py".into(), bytes: text.into() }, &|_| None, &Defines::new())
+    };
+    assert_eq!(calls(run("app.Show()")), [Call::CreateRace(1)]);
+    assert_refused(run("chrmgr.CreateRace(2)"), "main.py:3: the script raises an exception", "");
 }
 
 #[test]

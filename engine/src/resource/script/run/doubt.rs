@@ -24,6 +24,7 @@ pub enum RegionKind {
     Call(FunctionId),
     Generator,
     Import,
+    Stage,
 }
 
 /// A stretch of the evaluation that a jump can leave.

@@ -94,7 +94,18 @@ impl Machine<'_> {
         };
         let cause =
             self.unknown("the script raises an exception that nothing catches; --define the flag it needs, or fix it");
-        Err(Stop::Raise(Raised { exception, cause, deliberate: true }))
+        let jump = Stop::Raise(Raised { exception, cause, deliberate: true });
+        let is_uncaught = self.target(jump).is_none();
+        let is_certain = |region: &Region| region.doubt.is_none() && region.kind != RegionKind::Import;
+        match &mut self.regions[..] {
+            // The client does start, so the test that led here rests on something that we took as 0. The rest of the
+            // stage is run in doubt, which makes this an error only if it would have registered anything.
+            [stage, inner @ ..] if is_uncaught && stage.kind == RegionKind::Stage && inner.iter().all(is_certain) => {
+                stage.doubt.get_or_insert(cause);
+                Ok(())
+            }
+            _ => Err(jump),
+        }
     }
 
     pub(super) fn try_except(&mut self, body: &Block, handlers: &[Handler], otherwise: &Block) -> Flow<()> {

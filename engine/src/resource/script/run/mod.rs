@@ -129,8 +129,13 @@ impl<'a> Machine<'a> {
         for (_, stage) in stages {
             match stage {
                 Value::Unknown(cause) => return Err(self.needed(cause, "a stage")),
-                _ => self.call(stage, Arguments::default())?,
-            };
+                // How the client's own loader marks a stage that is not to run.
+                Value::None | Value::Int(0) => {}
+                _ => {
+                    let run = |this: &mut Self| this.call(stage, Arguments::default()).map(drop);
+                    self.within(Region::new(RegionKind::Stage), run).0?;
+                }
+            }
         }
         Ok(())
     }
