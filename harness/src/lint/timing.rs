@@ -6,7 +6,9 @@ use m2parity_engine::resource::{Attack, Group, Length, MotionData, frames};
 use super::{Code, Sheet};
 
 const LONGEST_TICK: f32 = 0.017;
-const MEAN_TICK: f32 = 0.0165;
+const SHORTEST_TICK: f32 = 0.016;
+/// What an actor's clock may lose to rounding in one motion.
+const DRIFT: f32 = 0.0001;
 /// `MotionDuration` is written with six decimals; less than this is rounding.
 const ROUNDING: f32 = 0.001;
 
@@ -51,7 +53,10 @@ impl Timing {
             // A rewind can set the frame beyond the wrap, and it fires before it is wrapped.
             Ending::Wraps => (frames(seconds).max(1) - 1).max(data.looping.map_or(0, |it| (it.start * 60.0) as i32)),
             // event.tick-clock: a frame for each tick up to the first that begins after the end.
-            Ending::Stops => (((seconds + LONGEST_TICK - MEAN_TICK) / MEAN_TICK) as i32).saturating_add(1),
+            Ending::Stops => {
+                let (span, pair) = (seconds + DRIFT, SHORTEST_TICK + LONGEST_TICK);
+                ((span / pair).floor() * 2.0 + if span % pair < SHORTEST_TICK { 1.0 } else { 2.0 }) as i32
+            }
         };
         Some(Self { length, latest, last_frame })
     }
