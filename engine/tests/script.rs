@@ -167,7 +167,7 @@ fn a_faulty_script_is_an_error_with_its_line() {
         ("race('1')", "main.py:2: TypeError"),
         ("race()", "main.py:2: chrmgr.CreateRace lacks argument 1"),
         ("def f(a): race(1)\nf()", "main.py:3: TypeError"),
-        ("raise RuntimeError('no')", "main.py:2: the script raises"),
+        ("raise RuntimeError('no')\nrace(1)", "main.py:2: the script raises"),
         ("import math\nrace(math.floor(1))", "main.py:3: `math.floor` cannot be evaluated"),
         ("chrmgr.SetPathName(app.GetPath() + '/')", "main.py:2: only the running client knows `app.GetPath()`"),
     ] {
