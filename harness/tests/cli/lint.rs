@@ -112,6 +112,7 @@ fn every_code_fires_on_its_fault_and_nothing_else_does() {
 
 #[test]
 fn an_event_is_late_exactly_if_the_engine_never_fires_it() {
+    // The clip ends just after a tick, which is the case that lets the most fire.
     for (row, text) in [("SPECIAL", String::new()), ("SPECIAL", attack(1, 0.5)), ("RUN", String::new())] {
         let sandbox = Sandbox::with_wolf();
         let step = if row == "RUN" { "move" } else { "intercept_once, motion: SPECIAL_1" };
@@ -119,7 +120,7 @@ fn an_event_is_late_exactly_if_the_engine_never_fires_it() {
         sandbox.rows(&format!("G {row} a.msa 100"));
         sandbox.write("case.yaml", format!("{case}steps: [{{ tick: 0, actor: a, do: {step} }}]"));
         let verdicts = (57..64).map(|frame| {
-            sandbox.motion("a", &(event((frame as f32 + 0.5) / 60.0, "7") + &text)).wolf("a.gr2", clip(0.9895));
+            sandbox.motion("a", &(event((frame as f32 + 0.5) / 60.0, "7") + &text)).wolf("a.gr2", clip(0.9905));
             let fires = sandbox.run(&["run", "case.yaml", "--assets", "client"]).exits(0).stdout.contains("\"event\"");
             assert_eq!(places(&sandbox).contains(&"late-event a.msa:6".into()), !fires, "{row} {text} frame {frame}");
             fires
