@@ -7,9 +7,9 @@ pub const ACTOR_TICKS: u64 = 20_000_000;
 /// Steps after repeats are expanded.
 pub const STEPS: u64 = 2_000_000;
 pub const BLOCKED: usize = 10_000;
-/// One line of a trace or of the protocol.
+/// One line of a trace or of the protocol, and a run of blank lines.
 pub const LINE_BYTES: usize = 16 << 20;
 /// The lines of one tick of a trace, which `diff` holds in memory.
-pub const TICK_BYTES: u64 = 256 << 20;
+pub const TICK_BYTES: u64 = 64 << 20;
 /// A trace after decompression.
 pub const TRACE_BYTES: u64 = 4 << 30;

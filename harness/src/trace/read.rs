@@ -59,6 +59,7 @@ impl<R: BufRead> Lines<R> {
 
     /// Moves to the next line, or says that there is none.
     pub fn advance(&mut self) -> Result<bool> {
+        let began = self.bytes;
         loop {
             self.buffer.clear();
             let read = (&mut self.input).take(limits::LINE_BYTES as u64 + 1).read_until(b'\n', &mut self.buffer);
@@ -77,6 +78,9 @@ impl<R: BufRead> Lines<R> {
             }
             if !self.current().is_empty() {
                 return Ok(true);
+            }
+            if self.bytes - began > limits::LINE_BYTES as u64 {
+                return Err(self.error(format!("blank lines go on past the limit of {} MiB", limits::LINE_BYTES >> 20)));
             }
         }
     }
