@@ -35,6 +35,7 @@ mod mistake;
 mod names;
 mod observer;
 mod record;
+pub mod replication;
 pub mod resource;
 mod rule;
 mod state;

@@ -33,6 +33,10 @@ fn exact() -> Comparison {
 
 fn record(subject: &mut dyn Subject, job: Job) -> Result<Trace> {
     let refuse = |cause: String| Kind::Subject.error(cause).in_file(&job.case.path);
+    if job.case.case.sync.is_some() {
+        let cause = "a case with `sync` is judged by its `expect:`, and has no golden to record";
+        return Err(Kind::Usage.error(cause).in_file(&job.case.path));
+    }
     if let Some(lack) = subject.greeting().capabilities.obstacle(&job.case.case) {
         return Err(refuse(format!("the subject lacks {lack}, so it cannot record this case")));
     }

@@ -36,6 +36,8 @@ pub struct Config {
     pub profile: Option<Strictness>,
     #[serde(default)]
     pub tolerances: Tolerances,
+    /// How many ticks each case is also rolled back by, in every tick.
+    pub rollback: Option<u32>,
     pub baseline: Option<PathBuf>,
     /// Deviations that the port makes on purpose, each as `"NAME: the reason"`.
     #[serde(default)]

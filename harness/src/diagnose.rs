@@ -37,7 +37,7 @@ const WHOLE: Reach = Reach::MAX;
 
 impl<'r> Witness<'r> {
     fn of(outcome: &'r Outcome, suite: &Suite) -> Option<Self> {
-        let case = outcome.case.as_ref()?;
+        let case = outcome.case.as_ref().filter(|_| outcome.is_of_one_run())?;
         Some(Self { case, assets: suite.assets(case).ok()?, traces: outcome.traces.as_ref()? })
     }
 

@@ -28,6 +28,7 @@ pub mod schema;
 pub mod show;
 pub mod subject;
 pub mod suite;
+pub mod sync;
 pub mod tour;
 pub mod trace;
 pub mod yaml;

@@ -7,6 +7,14 @@ pub const ACTOR_TICKS: u64 = 20_000_000;
 /// Steps after repeats are expanded.
 pub const STEPS: u64 = 2_000_000;
 pub const BLOCKED: usize = 10_000;
+/// How many ticks `--rollback` may go back.
+pub const ROLLBACK: u32 = 120;
+pub const PEERS: usize = 64;
+/// Nodes × (actors + worlds) × ticks of a multiplayer case.
+pub const SESSION_ACTOR_TICKS: u64 = 2_000_000;
+/// A link's latency and jitter together, and a peer's lead.
+pub const DELAY_TICKS: u32 = 300;
+pub const OUTAGES: usize = 100;
 /// One line of a trace or of the protocol, and a run of blank lines.
 pub const LINE_BYTES: usize = 16 << 20;
 /// The lines of one tick of a trace, which `diff` holds in memory.

@@ -1,13 +1,16 @@
 //! JSON Schemas, derived from the same declarations that read and write each format.
 
 use clap::ValueEnum;
+use m2parity_engine::replication::News;
 use m2parity_engine::{Record, State};
 use schemars::{JsonSchema, schema_for};
 use serde_json::Value;
 
 use crate::case::Case;
 use crate::config::Config;
+use crate::subject::calls::Done;
 use crate::subject::protocol::{Complaint, Hello, Request};
+use crate::sync::{Answered, replication, simulation};
 
 #[derive(Clone, Copy, Debug, ValueEnum, strum::Display)]
 #[strum(serialize_all = "snake_case")]
@@ -34,6 +37,21 @@ enum TraceLine<'a> {
         record: Record<'a>,
     },
     Other(OtherLine<'a>),
+    /// Only in a multiplayer case.
+    Session {
+        tick: Option<u32>,
+        actor: Option<String>,
+        #[serde(flatten)]
+        record: SessionRecord<'a>,
+    },
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum SessionRecord<'a> {
+    News(News<'a>),
+    Answered(Answered),
 }
 
 #[derive(JsonSchema)]
@@ -60,6 +78,10 @@ enum Message<'a> {
     Request(Request<'a>),
     Trace(TraceLine<'a>),
     Complaint(Complaint),
+    SimulationCall(simulation::Call),
+    SimulationAnswer(Done<simulation::Answer>),
+    NodeCall(replication::Call),
+    NodeAnswer(Done<replication::Answer>),
 }
 
 impl Document {

@@ -30,6 +30,10 @@ fn main() -> ExitCode {
         trial("godot::new_user", godot, new_user),
         trial("godot::script_errors", godot, script_errors),
         trial("godot::animation_player_in_the_docs", godot, animation_player),
+        trial("godot::rollback", godot, || rollback("godot", "parity/adapter.gd", "_dice.state = state.dice")),
+        trial("cpp::rollback", cpp, || {
+            rollback("cpp", "parity/adapter.cpp", r#"dice_.state = std::stoll(state["dice"].text());"#)
+        }),
         trial("cpp::example", cpp, cpp_example),
         trial("python::adapter_in_the_docs", python, python_adapter),
     ];
@@ -68,6 +72,14 @@ fn godot_example() {
     let failures =
         ["duration/long-uptime", "duration/very-long-uptime", "event/frames-30hz", "queue/remote-ignores-damage"];
     assert_verdicts(&initialised("godot"), &[], 52, &failures);
+}
+
+/// The example keeps the simulation contract, until the line that restores its generator is taken out.
+fn rollback(template: &str, adapter: &str, restores_generator: &str) {
+    let (sandbox, check) = (initialised(template), ["check", "pick/", "queue/chain", "--rollback", "8"]);
+    sandbox.run(&check).exits(0).says("partial");
+    sandbox.edit(adapter, restores_generator, "");
+    sandbox.run(&check).exits(1).says("sim.restore").says("pick.roll");
 }
 
 fn new_user() {

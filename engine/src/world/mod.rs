@@ -2,6 +2,7 @@
 
 mod describe;
 mod grid;
+mod inspect;
 mod snapshot;
 
 use std::collections::BTreeMap;

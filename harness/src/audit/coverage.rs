@@ -104,7 +104,8 @@ fn follow(
 pub fn measure(run: &Run, suite: &Suite) -> Vec<Reached> {
     let slack = u32::from(run.profile.has_slack());
     let of = |outcome: &Outcome| {
-        let case = outcome.case.as_ref()?;
+        // A session is not compared with anything that would show a branch to agree.
+        let case = outcome.case.as_ref().filter(|file| file.case.sync.is_none())?;
         let first = outcome.difference().map(|difference| &difference.first);
         let scene = first.map(|first| (first.tick.saturating_sub(slack)..=first.tick + slack, first.actor.as_deref()));
         follow(case, suite.assets(case).ok()?.pack.clone(), run.accepted_mistakes(), scene).ok()

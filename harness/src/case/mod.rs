@@ -9,7 +9,7 @@ mod write;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use m2parity_engine::{Mistakes, Rectangle, Settings, Verb};
+use m2parity_engine::{Action, Mistakes, Rectangle, Settings, Verb};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,7 @@ pub use self::actor::Entrance;
 pub use self::play::{Due, Performance, Schedule};
 pub use self::step::Step;
 use crate::expect::Expectation;
+use crate::sync::scenario::Scenario;
 use crate::yaml::{self, Segment};
 use crate::{Error, Kind, Result, files};
 
@@ -47,6 +48,9 @@ pub struct Case {
     pub actors: Vec<Entrance>,
     #[serde(default)]
     pub steps: Vec<Step>,
+    /// Peers and their links, which make it a multiplayer case (docs/multiplayer.md).
+    #[serde(default)]
+    pub sync: Option<Box<Scenario>>,
     /// What must hold. A case needs a golden, this, or both.
     #[serde(default)]
     pub expect: Vec<Expectation>,
@@ -74,6 +78,7 @@ impl Case {
             root_motion: false,
             actors: Vec::new(),
             steps: Vec::new(),
+            sync: None,
             expect: Vec::new(),
         }
     }
@@ -83,7 +88,8 @@ impl Case {
     }
 
     pub fn verbs(&self) -> BTreeSet<Verb> {
-        self.steps.iter().map(|step| step.action.verb()).collect()
+        let inputs = self.sync.iter().flat_map(|scenario| scenario.inputs()).map(|order| &order.action);
+        self.steps.iter().map(|step| &step.action).chain(inputs).map(Action::verb).collect()
     }
 
     /// The races of its actors and their horses.

@@ -33,6 +33,7 @@ impl CaseFile {
                 )));
             }
         }
+        self.check_scenario()?;
         self.check_expectations()?;
         Ok(self)
     }

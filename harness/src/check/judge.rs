@@ -9,8 +9,9 @@ use super::{Check, Outcome, Traces, Verdict};
 use crate::case::{Case, CaseFile};
 use crate::compare::Comparison;
 use crate::expect::{Expectation, History, Reckoning};
-use crate::subject::{Aid, Capabilities, Job, Subject};
+use crate::subject::{Aid, Capabilities, Feature, Job, Subject};
 use crate::suite::{Coverage, Golden};
+use crate::sync::rollback;
 use crate::trace::Trace;
 use crate::{Kind, Result};
 
@@ -45,6 +46,12 @@ impl Check<'_> {
         let assets = self.suite.assets(case)?;
         let job = Job { case, assets: &assets };
         case.check_races(&assets.pack)?;
+        if let Some(scenario) = &case.case.sync {
+            return self.judge_session(subject, job, scenario, outcome);
+        }
+        if self.rollback.is_some() && !subject.greeting().capabilities.features.contains(&Feature::Simulation) {
+            return Ok(Verdict::Unsupported("feature simulation".into()));
+        }
         let mut golden = self.suite.golden(case, &assets)?.map(|Golden { trace, only, .. }| (trace, only));
         if golden.is_none() && case.case.expect.is_empty() {
             let cause = format!(
@@ -73,7 +80,14 @@ impl Check<'_> {
             let reckoning = Reckoning::of(case, &subject.greeting().capabilities, check);
             verdict = outcome.reckon(verdict, reckoning, has_golden);
         }
-        outcome.traces = Some(traces).filter(|_| self.keeps_traces || matches!(verdict, Verdict::Fail(_)));
+        let rolled =
+            self.rollback.map(|depth| rollback::check(subject, job, &traces.actual, depth, &mut outcome.contract));
+        outcome.traces = Some(traces);
+        // A breach comes before a difference from the golden, which a check without rollback shows.
+        if let Some(breach) = rolled.transpose()?.flatten() {
+            verdict = outcome.breached(breach);
+        }
+        outcome.traces.take_if(|_| !self.keeps_traces && !matches!(verdict, Verdict::Fail(_)));
         Ok(verdict)
     }
 
@@ -150,7 +164,7 @@ impl Capabilities {
 
 impl Outcome {
     /// The verdict so far, together with the expectations'. One that was not looked at never leaves a pass.
-    fn reckon(&mut self, verdict: Verdict, reckoning: Reckoning, has_golden: bool) -> Verdict {
+    pub(super) fn reckon(&mut self, verdict: Verdict, reckoning: Reckoning, has_golden: bool) -> Verdict {
         let Reckoning { failure, mut unreported, judged, contract } = reckoning;
         self.contract.extend(contract);
         match (verdict, failure) {

@@ -1,5 +1,6 @@
 //! Running a suite on a subject and judging each case.
 
+mod contract;
 mod judge;
 pub mod trials;
 
@@ -45,6 +46,8 @@ pub struct Check<'s> {
     pub accepted: Vec<Accepted>,
     /// Whether outcomes that agree keep their traces too, which a diagnosis and a timeline need.
     pub keeps_traces: bool,
+    /// How many ticks each case is also rolled back by, in every tick.
+    pub rollback: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
@@ -121,6 +124,8 @@ pub struct Run {
     pub subject: Greeting,
     pub profile: Profile,
     pub accepted: Vec<Accepted>,
+    /// As in [`Check::rollback`].
+    pub rollback: Option<u32>,
     pub outcomes: Vec<Outcome>,
     /// Ctrl-C cut it short.
     pub interrupted: bool,
@@ -161,7 +166,7 @@ impl Run {
 
 impl<'s> Check<'s> {
     pub fn new(suite: &'s Suite, profile: impl Into<Profile>) -> Self {
-        Self { suite, profile: profile.into(), accepted: Vec::new(), keeps_traces: false }
+        Self { suite, profile: profile.into(), accepted: Vec::new(), keeps_traces: false, rollback: None }
     }
 
     pub fn accepted_mistakes(&self) -> Mistakes {
@@ -173,6 +178,13 @@ impl<'s> Check<'s> {
             subject::each(launch, jobs, &self.suite.select(selection)?, |subject, id| self.judge(subject, id))?;
         outcomes.retain(|outcome| outcome.error().is_none_or(|error| error.kind != crate::Kind::Interrupted));
         let interrupted = subject::was_interrupted();
-        Ok(Run { subject, profile: self.profile.clone(), accepted: self.accepted.clone(), outcomes, interrupted })
+        Ok(Run {
+            subject,
+            profile: self.profile.clone(),
+            accepted: self.accepted.clone(),
+            rollback: self.rollback,
+            outcomes,
+            interrupted,
+        })
     }
 }

@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::subject::protocol::{ADDRESS_VARIABLE, TOKEN_VARIABLE};
 use crate::subject::{Engine, Log, Process, Reach, Recorded, Subject, Transport};
 use crate::suite::{Options, Selection, Shard, Suite};
-use crate::{Kind, Result};
+use crate::{Kind, Result, limits};
 
 const TIMEOUT_SECONDS: f64 = 20.0;
 
@@ -217,6 +217,9 @@ impl ProfileOptions {
 /// All that it takes to judge a subject on a suite.
 #[derive(Args)]
 pub struct JudgeOptions {
+    /// Also go back N ticks in every tick, restore and replay, and demand the same trace
+    #[arg(long, value_name = "N")]
+    rollback: Option<u32>,
     #[command(flatten)]
     pub subject: SubjectOptions,
     #[command(flatten)]
@@ -227,7 +230,13 @@ pub struct JudgeOptions {
 
 impl JudgeOptions {
     pub fn check<'s>(&self, config: &Config, suite: &'s Suite) -> Result<Check<'s>> {
-        Ok(Check { accepted: config.accept.clone(), ..Check::new(suite, self.profile.profile(config)?) })
+        let rollback = self.rollback.or(config.rollback);
+        if rollback.is_some_and(|ticks| !(1..=limits::ROLLBACK).contains(&ticks)) {
+            return Err(
+                Kind::Usage.error(format!("the rollback must be from 1 to the limit of {} ticks", limits::ROLLBACK))
+            );
+        }
+        Ok(Check { accepted: config.accept.clone(), rollback, ..Check::new(suite, self.profile.profile(config)?) })
     }
 
     /// Traces are kept where a diagnosis may need them, or if the caller does.

@@ -6,7 +6,8 @@ use m2parity_engine::Mistake;
 use super::note;
 use super::options::{SubjectOptions, SuiteOptions};
 use crate::report::Exit;
-use crate::subject::Job;
+use crate::subject::{Engine, Job};
+use crate::sync::Session;
 use crate::{Kind, Result, trace};
 
 /// Print one case's trace, from our engine or from a subject
@@ -35,17 +36,21 @@ impl Arguments {
         let assets = suite.assets(&case)?;
         case.check_races(&assets.pack)?;
         let (job, mut output) = (Job { case: &case, assets: &assets }, io::stdout().lock());
-        if self.subject.is_given() || self.configured {
-            let mut subject = self.subject.choose(&config)?.launch()?;
+        let (is_port, mistakes) = (self.subject.is_given() || self.configured, self.mistake.into_iter().collect());
+        if is_port || case.case.sync.is_some() {
+            let mut subject =
+                if is_port { self.subject.choose(&config)?.launch()? } else { Box::new(Engine::new(mistakes)) };
             if let Some(lack) = subject.greeting().capabilities.obstacle(&case.case) {
                 return Err(Kind::Usage.error(format!("the subject lacks {lack}")).in_file(&case.path));
             }
-            let trace = subject
-                .run(job)?
-                .ok_or_else(|| Kind::Usage.error(format!("the subject has no trace of {}", case.id)))?;
+            let trace = match &case.case.sync {
+                Some(scenario) => Session::run(&mut *subject, job, scenario)?.map(|session| session.merged()),
+                None => subject.run(job)?,
+            };
+            let trace = trace.ok_or_else(|| Kind::Usage.error(format!("the subject has no trace of {}", case.id)))?;
             trace::write(&mut trace.walk(), &mut output)?;
         } else {
-            trace::write(&mut job.on_engine(self.mistake.into_iter().collect()), &mut output)?;
+            trace::write(&mut job.on_engine(mistakes), &mut output)?;
         }
         suite.notes().iter().for_each(note);
         Ok(Exit::Agree)

@@ -30,7 +30,7 @@ impl Claims<'_> {
             self.normalised_time(actor)?;
             self.motion(actor)?;
         }
-        if self.expectation.record.is_some() {
+        if self.expectation.record.is_some() && self.expectation.matches.is_none() {
             let what = format!("count of {}", json::to_string(&self.expectation.record));
             self.count(what, |ticks| self.records(ticks).map(|line| line.tick).collect())?;
         }

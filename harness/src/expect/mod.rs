@@ -7,13 +7,16 @@ mod validate;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use m2parity_engine::{Field, Key, Name, RecordType};
+use m2parity_engine::replication::Var;
+use m2parity_engine::{Field, Key, Name, RecordType, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub(crate) use self::claims::Claims;
 pub(crate) use self::history::History;
-use crate::audit::catalogue;
+pub(crate) use self::validate::{Flaw, first_flaw};
+use crate::audit::catalogue::{CATALOGUE, Evidence};
 use crate::case::CaseFile;
 use crate::compare::{Difference, Divergence};
 use crate::json;
@@ -28,9 +31,12 @@ use crate::yaml::{self, Segment};
     expecting = "an expectation, such as { tick: 9, actor: hero, state: { combo: 1 } }"
 )]
 pub struct Expectation {
-    /// The specified rule that it tests.
+    /// The specified rule that it tests. By default, it tests those in the case's `rules`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
+    /// In a multiplayer case, the peer that it is about. By default it is the authority.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tick: Option<u32>,
     /// The last tick of a range. Without `tick` and `until`, the range is the whole case.
@@ -62,6 +68,28 @@ pub struct Expectation {
     /// How often `record` or `motion` occurs in the range; 1 by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
+    /// All the worlds that the node shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worlds: Option<BTreeSet<Name>>,
+    /// All the actors that the node shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actors: Option<BTreeSet<Name>>,
+    /// All of the actor's synced variables.
+    #[serde(skip_serializing_if = "Option::is_none", with = "yaml::tagless")]
+    #[schemars(with = "Option<BTreeMap<Name, Var>>")]
+    pub vars: Option<BTreeMap<Name, Var>>,
+    /// Where the node draws the actor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shown: Option<Vec3>,
+    /// The peer has the same state and variables as the authority or, with `record`, the same such records.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matches: Option<Reference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Reference {
+    Authority,
 }
 
 impl Expectation {
@@ -71,6 +99,18 @@ impl Expectation {
 
     pub(crate) fn record_type(&self) -> Option<&str> {
         self.record.as_ref()?.get("type")?.as_str()
+    }
+
+    /// Whether it makes a claim that only a multiplayer case can.
+    pub(crate) fn is_of_view(&self) -> bool {
+        let is_of_figure = self.vars.is_some() || self.shown.is_some();
+        is_of_figure || self.worlds.is_some() || self.actors.is_some() || self.matches.is_some()
+    }
+
+    /// Its own rule, or else the specified ones among the case's.
+    fn rules(&self, file: &CaseFile) -> Vec<&'static str> {
+        let named = if self.rule.is_some() { self.rule.as_slice() } else { &file.case.rules };
+        specified_rules().filter(|id| named.iter().any(|name| name == id)).collect()
     }
 
     /// What it needs to see and the subject does not report.
@@ -88,6 +128,10 @@ impl Expectation {
     pub(crate) fn unmet(&self, tick: u32, what: impl ToString, expected: String, actual: Option<String>) -> Divergence {
         Divergence { tick, actor: self.actor.clone(), what: what.to_string(), expected: Some(expected), actual }
     }
+}
+
+fn specified_rules() -> impl Iterator<Item = &'static str> {
+    CATALOGUE.rules.iter().filter(|rule| rule.evidence == Evidence::Specified).map(|rule| &*rule.id)
 }
 
 /// How a run measures up to its case's expectations.
@@ -110,15 +154,15 @@ impl Reckoning {
     ) -> Self {
         let (mut reckoning, mut failures, mut unseen) = (Self::default(), Vec::new(), BTreeSet::new());
         for (index, expectation) in file.case.expect.iter().enumerate() {
-            let rule = expectation.rule.as_ref().map(|id| &*catalogue::rule(id).id);
+            let rules = expectation.rules(file);
             if let Some(lack) = expectation.unreported(capabilities) {
                 reckoning.unreported.insert(lack);
-                unseen.extend(rule);
+                unseen.extend(rules);
                 continue;
             }
             let unmet = judge(expectation).err();
             reckoning.judged += 1;
-            rule.into_iter().for_each(|rule| *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none());
+            rules.into_iter().for_each(|rule| *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none());
             failures.extend(unmet.map(|first| (index, first)));
         }
         // A rule has held only if all that tests it was seen.

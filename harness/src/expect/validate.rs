@@ -3,18 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::LazyLock;
 
-use m2parity_engine::{Record, UnknownName};
+use m2parity_engine::replication::News;
+use m2parity_engine::{Record, RecordType, UnknownName};
 use schemars::schema_for;
 use serde_json::Value;
 
-use super::Expectation;
-use crate::audit::catalogue::{CATALOGUE, Evidence};
+use super::{Expectation, specified_rules};
 use crate::case::CaseFile;
+use crate::sync::Answered;
 use crate::yaml::Segment::{Index, Key};
 use crate::{Result, limits};
 
 /// The key at fault, and the cause.
 pub(crate) type Flaw = (&'static str, String);
+
+/// Each is whether the flaw is there, its key and its cause.
+pub(crate) fn first_flaw<const N: usize>(flaws: [(bool, &'static str, &str); N]) -> Result<(), Flaw> {
+    flaws.into_iter().find(|flaw| flaw.0).map_or(Ok(()), |(_, key, cause)| Err((key, cause.into())))
+}
 
 /// The fields that each type of record may have, so that a misspelt one cannot make a count of 0 true.
 static RECORD_FIELDS: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
@@ -25,7 +31,7 @@ static RECORD_FIELDS: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::n
         parts.chain(referred).for_each(|part| gather(part, root, fields));
     }
     let mut types = BTreeMap::new();
-    for root in [schema_for!(Record)].map(schemars::Schema::to_value) {
+    for root in [schema_for!(Record), schema_for!(News), schema_for!(Answered)].map(schemars::Schema::to_value) {
         for variant in root["oneOf"].as_array().into_iter().flatten() {
             let name = variant["properties"]["type"]["const"].as_str().unwrap_or_default();
             gather(variant, &root, types.entry(name.into()).or_default());
@@ -46,6 +52,11 @@ impl CaseFile {
         for (index, expectation) in self.case.expect.iter().enumerate() {
             let fail = |(key, cause): Flaw| self.error(&[Key("expect"), Index(index), Key(key)], cause);
             expectation.check_claims().and_then(|()| expectation.check_names(&actors)).map_err(fail)?;
+            if self.case.sync.is_none()
+                && expectation.record_type().is_some_and(|kind| kind.parse::<RecordType>().is_err())
+            {
+                return Err(fail(("record", "only a case with `sync` has records of this type".into())));
+            }
             self.check_ticks(expectation).map_err(fail)?;
             let watched = if expectation.actor.is_some() { 1 } else { actors.len().max(1) };
             size += (expectation.range(self.case.ticks).count() * watched) as u64;
@@ -76,7 +87,7 @@ impl Expectation {
             (!self.state.is_empty() || self.normalised_time.is_some(), self.entry.or(self.exit).is_some());
         let (has_record, has_motion) = (self.record.is_some(), self.motion.is_some());
         let is_sound = |number: Option<f64>| number.is_none_or(f64::is_finite);
-        let flaws = [
+        first_flaw([
             (is_edge && !has_motion, "entry", "`entry` and `exit` need `motion`"),
             (
                 self.count.is_some() && (is_edge || !has_record && !has_motion),
@@ -92,21 +103,18 @@ impl Expectation {
                 "`within` must be a finite number, 0 or more",
             ),
             (
-                !(is_of_state || has_record || has_motion),
+                !(is_of_state || has_record || has_motion || self.is_of_view()),
                 "",
                 "this expects nothing; add `state`, `normalised_time`, `record` or `motion`",
             ),
             ((is_of_state || has_motion) && self.actor.is_none(), "", "this expectation needs an `actor`"),
             (is_of_state && self.tick.is_none(), "", "this expectation needs a `tick`"),
-        ];
-        flaws.into_iter().find(|flaw| flaw.0).map_or(Ok(()), |(_, key, cause)| Err((key, cause.into())))
+        ])
     }
 
     fn check_names(&self, actors: &HashSet<String>) -> Result<(), Flaw> {
-        let specified =
-            || CATALOGUE.rules.iter().filter(|rule| rule.evidence == Evidence::Specified).map(|rule| &rule.id);
-        if let Some(rule) = self.rule.as_ref().filter(|rule| !specified().any(|known| known == *rule)) {
-            return Err(("rule", UnknownName::among("specified rule", rule, specified()).to_string()));
+        if let Some(rule) = self.rule.as_ref().filter(|rule| !specified_rules().any(|known| known == **rule)) {
+            return Err(("rule", UnknownName::among("specified rule", rule, specified_rules()).to_string()));
         }
         let in_record = ["victim", "on"].into_iter().filter_map(|key| self.record.as_ref()?.get(key)?.as_str());
         let mut named =

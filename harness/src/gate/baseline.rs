@@ -21,6 +21,9 @@ pub struct Baseline {
     version: u32,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub accepted: BTreeSet<Mistake>,
+    /// A run with less, or with none, is on looser terms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rollback: Option<u32>,
     pub profile: Profile,
     pub capabilities: Capabilities,
     /// Written apart, so that each case is one line.
@@ -114,7 +117,14 @@ impl Baseline {
             cases.insert(outcome.id.clone(), Known::of(outcome, reason));
         }
         let (profile, capabilities) = (run.profile.clone(), run.subject.capabilities.clone());
-        Self { version: VERSION, accepted: run.accepted_mistakes().iter().collect(), profile, capabilities, cases }
+        Self {
+            version: VERSION,
+            accepted: run.accepted_mistakes().iter().collect(),
+            rollback: run.rollback,
+            profile,
+            capabilities,
+            cases,
+        }
     }
 
     pub fn to_toml(&self) -> String {

@@ -50,6 +50,9 @@ impl Gate {
                 run.profile, baseline.profile
             )));
         }
+        if let Some(ticks) = baseline.rollback.filter(|&ticks| run.rollback < Some(ticks)) {
+            findings.push(broken(format!("the baseline was written with --rollback {ticks}, and this run has less")));
+        }
         let newly_accepted = run.accepted_mistakes().iter().filter(|mistake| !baseline.accepted.contains(mistake));
         findings.extend(newly_accepted.map(|mistake| broken(format!("the baseline does not accept {mistake}"))));
         let lost = baseline.capabilities.lost_in(&run.subject.capabilities);

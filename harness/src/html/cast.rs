@@ -12,6 +12,7 @@ use crate::trace::ActorState;
 pub struct Cast<'a> {
     spawns: HashMap<&'a str, &'a Spawn>,
     pack: &'a Pack,
+    has_peers: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,11 @@ pub struct Role<'a> {
 
 impl<'a> Cast<'a> {
     pub fn new(case: &'a Case, pack: &'a Pack) -> Self {
-        Self { spawns: case.actors.iter().map(|entrance| (&*entrance.actor.id, &entrance.actor)).collect(), pack }
+        Self {
+            spawns: case.actors.iter().map(|entrance| (&*entrance.actor.id, &entrance.actor)).collect(),
+            pack,
+            has_peers: case.sync.is_some(),
+        }
     }
 
     fn race_of(&self, actor: &str) -> Option<u32> {
@@ -33,10 +38,11 @@ impl<'a> Cast<'a> {
         self.spawns.get(actor).map(|spawn| spawn.race).or_else(horse)
     }
 
-    /// Of `ACTOR` or `PEER:ACTOR`.
+    /// Of `ACTOR` or, with peers, of `PEER:ACTOR` or of `PEER` itself.
     pub fn role<'n>(&self, name: &'n str) -> Role<'n> {
         match (self.race_of(name), name.split_once(':')) {
             (None, Some((peer, actor))) => Role { peer: Some(peer), actor, race: self.race_of(actor) },
+            _ if self.has_peers => Role { peer: Some(name), actor: "", race: None },
             (race, _) => Role { peer: None, actor: name, race },
         }
     }

@@ -11,7 +11,9 @@ use crate::case::{Case, Step};
 use crate::check::Outcome;
 use crate::compare::Comparison;
 use crate::report::json::CaseJson;
+use crate::subject::protocol::Order;
 use crate::suite::{SourceKind, Suite};
+use crate::sync::scenario::{self, AUTHORITY, Command};
 use crate::trace::Trace;
 
 /// Where the upper of the two traces came from.
@@ -23,6 +25,8 @@ enum Origin {
     /// There is no golden, and the case is judged by its `expect:`.
     Stated,
     NoGolden,
+    /// A rollback failed, and is shown against the subject's own first run.
+    FirstRun,
     #[serde(untagged)]
     Golden(SourceKind),
 }
@@ -46,7 +50,7 @@ struct Lane<'a> {
     peer: Option<&'a str>,
     actor: Option<&'a str>,
     race: Option<u32>,
-    steps: Vec<&'a Step>,
+    steps: Vec<Step>,
     golden: Track<'a>,
     /// Nothing where it is the golden's.
     subject: Option<Track<'a>>,
@@ -64,13 +68,14 @@ struct Sides<'a> {
 /// The timeline as JSON. A case that the subject did not run still shows its golden.
 pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
     let origin = match &outcome.provenance {
+        _ if outcome.is_breach() => Origin::FirstRun,
         _ if outcome.deviates && outcome.traces.is_some() => Origin::Deviating,
         Some(provenance) => Origin::Golden(provenance.kind),
         None if outcome.case.as_ref().is_some_and(|file| !file.case.expect.is_empty()) => Origin::Stated,
         None => Origin::NoGolden,
     };
     let shows_expected = match origin {
-        Origin::Golden(_) | Origin::Deviating => true,
+        Origin::Golden(_) | Origin::Deviating | Origin::FirstRun => true,
         // What was expected is only a copy of the subject's trace.
         Origin::Stated => false,
         // It is our engine's, which adds nothing where the subject agrees.
@@ -110,7 +115,15 @@ fn lanes<'a>(sides: Sides<'a>, case: &'a Case, cast: &Cast) -> Vec<Lane<'a>> {
     let [mut goldens, mut subjects] =
         [sides.golden, sides.subject].map(|trace| trace.map(|trace| Track::all(trace, case, cast)).unwrap_or_default());
     let mut steps = BTreeMap::<_, Vec<_>>::new();
-    case.steps.iter().for_each(|step| steps.entry(step.actor.as_deref()).or_default().push(step));
+    // With peers, the case's steps are the authority's, and each input is its sender's.
+    let authority = case.sync.as_ref().map(|_| AUTHORITY);
+    case.steps.iter().for_each(|step| steps.entry((authority, step.actor.as_deref())).or_default().push(step.clone()));
+    for scenario::Step { tick, node, command } in case.sync.iter().flat_map(|scenario| &scenario.steps) {
+        if let Command::Input { step: Order { actor, action }, .. } = command {
+            let input = Step::new(*tick, actor.clone(), action.clone());
+            steps.entry((node.as_deref(), actor.as_deref())).or_default().push(input);
+        }
+    }
 
     let has_resources = goldens.contains_key(&None) || subjects.contains_key(&None);
     let actors = sides.golden.into_iter().chain(sides.subject).flat_map(|trace| &trace.actors);
@@ -125,7 +138,7 @@ fn lanes<'a>(sides: Sides<'a>, case: &'a Case, cast: &Cast) -> Vec<Lane<'a>> {
             peer: role.and_then(|role| role.peer),
             actor,
             race: role.and_then(|role| role.race),
-            steps: steps.get(&actor).cloned().unwrap_or_default(),
+            steps: steps.remove(&(role.and_then(|role| role.peer), actor)).unwrap_or_default(),
             differing: (sides.divergence)
                 .map(|(comparison, first)| differing(&golden, &subject, comparison, first))
                 .unwrap_or_default(),

@@ -107,6 +107,9 @@ impl Check<'_> {
 
     /// Shrinks a case that the user gives.
     pub fn shrink_case(&self, subject: &mut dyn Subject, case: CaseFile) -> Result<Catch> {
+        if case.case.sync.is_some() {
+            return Err(Kind::Usage.error("a case with `sync` cannot be shrunk").in_file(case.path));
+        }
         let (path, outcome) = (case.path.clone(), self.judge_by_engine(subject, case));
         match &outcome.verdict {
             _ if symptom(&outcome).is_some() => Ok(Catch { outcome: self.shrink(subject, outcome), cause: Vec::new() }),
@@ -127,7 +130,7 @@ impl Hunt<'_> {
             .ids()
             .into_iter()
             .filter_map(|id| suite.case(id).ok())
-            .filter(|file| file.case.assets == self.assets)
+            .filter(|file| file.case.assets == self.assets && file.case.sync.is_none())
             .collect();
         let (tried, deadline) = (AtomicU64::new(0), Instant::now() + self.time);
         let numbers = Vec::from_iter(0..jobs.get() as u64);
@@ -143,6 +146,7 @@ impl Hunt<'_> {
             subject,
             profile: self.check.profile.clone(),
             accepted: self.check.accepted.clone(),
+            rollback: None,
             outcomes,
             interrupted: false,
         };

@@ -29,7 +29,8 @@ pub fn in_full(outcome: &Outcome) -> String {
             _ = writeln!(text, "    {}{}", place.unwrap_or_default(), plain(note));
         }
         text += &steps(case, &found.first);
-        text.extend(outcome.traces.as_ref().map(|traces| context(traces, &found.first)));
+        let sides = if outcome.is_breach() { ["- its first run", "+ this run"] } else { ["- golden", "+ subject"] };
+        text.extend(outcome.traces.as_ref().map(|traces| context(traces, &found.first, sides)));
     }
     text
 }
@@ -57,6 +58,8 @@ pub fn leading_steps(file: &CaseFile, first: &Divergence) -> Vec<usize> {
         file.case.steps.iter().enumerate().filter_map(|(index, step)| Some((latest(step)?, index))).collect();
     ran.sort_unstable();
     let actor = first.actor.as_deref().map(|actor| actor.trim_end_matches(".horse"));
+    let actor =
+        actor.map(|actor| actor.split_once(':').filter(|_| file.case.sync.is_some()).map_or(actor, |(_, own)| own));
     let of =
         |own| ran.iter().rev().filter(move |&&(_, index)| (file.case.steps[index].actor.as_deref() == actor) == own);
     let mut chosen: Vec<_> = of(true).take(OWN_STEPS).chain(of(false).take(OTHER_STEPS)).collect();
@@ -98,7 +101,7 @@ fn next_side(replay: &mut Replay, actor: Option<u32>, traces: &Traces) -> Side {
 }
 
 /// A few ticks of the actor as a diff. What agrees within tolerance is shown as the golden has it.
-pub fn context(traces: &Traces, first: &Divergence) -> String {
+pub fn context(traces: &Traces, first: &Divergence, [removed, added]: [&str; 2]) -> String {
     let (from, comparison) = (first.tick.saturating_sub(TICKS_BEFORE), &traces.comparison);
     let mut replays = [&traces.expected, &traces.actual].map(|trace| {
         let mut replay = trace.replay();
@@ -136,10 +139,5 @@ pub fn context(traces: &Traces, first: &Divergence) -> String {
             ChangeTag::Insert => format!("    {}\n", paint(ADDED, format!("+{}", change.value()))),
         }
     });
-    format!(
-        "  around it ({}, {})\n{}",
-        paint(REMOVED, "- golden"),
-        paint(ADDED, "+ subject"),
-        lines.collect::<String>()
-    )
+    format!("  around it ({}, {})\n{}", paint(REMOVED, removed), paint(ADDED, added), lines.collect::<String>())
 }

@@ -18,6 +18,8 @@ struct Json<'a> {
     subject: &'a Greeting,
     profile: &'a Profile,
     accepted: &'a [Accepted],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rollback: Option<u32>,
     summary: BTreeMap<Status, usize>,
     interrupted: bool,
     diagnosis: &'a [Mistake],
@@ -74,6 +76,7 @@ pub fn render(Report { run, findings, gate, notes, .. }: &Report) -> String {
         subject: &run.subject,
         profile: &run.profile,
         accepted: &run.accepted,
+        rollback: run.rollback,
         summary: run.counts(),
         interrupted: run.interrupted,
         diagnosis: &findings.diagnosis.mistakes,

@@ -179,13 +179,9 @@ fn summary(report: &Report) -> String {
         .filter_map(|outcome| outcome.provenance.as_ref())
         .for_each(|provenance| *kinds.entry(provenance.kind).or_default() += 1);
     let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
-    let mut terms = format!(
-        "{} on {}, profile {}; source of the goldens: {}",
-        run.subject.name,
-        report.suite,
-        run.profile,
-        kinds.join(", ")
-    );
+    let mut terms = format!("{} on {}, profile {}", run.subject.name, report.suite, run.profile);
+    terms.extend(run.rollback.map(|ticks| format!(", rollback {ticks}")));
+    terms.extend((!kinds.is_empty()).then(|| format!("; source of the goldens: {}", kinds.join(", "))));
     if !run.accepted.is_empty() {
         let names: Vec<_> = run.accepted.iter().map(|accepted| accepted.mistake.to_string()).collect();
         let deviating = run.outcomes.iter().filter(|outcome| outcome.deviates).count();

@@ -112,7 +112,8 @@ impl Examination {
         let (mut answered, mut errors) = (Vec::new(), 0);
         for id in check.suite.ids() {
             let Outcome { case, verdict, traces, .. } = check.judge(process, id);
-            answered.extend(case.zip(traces));
+            // A session is many calls rather than one answer, and `check` already reports a wrong one.
+            answered.extend(case.filter(|file| file.case.sync.is_none()).zip(traces));
             match verdict {
                 Verdict::Fail(_) => self.differing += 1,
                 Verdict::Error(error) => {

@@ -10,11 +10,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Greeting;
+use super::calls::Reply;
 use super::channel::{Channel, Log};
 use super::child::{Child, shell, was_interrupted};
-use super::protocol::{ADDRESS_VARIABLE, Hello, Request, TOKEN_VARIABLE};
+use super::protocol::{ADDRESS_VARIABLE, Complaint, Hello, Request, TOKEN_VARIABLE};
 use crate::error::without_position;
-use crate::trace::{Lines, Reader, Trace};
+use crate::trace::{Lines, Reader, Recorder, Trace};
 use crate::{Error, Kind, Result, json, limits};
 
 /// An answer may always be this large, and each actor-tick of a case adds to that and to its time.
@@ -144,11 +145,18 @@ impl Connection {
 
     /// Sends a message whose answer may take as long, and be as large, as that many actor-ticks need.
     fn send(&mut self, message: &impl Serialize, actor_ticks: u64) {
+        self.send_all(&[message], actor_ticks);
+    }
+
+    /// Sends several without waiting for their answers.
+    pub(super) fn send_all(&mut self, messages: &[impl Serialize], actor_ticks: u64) {
         let patience =
             self.timeout.map(|timeout| timeout.saturating_add(TIME_PER_ACTOR_TICK.saturating_mul(actor_ticks as u32)));
         let mut line = Vec::new();
-        json::append(&mut line, message);
-        line.push(b'\n');
+        for message in messages {
+            json::append(&mut line, message);
+            line.push(b'\n');
+        }
         self.lines.restart();
         self.lines.input().expect(patience, BASE_BYTES + BYTES_PER_ACTOR_TICK * actor_ticks);
         self.lines.input().send(line);
@@ -157,6 +165,18 @@ impl Connection {
     /// After an error the conversation is over, and the subject has been stopped.
     pub fn ask_for_trace(&mut self, message: &impl Serialize, actor_ticks: u64) -> Result<Trace> {
         self.exchange(message, actor_ticks, |lines| Reader::in_stream(lines).into_trace())
+    }
+
+    /// The answer to the next call: trace lines, and then `ok` or `error`.
+    pub(super) fn answer<T: DeserializeOwned>(&mut self, recorder: &mut Recorder) -> Result<Reply<T>> {
+        let mut read = |lines: &mut Lines<Channel>| {
+            let reply = match recorder.read_answer(lines)? {
+                true => serde_json::from_str(lines.text()?).map(Ok),
+                false => serde_json::from_str(lines.text()?).map(|Complaint { message }| Err(message)),
+            };
+            reply.map_err(|error| lines.error(without_position(error)))
+        };
+        read(&mut self.lines).map_err(|error| self.fail(error))
     }
 
     /// For a message that is answered by one line. After an error the conversation is over.

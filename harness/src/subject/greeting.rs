@@ -43,6 +43,10 @@ pub enum Feature {
     Horses,
     /// Cases with `root_motion: true`.
     RootMotion,
+    /// The six hooks that `--rollback` calls.
+    Simulation,
+    /// Cases with `sync`.
+    Replication,
 }
 
 #[derive(
@@ -98,12 +102,18 @@ impl Capabilities {
     /// Why the case cannot be put to the subject, if it cannot.
     pub fn obstacle(&self, case: &Case) -> Option<String> {
         let verbs = case.verbs();
-        let needed = [(Feature::Horses, case.has_horses()), (Feature::RootMotion, case.root_motion)];
+        let needed = [
+            (Feature::Replication, case.sync.is_some()),
+            (Feature::Horses, case.has_horses()),
+            (Feature::RootMotion, case.root_motion),
+        ];
         let answered = [(Verb::DescribeRace, Aid::Races), (Verb::DescribeMotion, Aid::Motions)];
         let step = verbs.difference(&self.steps).next().map(|verb| format!("step {verb}"));
         let feature = needed.iter().find(|(feature, needed)| *needed && !self.features.contains(feature));
         let aided = answered.iter().find(|(verb, aid)| verbs.contains(verb) && self.aids.contains(aid));
-        step.or(feature.map(|(feature, _)| format!("feature {feature}")))
+        let feature = feature.map(|(feature, _)| format!("feature {feature}"));
+        // Without replication, no step would make a multiplayer case possible.
+        if case.sync.is_some() { feature.or(step) } else { step.or(feature) }
             .or(aided.map(|(verb, aid)| format!("step {verb} without the aid {aid}")))
     }
 

@@ -2,6 +2,7 @@
 
 pub mod adapter_check;
 mod aids;
+pub mod calls;
 mod channel;
 mod child;
 mod connection;
@@ -26,6 +27,8 @@ pub use self::recorded::Recorded;
 use crate::Result;
 use crate::case::CaseFile;
 use crate::suite::Assets;
+use crate::sync::replication::{ReplicationHooks, Roster};
+use crate::sync::simulation::{Control, SimulationHooks};
 use crate::trace::Trace;
 
 /// One case for a subject to run. [`Job::assignment`] gives it tick by tick.
@@ -41,4 +44,14 @@ pub trait Subject {
 
     /// Runs a case from a fresh world, or gives nothing if it has no trace of that case.
     fn run(&mut self, job: Job) -> Result<Option<Trace>>;
+
+    /// With the feature `simulation`: the six hooks, on a fresh world with the case's settings.
+    fn simulation(&mut self, _job: Job, _control: &Control) -> Result<Option<SimulationHooks<'_>>> {
+        Ok(None)
+    }
+
+    /// With the feature `replication`: a fresh authority and its peers.
+    fn replication(&mut self, _job: Job, _roster: &Roster) -> Result<Option<ReplicationHooks<'_>>> {
+        Ok(None)
+    }
 }

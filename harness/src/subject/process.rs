@@ -1,7 +1,10 @@
 //! A live process as a subject. One that misbehaves is stopped, and started again for the next case.
 
+use super::calls::Remote;
 use super::protocol::Request;
 use super::{Connection, Greeting, Job, Log, Reach, Subject};
+use crate::sync::replication::{ReplicationHooks, Roster};
+use crate::sync::simulation::{Control, SimulationHooks};
 use crate::trace::Trace;
 use crate::{Error, Kind, Result};
 
@@ -71,5 +74,15 @@ impl Subject for Process {
             case.steps.iter().filter(|step| step.action.verb().describes()).map(|step| step.ticks().len() as u64);
         let size = u64::from(case.ticks) * case.actors.len() as u64 + 50 * descriptions.sum::<u64>();
         self.converse(|connection| connection.ask_for_trace(&Request::Case(&assignment), size)).map(Some)
+    }
+
+    fn simulation(&mut self, job: Job, control: &Control) -> Result<Option<SimulationHooks<'_>>> {
+        let opening = Request::BeginSimulation { setting: &job.setting(&self.greeting.capabilities.aids)?, control };
+        Ok(Some(Box::new(Remote::open(self, &opening, job.case.case.actors.len())?)))
+    }
+
+    fn replication(&mut self, job: Job, roster: &Roster) -> Result<Option<ReplicationHooks<'_>>> {
+        let opening = Request::BeginSession { setting: &job.setting(&self.greeting.capabilities.aids)?, roster };
+        Ok(Some(Box::new(Remote::open(self, &opening, job.case.case.actors.len())?)))
     }
 }

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{Aid, Greeting, Job, aids};
 use crate::case::Schedule;
 use crate::error::without_position;
+use crate::sync::replication::Roster;
+use crate::sync::simulation::Control;
 use crate::{Error, Kind, Result, json};
 
 pub const VERSION: u32 = 1;
@@ -60,6 +62,19 @@ impl Hello {
 pub enum Request<'a> {
     /// Answered by the case's trace, or by a [`Complaint`].
     Case(&'a Assignment),
+    /// A fresh world for calls on the six hooks. Answered by `ok`, or by a [`Complaint`].
+    BeginSimulation {
+        #[serde(flatten)]
+        setting: &'a Assignment,
+        control: &'a Control,
+    },
+    /// A fresh authority and its peers, for calls on them. Answered by `ok`, or by a [`Complaint`].
+    BeginSession {
+        #[serde(flatten)]
+        setting: &'a Assignment,
+        #[serde(flatten)]
+        roster: &'a Roster,
+    },
     /// Not answered: the subject exits.
     Bye,
 }
@@ -114,6 +129,10 @@ impl Assignment {
 
 impl Job<'_> {
     pub fn assignment(self, aids: &BTreeSet<Aid>) -> Result<Assignment> {
+        Ok(Assignment { ticks: self.plans(), ..self.setting(aids)? })
+    }
+
+    pub fn plans(self) -> Vec<TickPlan> {
         let case = &self.case.case;
         let order =
             |index: usize| Order { actor: case.steps[index].actor.clone(), action: case.steps[index].action.clone() };
@@ -123,13 +142,18 @@ impl Job<'_> {
             spawns: due.spawns().map(|index| case.actors[index].actor.clone()).collect(),
             steps: due.steps().map(order).collect(),
         });
-        let wants = |aid| aids.contains(&aid);
+        ticks.collect()
+    }
+
+    /// The assignment without its ticks.
+    pub fn setting(self, aids: &BTreeSet<Aid>) -> Result<Assignment> {
+        let (case, wants) = (&self.case.case, |aid| aids.contains(&aid));
         Ok(Assignment {
             id: self.case.id.clone(),
             seed: case.seed,
             blocked: case.blocked.clone(),
             root_motion: case.root_motion,
-            ticks: ticks.collect(),
+            ticks: Vec::new(),
             pack: wants(Aid::Pack).then(|| self.assets.folder().map(Into::into)).transpose()?,
             defines: if wants(Aid::Pack) { self.assets.defines.clone() } else { Defines::new() },
             races: wants(Aid::Races).then(|| aids::races(self)).transpose()?,

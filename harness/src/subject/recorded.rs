@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::protocol::Hello;
-use super::{Capabilities, Greeting, Job, Subject};
+use super::{Capabilities, Feature, Greeting, Job, Subject};
 use crate::suite::GOLDEN_ENDINGS;
 use crate::trace::{self, Reader, Trace};
 use crate::{Kind, Result, files};
@@ -26,6 +26,7 @@ impl Recorded {
             true => Hello::parse(&files::read_text(&file)?).map_err(|error| error.in_file(file))?.greeting,
             false => Greeting { name: "recorded traces".into(), capabilities: Capabilities::traces_only() },
         };
+        let greeting = Greeting { capabilities: greeting.capabilities.without_hooks(), ..greeting };
         Ok(Self { folder: folder.into(), greeting })
     }
 }
@@ -33,7 +34,12 @@ impl Recorded {
 impl Capabilities {
     /// Everything that a trace alone can show.
     pub(super) fn traces_only() -> Self {
-        Self::all()
+        Self::all().without_hooks()
+    }
+
+    fn without_hooks(mut self) -> Self {
+        self.features.retain(|feature| !matches!(feature, Feature::Simulation | Feature::Replication));
+        self
     }
 }
 

@@ -1,6 +1,7 @@
 //! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
 
 mod ahead;
+mod feed;
 mod line;
 mod read;
 mod record;

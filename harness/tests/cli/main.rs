@@ -23,5 +23,8 @@ mod misbehaviour;
 mod partial;
 mod properties;
 mod readers;
+mod rollback;
 mod show;
+mod sync;
+mod sync_faults;
 mod tour;

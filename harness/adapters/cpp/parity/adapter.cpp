@@ -19,10 +19,23 @@ static example::Race read_race(const Json& aid) {
 
 static const char* play_of(const Entry& entry) { return entry.once ? "once" : "loop"; }
 
+// Raise it when a snapshot's shape changes.
+static const char* const STATE_VERSION = "1";
+
+static Json save(const Entry& entry) {
+    return Json::object({{"key", entry.key}, {"once", entry.once}, {"start", entry.start}, {"blend", entry.blend},
+                         {"speed", entry.speed}});
+}
+
+static Entry load(const Json& saved) {
+    return {saved["key"].text(), saved["once"].flag(), saved["start"].real(), saved["blend"].real(),
+            saved["speed"].real()};
+}
+
 class ExampleAdapter : public m2parity::Adapter {
 public:
     ExampleAdapter(const Json& request, m2parity::Record record)
-        : record_(std::move(record)), dice_{request["seed"].whole()} {
+        : request_(request), record_(std::move(record)), dice_{request["seed"].whole()} {
         for (const std::string& number : request["races"].keys())
             races_[std::stoi(number)] = read_race(request["races"][number]);
     }
@@ -30,21 +43,10 @@ public:
     void spawn(const Json& spec) override {
         const std::string id = spec["id"].text(), kind = spec["kind"].text();
         const int race = spec["race"].whole();
-        Actor actor(races_.at(race), dice_, kind == "poly" || (kind == "pc" && race >= 8));
-        actor.on_pick = [this, id](const std::string& key, int roll, int variant) {
-            record_(id, "pick", Json::object({{"motion", key}, {"roll", roll}, {"variant", variant}}));
-        };
-        actor.on_play = [this, id](const Entry& entry, int variant) {
-            record_(id, "play",
-                    Json::object({{"motion", entry.key}, {"variant", variant}, {"once", entry.once},
-                                  {"blend", entry.blend}, {"speed", entry.speed}}));
-        };
-        actor.on_hold = [this, id] { record_(id, "hold", Json::object()); };
+        Actor& actor = add_actor(id, race, kind == "poly" || (kind == "pc" && race >= 8));
         actor.time = spec["age"].real();
         actor.set_mode(spec["mode"].text());
         actor.intercept("WAIT", false, 0.1f);
-        actors_.emplace(id, std::move(actor));
-        spawned_.push_back(id);
     }
 
     std::optional<bool> apply(const Json& step) override {
@@ -89,11 +91,80 @@ public:
         return all;
     }
 
+    // From here on is the feature `simulation`, for `m2parity check --rollback 8`.
+    Json capture_state() const override {
+        std::vector<Json> actors;
+        for (const std::string& id : spawned_) {
+            const Actor& actor = actors_.at(id);
+            std::vector<Json> queue;
+            for (const Entry& entry : actor.queue) queue.push_back(save(entry));
+            actors.push_back(Json::object({{"id", id},
+                                           {"race", std::to_string(race_of_.at(id))},
+                                           {"polymorphed", actor.is_polymorphed()},
+                                           {"mode", actor.mode},
+                                           {"current", save(actor.current)},
+                                           {"playing", actor.playing},
+                                           {"variant", std::to_string(actor.variant)},
+                                           {"time", actor.time},
+                                           {"end", actor.end},
+                                           {"queue", Json::array(queue)}}));
+        }
+        return Json::object(
+            {{"version", STATE_VERSION}, {"dice", std::to_string(dice_.state)}, {"actors", Json::array(actors)}});
+    }
+
+    void validate_state(const Json& state) const override {
+        if (state["version"].text() != STATE_VERSION) throw std::runtime_error("the snapshot is of another version");
+    }
+
+    void restore_state(const Json& state) override {
+        dice_.state = std::stoll(state["dice"].text());
+        actors_.clear();
+        spawned_.clear();
+        for (const Json& saved : state["actors"].items()) {
+            Actor& actor = add_actor(saved["id"].text(), std::stoi(saved["race"].text()), saved["polymorphed"].flag());
+            actor.mode = saved["mode"].text();
+            actor.current = load(saved["current"]);
+            actor.playing = saved["playing"].flag();
+            actor.variant = std::stoi(saved["variant"].text());
+            actor.time = saved["time"].real();
+            actor.end = saved["end"].real();
+            for (const Json& entry : saved["queue"].items()) actor.queue.push_back(load(entry));
+        }
+    }
+
+    // Peer 0 is the authority.
+    void validate_input(int sender, const Json& input) const override {
+        const std::string& id = input["actor"].text();
+        if (!actors_.count(id)) throw std::runtime_error("there is no such actor");
+        const Json* controller = request_["control"].find(id);
+        if (sender != 0 && (!controller || controller->whole() != sender))
+            throw std::runtime_error("the sender does not control that actor");
+    }
+
 private:
+    Actor& add_actor(const std::string& id, int race, bool polymorphed) {
+        Actor actor(races_.at(race), dice_, polymorphed);
+        actor.on_pick = [this, id](const std::string& key, int roll, int variant) {
+            record_(id, "pick", Json::object({{"motion", key}, {"roll", roll}, {"variant", variant}}));
+        };
+        actor.on_play = [this, id](const Entry& entry, int variant) {
+            record_(id, "play",
+                    Json::object({{"motion", entry.key}, {"variant", variant}, {"once", entry.once},
+                                  {"blend", entry.blend}, {"speed", entry.speed}}));
+        };
+        actor.on_hold = [this, id] { record_(id, "hold", Json::object()); };
+        spawned_.push_back(id);
+        race_of_[id] = race;
+        return actors_.emplace(id, std::move(actor)).first->second;
+    }
+
+    const Json& request_;
     m2parity::Record record_;
     example::Dice dice_;
     std::map<int, example::Race> races_;
     std::map<std::string, Actor> actors_;
+    std::map<std::string, int> race_of_;
     std::vector<std::string> spawned_;
 };
 
@@ -105,6 +176,7 @@ int main() {
                                "move", "stop"})},
         {"records", Json::array({"pick", "play", "hold", "result"})},
         {"state", Json::array({"time", "mode", "motion", "variant", "play", "start", "end", "speed", "queue"})},
+        {"features", Json::array({"simulation"})},
         {"aids", Json::array({"races"})},
     }));
 }

@@ -55,6 +55,8 @@ public:
     float time = 0, end = 0;
     std::deque<Entry> queue;
 
+    bool is_polymorphed() const { return polymorphed_; }
+
     // key.polymorph
     void set_mode(const std::string& wanted) { mode = polymorphed_ ? "GENERAL" : wanted; }
 

@@ -93,6 +93,15 @@ public:
         for (size_t index = 0; index < other.keys_.size(); ++index) add(other.keys_[index], other.items_[index]);
     }
 
+    // Whether it holds the same as the other, with numbers at most `tolerance` apart.
+    bool is_near(const Json& other, double tolerance) const {
+        if (type_ != other.type_ || text_ != other.text_ || keys_ != other.keys_) return false;
+        if (items_.size() != other.items_.size()) return false;
+        for (size_t index = 0; index < items_.size(); ++index)
+            if (!items_[index].is_near(other.items_[index], tolerance)) return false;
+        return std::abs(number_ - other.number_) <= (type_ == Type::Number ? tolerance : 0);
+    }
+
     void write(std::string& out) const {
         if (type_ == Type::Bool) {
             out += flag() ? "true" : "false";
@@ -209,6 +218,20 @@ public:
     virtual void tick(float seconds) = 0;
     // An object with each actor's declared state fields, by its id.
     virtual Json states() const = 0;
+
+    // The feature `simulation`, whose `simulate_tick` is the four above. To refuse something, throw.
+    // A snapshot gets a checksum on its way out, and is validated before it is restored.
+    virtual Json capture_state() const { throw unwritten("capture_state"); }
+    virtual void validate_state(const Json&) const { throw unwritten("validate_state"); }
+    virtual void restore_state(const Json&) { throw unwritten("restore_state"); }
+    virtual void validate_input(int /* sender */, const Json&) const { throw unwritten("validate_input"); }
+    // Keep whole numbers as text in a snapshot, since the tolerance is not meant for them.
+    virtual bool states_equal(const Json& a, const Json& b, double tolerance) const { return a.is_near(b, tolerance); }
+
+private:
+    static std::runtime_error unwritten(const std::string& hook) {
+        return std::runtime_error("the adapter lacks " + hook);
+    }
 };
 
 namespace detail {
@@ -330,13 +353,50 @@ private:
         if (type == "case")
             run_case(request);
         else
-            throw std::runtime_error("unknown request `" + type + "`");
+            link_.say(call_hook(type, request));
         return true;
+    }
+
+    Json call_hook(const std::string& type, const Json& request) {
+        Json ok = Json::object({{"type", "ok"}});
+        const auto state = [&](const char* key) { return unseal(request[key].text()); };
+        if (type == "begin_simulation") {
+            begin(request);
+        } else if (adapter_ && type == "capture_state") {
+            std::string data;
+            adapter_->capture_state().write(data);
+            ok.add("state", checksum(data) + data);
+        } else if (adapter_ && (type == "validate_state" || type == "restore_state")) {
+            const Json snapshot = state("state");
+            adapter_->validate_state(snapshot);
+            if (type == "restore_state") adapter_->restore_state(snapshot);
+        } else if (adapter_ && type == "validate_input") {
+            adapter_->validate_input(request["sender"].whole(), request["input"]);
+        } else if (adapter_ && type == "simulate_tick") {
+            tick_ = request["tick"].whole();
+            run_tick(request, request["inputs"]);
+        } else if (adapter_ && type == "states_equal") {
+            ok.add("equal", adapter_->states_equal(state("a"), state("b"), request["tolerance"].real()));
+        } else {
+            throw std::runtime_error("unknown request `" + type + "`");
+        }
+        return ok;
+    }
+
+    static std::string checksum(std::string_view data) {
+        return std::to_string(std::hash<std::string_view>()(data)) + ":";
+    }
+
+    static Json unseal(std::string_view snapshot) {
+        const size_t length = snapshot.find(':') + 1;
+        if (snapshot.substr(0, length) != checksum(snapshot.substr(length)))
+            throw std::runtime_error("the snapshot is damaged");
+        return Json::parse(snapshot.substr(length));
     }
 
     void run_case(const Json& request) {
         begin(request);
-        for (const Json& plan : case_["ticks"].items()) run_tick(plan);
+        for (const Json& plan : case_["ticks"].items()) run_tick(plan, plan["steps"]);
         link_.say(Json::object({{"type", "end"}, {"ticks", tick_}}));
     }
 
@@ -347,9 +407,9 @@ private:
         adapter_ = std::make_unique<Port>(case_, Record([this](const auto&... parts) { record(parts...); }));
     }
 
-    void run_tick(const Json& plan) {
+    void run_tick(const Json& plan, const Json& steps) {
         for (const Json& spec : plan["spawns"].items()) adapter_->spawn(spec);
-        for (const Json& step : plan["steps"].items())
+        for (const Json& step : steps.items())
             if (const auto ok = adapter_->apply(step))
                 record(step["actor"].text(), "result", Json::object({{"do", step["do"]}, {"ok", *ok}}));
         adapter_->tick(plan["ms"].real() / 1000.0f);

@@ -7,6 +7,10 @@ signal happened(type: String, fields: Dictionary)
 const HELD: Array[String] = [
 	"DAMAGE_FLYING", "DAMAGE_FLYING_BACK", "DEAD", "INTRO_SELECTED", "INTRO_NOT_SELECTED"
 ]
+## All that changes, which is what a snapshot needs.
+const SAVED: Array[String] = [
+	"polymorphed", "mode", "time", "motion", "variant", "play", "start", "end", "speed", "queue"
+]
 
 var polymorphed := false
 var mode := "GENERAL":
@@ -45,6 +49,18 @@ class Dice:
 func _init(race: Dictionary, dice: Dice) -> void:
 	_race = race
 	_dice = dice
+
+
+func save() -> Dictionary:
+	var fields := {}
+	for field in SAVED:
+		fields[field] = get(field)
+	return fields
+
+
+func restore(fields: Dictionary) -> void:
+	for field in SAVED:
+		set(field, fields[field])
 
 
 ## queue.intercept

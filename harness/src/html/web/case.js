@@ -33,7 +33,7 @@ function findings({ tick, actor, what, expected, actual, error, lacks, not_looke
 export function showCase(page, timeline, place, signal) {
   const { outcome, origin } = timeline;
   page.replaceChildren(/** @type {HTMLTemplateElement} */ (one(document, "#case-template")).content.cloneNode(true));
-  const isStored = origin !== "deviating" && outcome.golden !== null;
+  const isStored = origin !== "deviating" && origin !== "first_run" && outcome.golden !== null;
   const source = isStored && outcome.golden?.source;
   one(page, ".back").hidden = !document.getElementById("report");
   one(page, ".id").textContent = outcome.id;
@@ -49,7 +49,8 @@ export function showCase(page, timeline, place, signal) {
 
   /** @type {Side[]} */
   const sides = [];
-  if (timeline.has_golden) sides.push({ key: "golden", label: isStored ? words.golden : words.engine });
+  const standIn = origin === "first_run" ? words.first_run : words.engine;
+  if (timeline.has_golden) sides.push({ key: "golden", label: isStored ? words.golden : standIn });
   const alone = one(page, ".stage").dataset.subject ?? "";
   if (timeline.has_subject) sides.push({ key: "subject", label: timeline.has_golden ? words.subject : alone });
   if (timeline.lanes.length === 0) {

@@ -1,0 +1,76 @@
+//! One world on its way to one peer.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::link::{Deed, Frame, Tags};
+use crate::{Action, Fault, Name, World};
+
+#[derive(Default)]
+pub(super) struct Feed {
+    copy: Copy,
+    /// The actors that the peer has, as it was last told of them.
+    told: BTreeMap<Name, Tags>,
+}
+
+/// What the peer will have once it has had every frame so far.
+#[derive(Default)]
+enum Copy {
+    #[default]
+    Nothing,
+    /// The same as the authority.
+    Whole,
+    /// This world, which lacks some actors.
+    Part(Box<World>),
+}
+
+impl Feed {
+    /// The frame of the tick that has just run, if the peer needs one. `visible` gives the tags of what it may see.
+    pub fn frame<'t>(
+        &mut self,
+        world: &World,
+        (milliseconds, all_deeds): (u32, &[Deed]),
+        visible: impl Fn(&Name) -> Option<&'t Tags>,
+    ) -> Result<Option<Frame>, Fault> {
+        let deeds = self.followable(all_deeds, |actor| visible(actor).is_some());
+        // sync.local: what the peer may not see is taken out before anything is sent.
+        let mut part = None;
+        for hidden in world.actors().filter(|actor| visible(actor).is_none()) {
+            part.get_or_insert_with(|| world.clone()).apply(Some(hidden), &Action::Despawn {}, &mut ())?;
+        }
+        let seen = part.as_ref().unwrap_or(world);
+        let follows = match &mut self.copy {
+            Copy::Nothing => false,
+            Copy::Whole => part.is_none() && deeds.len() == all_deeds.len(),
+            Copy::Part(copy) => copy.run(milliseconds, &deeds, &mut ()).is_ok() && **copy == *seen,
+        };
+        // sync.late-join and sync.view
+        let snapshot = (!follows).then(|| BASE64_STANDARD.encode(seen.snapshot()).into());
+
+        self.told.retain(|actor, _| seen.contains(actor));
+        let current = seen.actors().filter_map(|actor| Some((actor, visible(actor)?)));
+        let changed = current.filter(|&(actor, tags)| self.told.get(actor) != Some(tags));
+        let tags: Vec<_> = changed.map(|(actor, tags)| (actor.clone(), tags.clone())).collect();
+        self.told.extend(tags.iter().cloned());
+        self.copy = part.map_or(Copy::Whole, |part| Copy::Part(part.into()));
+        Ok(Some(Frame { deeds, snapshot, tags }).filter(|frame| *frame != Frame::default()))
+    }
+
+    /// The deeds that name only actors which the peer has by then.
+    fn followable(&self, deeds: &[Deed], is_visible: impl Fn(&Name) -> bool) -> Vec<Deed> {
+        let mut spawned = BTreeSet::new();
+        let is_followable = |deed: &&Deed| match deed {
+            Deed::Spawn(spawn) => {
+                let is_sent = is_visible(&spawn.id);
+                spawned.extend(is_sent.then(|| spawn.id.clone()));
+                is_sent
+            }
+            Deed::Step { actor, action } => {
+                let mut named = [actor].into_iter().chain(action.other_actor().map(|(_, other)| other));
+                named.all(|actor| self.told.contains_key(actor) || spawned.contains(actor))
+            }
+        };
+        deeds.iter().filter(is_followable).cloned().collect()
+    }
+}

@@ -1,0 +1,148 @@
+//! What the two ends send each other, and how it arrives once and in order over a link that promises neither.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Vars;
+use crate::{Action, Fault, Name, Observer, Spawn, Verb, World};
+
+/// Bounds a packet's size while the other end is silent.
+const ITEMS_PER_PACKET: usize = 256;
+
+/// A peer's request that an actor take a step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    /// The tick that it is meant for. One that comes later is applied when it comes.
+    pub tick: u32,
+    pub actor: Name,
+    pub action: Action,
+    /// Whom the sender says it is from. The authority pays no attention (sync.sender).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Name>,
+}
+
+impl Input {
+    /// Whether a world that has those actors can take it. Only the authority removes actors.
+    pub(super) fn is_playable(&self, is_present: impl Fn(&str) -> bool) -> bool {
+        let verb = self.action.verb();
+        (verb != Verb::Despawn && !verb.describes() && self.action.check().is_ok())
+            && is_present(&self.actor)
+            && self.action.other_actor().is_none_or(|(_, other)| is_present(other))
+    }
+
+    pub(super) fn deed(&self) -> Deed {
+        Deed::Step { actor: self.actor.clone(), action: self.action.clone() }
+    }
+}
+
+/// Something done to a world at the start of a tick.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Deed {
+    Spawn(Spawn),
+    Step { actor: Name, action: Action },
+}
+
+impl World {
+    pub(super) fn run(&mut self, milliseconds: u32, deeds: &[Deed], observer: &mut impl Observer) -> Result<(), Fault> {
+        self.begin_tick(milliseconds);
+        deeds.iter().try_for_each(|deed| match deed {
+            Deed::Spawn(spawn) => self.spawn(spawn, observer),
+            Deed::Step { actor, action } => self.apply(Some(actor), action, observer),
+        })?;
+        self.end_tick(observer)
+    }
+}
+
+/// What replication adds to an actor.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Tags {
+    pub controller: Option<Name>,
+    pub vars: Vars,
+}
+
+/// One tick of one world, as one peer may see it. A tick in which nothing was done needs none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Frame {
+    pub deeds: Vec<Deed>,
+    /// The world at the end of the tick, in Base64.
+    pub snapshot: Option<Arc<str>>,
+    /// Those that changed.
+    pub tags: Vec<(Name, Tags)>,
+}
+
+/// What the authority tells a peer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Update {
+    pub(super) tick: u32,
+    pub(super) change: Change,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Change {
+    Frame(Name, Frame),
+    Withdrawn(Name),
+    /// The input of this number was applied or refused.
+    Settled(u32),
+}
+
+/// Items are numbered, and sent again until they are acknowledged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Packet<T> {
+    /// How many items the sender has received.
+    received: u32,
+    /// The number of the first of `items`.
+    first: u32,
+    pub items: Vec<T>,
+    /// From the authority: with these items, the peer knows all of this many ticks.
+    pub(super) ticks: u32,
+}
+
+/// One end of a connection, which sends items of type `T`.
+#[derive(Clone, Debug)]
+pub(super) struct Link<T> {
+    unacknowledged: VecDeque<T>,
+    /// The number of the first of those.
+    first: u32,
+    received: u32,
+}
+
+impl<T> Default for Link<T> {
+    fn default() -> Self {
+        Self { unacknowledged: VecDeque::new(), first: 0, received: 0 }
+    }
+}
+
+impl<T: Clone> Link<T> {
+    /// How many items it has been given, which is the number of the next.
+    pub fn count(&self) -> u32 {
+        self.first + self.unacknowledged.len() as u32
+    }
+
+    pub fn push(&mut self, item: T) {
+        self.unacknowledged.push_back(item);
+    }
+
+    /// With the oldest unacknowledged items. Also gives the first that did not fit.
+    pub fn packet(&self) -> (Packet<T>, Option<&T>) {
+        let items = self.unacknowledged.iter().take(ITEMS_PER_PACKET).cloned().collect();
+        (Packet { first: self.first, items, ..self.heartbeat() }, self.unacknowledged.get(ITEMS_PER_PACKET))
+    }
+
+    /// With no items, so it counts only for a receiver that has them all.
+    pub fn heartbeat(&self) -> Packet<T> {
+        Packet { received: self.received, first: self.count(), items: Vec::new(), ticks: 0 }
+    }
+
+    /// The packet's new items with their numbers (sync.duplicates), or nothing if earlier ones are still missing.
+    pub fn accept<U>(&mut self, packet: Packet<U>) -> Option<Vec<(u32, U)>> {
+        let acknowledged = packet.received.clamp(self.first, self.count());
+        self.unacknowledged.drain(..(acknowledged - self.first) as usize);
+        self.first = acknowledged;
+        let known = self.received.checked_sub(packet.first)?;
+        let new: Vec<_> = (self.received..).zip(packet.items.into_iter().skip(known as usize)).collect();
+        self.received += new.len() as u32;
+        Some(new)
+    }
+}
