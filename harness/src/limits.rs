@@ -10,6 +10,10 @@ pub const BLOCKED: usize = 10_000;
 /// How many ticks `--rollback` may go back.
 pub const ROLLBACK: u32 = 120;
 pub const PEERS: usize = 64;
+/// A multiplayer case's ticks, actors, and steps under `sync`. Each tick may look at all that is unanswered or hidden.
+pub const SESSION_TICKS: u32 = 20_000;
+pub const SESSION_ACTORS: usize = 500;
+pub const SESSION_STEPS: usize = 10_000;
 /// Nodes × (actors + worlds) × ticks of a multiplayer case.
 pub const SESSION_ACTOR_TICKS: u64 = 2_000_000;
 /// A link's latency and jitter together, and a peer's lead.

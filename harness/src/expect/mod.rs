@@ -118,7 +118,10 @@ impl Expectation {
         let timing =
             self.normalised_time.map(|_| &[Field::Time, Field::Start, Field::End, Field::Frames, Field::Speed]);
         let entering = self.motion.map(|_| &[Field::Motion, Field::Start]);
-        let mut fields = self.state.keys().chain(timing.into_iter().flatten()).chain(entering.into_iter().flatten());
+        // Two nodes that report no state would always match.
+        let matching = self.matches.filter(|_| self.record.is_none()).map(|_| &[Field::Time, Field::Motion]);
+        let implied = timing.into_iter().flatten().chain(entering.into_iter().chain(matching).flatten());
+        let mut fields = self.state.keys().chain(implied);
         let field = fields.find(|field| !capabilities.state.contains(field)).map(|field| format!("state {field}"));
         let kind = self.record_type().and_then(|kind| kind.parse::<RecordType>().ok());
         field.or(kind.filter(|kind| !capabilities.records.contains(kind)).map(|kind| format!("record {kind}")))

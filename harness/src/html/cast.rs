@@ -19,6 +19,7 @@ pub struct Cast<'a> {
 pub struct Role<'a> {
     /// In a multiplayer case, whose view of the actor this is.
     pub peer: Option<&'a str>,
+    /// Empty for the records of a peer itself.
     pub actor: &'a str,
     /// Nothing for an actor that the case does not have.
     pub race: Option<u32>,

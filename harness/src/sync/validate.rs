@@ -68,11 +68,15 @@ impl CaseFile {
         })
     }
 
-    fn check_size(&self, Scenario { peers, worlds, .. }: &Scenario, names: &Names) -> Result<(), Flaw> {
+    fn check_size(&self, Scenario { peers, worlds, steps, .. }: &Scenario, names: &Names) -> Result<(), Flaw> {
         let (case, most, size) = (&self.case, limits::PEERS, limits::SESSION_ACTOR_TICKS);
         let is_large =
             (peers.len() + 1) as u64 * (case.actors.len() + worlds.len()) as u64 * u64::from(case.ticks) > size;
+        let over = |what, limit| format!("a case with `sync` has more {what} than the limit of {limit}");
         first_flaw([
+            (case.ticks > limits::SESSION_TICKS, "", &over("ticks", limits::SESSION_TICKS as usize)),
+            (case.actors.len() > limits::SESSION_ACTORS, "", &over("actors", limits::SESSION_ACTORS)),
+            (steps.len() > limits::SESSION_STEPS, "steps", &over("steps", limits::SESSION_STEPS)),
             (case.expect.is_empty(), "", "a case with `sync` has no golden, so it needs `expect:`"),
             (
                 !(1..=most).contains(&peers.len()),

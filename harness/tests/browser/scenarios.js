@@ -97,7 +97,7 @@ const scenarios = {
 
   async peers() {
     await shown("[data-lane='2'] .plot");
-    same(texts(".peer, .name").slice(0, 5), ["Peer ann", "hero", "hound", "Peer bob", "hero"]);
+    same(texts(".peer, .name").slice(0, 5), ["Node ann", "hero", "hound", "Node bob", "hero"]);
     same([count("[data-lane='0'] .golden .correction"), count("[data-lane='2'] .correction")], [1, 0]);
     same(texts("[data-lane='2'] .golden text").includes("novelty"), true);
     same(count("[data-lane='2'] .golden .sweep"), 1);

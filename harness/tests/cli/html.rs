@@ -132,3 +132,21 @@ fn the_core_report_is_under_5_mb_when_every_clock_differs() {
     let bytes = sandbox.read("r.html").len();
     assert!(bytes < 5_000_000, "{bytes}");
 }
+
+#[test]
+fn a_session_has_lanes_for_each_node_with_its_own_steps_and_corrections() {
+    let timeline = viewed(&Sandbox::new(), &["sync/correct"], 0);
+    let summary = |lane: &Value| {
+        let corrections = list(&lane["subject"]["records"]).filter(|record| record[1]["type"] == "correction");
+        json!([lane["peer"], lane["actor"], lane["steps"][0]["do"], corrections.count()])
+    };
+    assert_eq!(
+        Value::from_iter(list(&timeline["lanes"]).map(summary)),
+        json!([
+            ["authority", "", null, 0],
+            ["authority", "hero", "place", 0],
+            ["alice", "", null, 0],
+            ["alice", "hero", "move", 1]
+        ])
+    );
+}

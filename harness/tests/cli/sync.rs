@@ -77,6 +77,7 @@ fn files_cannot_stand_in_for_a_session() {
 fn a_bad_scenario_is_refused_with_its_line() {
     for (old, new, line, said) in [
         ("latency: 150", "latency: 4294967295, jitter: 5", 10, "limit of 300"),
+        ("ticks: 90", "ticks: 20001", 9, "limit of 20000"),
         ("latency: 150", "loss: 1.5", 10, "from 0 to 1"),
         ("id: alice", "id: authority", 10, "must not be"),
         ("control: alice", "control: alise", 12, "alice"),
@@ -94,4 +95,19 @@ fn a_bad_scenario_is_refused_with_its_line() {
             .says(&format!("mine.yaml:{line}"))
             .says(said);
     }
+}
+
+#[test]
+fn the_matrix_passes_our_rules_only_where_they_were_tested() {
+    let sandbox = Sandbox::with_cases(&["hit/front"]);
+    sandbox.write("cases/mine.yaml", example().read("cases/mine.yaml"));
+    let verdicts = |options: &[&str]| {
+        let matrix = sandbox.run(&[&["matrix", "--format", "json"], options].concat()).json();
+        let rules = matrix["rules"].as_array().unwrap();
+        ["sim.restore", "sync.hit-once"]
+            .map(|id| rules.iter().find(|rule| rule["id"] == id).unwrap()["verdict"].clone())
+    };
+    assert_eq!(verdicts(&["--rollback", "2"]), ["PASS", "PASS"]);
+    assert_eq!(verdicts(&[]), ["NOT TESTED", "PASS"]);
+    assert_eq!(verdicts(&["--traces", "golden"]), ["NOT TESTED", "NOT TESTED"]);
 }

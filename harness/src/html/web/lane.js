@@ -209,7 +209,7 @@ export function drawLane(lane, rows, sides, scale) {
   );
   const differing = sides.length > 1 ? drawDiffering(lane, tops[1] - 6, scale) : [];
   return [
-    html("b", { class: "name" }, [lane.actor ?? words.resources]),
+    html("b", { class: "name" }, [lane.actor === "" ? words.session : (lane.actor ?? words.resources)]),
     svg("svg", { class: "gutter" }, labels),
     svg("svg", { class: "plot" }, [...drawSteps(lane, scale), ...tracks, ...differing]),
   ];
