@@ -86,7 +86,7 @@ impl<'s> Capture<'s> {
         let is_stated = |id| suite.case(id).is_ok_and(|file| !file.case.expect.is_empty());
         ids.retain(|id| again || !(suite.has_golden(id) || is_stated(id)));
         if ids.is_empty() {
-            return Err(Kind::Usage.error("every case has a golden; name a case to record it again"));
+            return Err(Kind::Usage.error("every case has a golden or `expect:`; name a case to record it"));
         }
         let (greeting, takes) = subject::each(launch, jobs, &ids, |subject, id| {
             let case = suite.case(id)?;

@@ -85,6 +85,17 @@ impl Config {
         Ok(config)
     }
 
+    /// In a folder below a port's config, judging our own engine instead of the port would look like a pass.
+    pub fn refuse_if_overlooked(&self) -> Result<()> {
+        let here = std::env::current_dir().ok().filter(|_| self.file.is_none());
+        match here.iter().flat_map(|here| here.ancestors()).map(|folder| folder.join(FILE)).find(|file| file.exists()) {
+            Some(file) => Err(Kind::Usage
+                .error("this config is in a folder above; run there, or give --config or --engine")
+                .in_file(file)),
+            None => Ok(()),
+        }
+    }
+
     /// Empty for the current folder.
     pub fn folder(&self) -> &Path {
         self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))

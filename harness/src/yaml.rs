@@ -1,6 +1,7 @@
 //! The only module that knows which YAML library is in use.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -28,7 +29,13 @@ pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     if text.contains('&') && text.contains('*') {
         Weigh(&Cell::new(0)).deserialize(serde_yaml::Deserializer::from_str(text)).map_err(located)?;
     }
-    serde_yaml::from_str(text).map_err(located)
+    serde_yaml::from_str(text).map_err(located).map_err(|error| {
+        // The library points at the start of the mapping, which for a top-level key is no help.
+        let key = error.cause.strip_prefix("duplicate field `").map(|key| format!("\n{}:", key.trim_end_matches('`')));
+        let line =
+            key.and_then(|key| text.rfind(&key)).map(|offset| crate::files::line_at(text.as_bytes(), offset + 1));
+        crate::Error { line: line.or(error.line), ..error }
+    })
 }
 
 fn too_deep_at(text: &str) -> Option<usize> {
@@ -192,4 +199,23 @@ impl<'de, K: de::Deserialize<'de>, V: de::Deserialize<'de>> de::Visitor<'de> for
         }
         Ok(self)
     }
+}
+
+/// A map that refuses a repeated key.
+pub fn without_repeats<
+    'de,
+    D: de::Deserializer<'de>,
+    K: de::Deserialize<'de> + Ord + fmt::Display,
+    V: de::Deserialize<'de>,
+>(
+    deserializer: D,
+) -> Result<BTreeMap<K, V>, D::Error> {
+    let mut map = BTreeMap::new();
+    for (key, value) in <Pairs<K, V> as de::Deserialize>::deserialize(deserializer)?.0 {
+        if map.contains_key(&key) {
+            return Err(de::Error::custom(format!("`{key}` is given twice")));
+        }
+        map.insert(key, value);
+    }
+    Ok(map)
 }

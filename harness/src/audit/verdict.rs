@@ -111,7 +111,9 @@ impl Tally {
     fn of(rule: &Rule, branches: &[Branch], run: &Run, findings: &Findings) -> Self {
         let mut tally = Self::default();
         for (outcome, reached) in run.outcomes.iter().zip(&findings.reached) {
-            let touches = |set: &Branches| branches.iter().any(|&branch| set.contains(branch));
+            // Without a golden, most of what a case reaches is not looked at.
+            let has_golden = outcome.provenance.is_some();
+            let touches = |set: &Branches| has_golden && branches.iter().any(|&branch| set.contains(branch));
             let held = outcome.contract.get(&*rule.id).copied();
             let is_labelled =
                 branches.is_empty() && outcome.case.as_ref().is_some_and(|file| file.case.rules.contains(&rule.id));

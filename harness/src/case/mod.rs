@@ -38,6 +38,7 @@ pub struct Case {
     #[serde(default = "default_deltas")]
     pub deltas: Vec<u32>,
     /// How many ticks run, numbered from 0.
+    #[schemars(range(min = 1, max = crate::limits::TICKS))]
     pub ticks: u32,
     #[serde(default)]
     pub blocked: Vec<Rectangle>,

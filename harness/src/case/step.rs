@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use strum::IntoEnumIterator;
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(extend("unevaluatedProperties" = false))]
 pub struct Step {
     pub tick: u32,
     /// The step repeats up to and including this tick.

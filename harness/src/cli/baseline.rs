@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use super::options::{JudgeOptions, SelectionOptions};
 use super::print;
+use crate::Result;
 use crate::config::Config;
 use crate::gate::{self, Baseline};
 use crate::report::style::plain;
 use crate::report::{Exit, terminal};
-use crate::{Result, files};
 
 /// Write down what your port passes and fails today, for `check` to gate by
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ impl Arguments {
         let old = file.exists().then(|| Baseline::read(&file)).transpose()?;
         let run = self.judge.run(&config, &suite, &self.selection.selection(), false)?;
         run.ensure_sound()?;
-        files::write(&file, Baseline::of(&run, &suite.ids(), old).to_toml())?;
+        Baseline::rewrite(&file, old, &run, &suite.ids())?;
         print(format!("{}\nwrote {}\n", terminal::counts(&run), plain(file.display()))).map(|()| Exit::Agree)
     }
 }

@@ -4,9 +4,11 @@ use super::options::{JudgeOptions, SelectionOptions};
 use super::{Format, print};
 use crate::audit::Findings;
 use crate::check::Status;
+use crate::config::Config;
 use crate::gate::{Baseline, Gate};
-use crate::report::style::quoted;
+use crate::report::style::{counted, quoted};
 use crate::report::{Exit, Report, github, json, junit, terminal};
+use crate::suite::Suite;
 use crate::{Result, files};
 
 /// Run a suite on our engine or on your port, and compare every trace with its golden
@@ -36,14 +38,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let ((config, suite), selection) = (self.judge.suite.open()?, self.selection.selection());
-        let baseline_file = super::baseline::file(self.baseline.clone(), &config);
-        let is_gated = !self.no_baseline && (self.baseline.is_some() || baseline_file.exists());
-        let baseline = is_gated.then(|| Baseline::read(&baseline_file)).transpose()?;
-
+        let (baseline, mut notes) = self.read_baseline(&config, &suite)?;
         let run = self.judge.run(&config, &suite, &selection, false)?;
-        let mut notes = suite.notes();
-        if config.baseline.is_some() && !is_gated && !self.no_baseline {
-            notes.push(format!("there is no {} yet; `m2parity baseline` writes it", baseline_file.display()));
+        notes.extend(suite.notes());
+        if let Some(folder) = self.judge.subject.traces(&config)
+            && let strays @ [first, ..] = &suite.stray_traces(folder)?[..]
+        {
+            notes.push(format!("no case has the id of {}, such as {first}", counted(strays.len(), "trace")));
         }
         let findings = if run.has(Status::Fail) { Findings::of(&run, &suite) } else { Findings::default() };
         let gate = baseline.map(|baseline| Gate::judge(&baseline, &run, &selection, &suite.ids()));
@@ -60,6 +61,23 @@ impl Arguments {
         }
         self.junit.iter().try_for_each(|file| files::write(file, junit::render(&report)))?;
         Ok(report.exit())
+    }
+
+    /// The baseline to gate by, or a note on why the one that might be expected is not used.
+    fn read_baseline(&self, config: &Config, suite: &Suite) -> Result<(Option<Baseline>, Vec<String>)> {
+        let file = super::baseline::file(self.baseline.clone(), config);
+        let without = |why: String| Ok((None, vec![why]));
+        match () {
+            _ if self.baseline.is_some() => Ok((Some(Baseline::read(&file)?), Vec::new())),
+            _ if self.no_baseline || !file.exists() && config.baseline.is_none() => Ok((None, Vec::new())),
+            _ if !file.exists() => {
+                without(format!("there is no {} yet; `m2parity baseline` writes it", file.display()))
+            }
+            _ => match Baseline::read(&file)? {
+                baseline if baseline.is_for(&suite.ids()) => Ok((Some(baseline), Vec::new())),
+                _ => without(format!("{} is another suite's baseline, so every failure counts", file.display())),
+            },
+        }
     }
 }
 

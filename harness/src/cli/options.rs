@@ -147,16 +147,20 @@ impl SubjectOptions {
         self.subject.is_some() || self.traces.is_some() || self.attach || self.engine
     }
 
+    /// The folder of traces, if that is the subject.
+    pub fn traces<'a>(&'a self, config: &'a Config) -> Option<&'a std::path::Path> {
+        if self.is_given() { self.traces.as_deref() } else { config.traces.as_deref() }
+    }
+
     pub fn choose(&self, config: &Config) -> Result<Chosen> {
         let timeout = Duration::try_from_secs_f64(self.timeout.or(config.timeout).unwrap_or(TIMEOUT_SECONDS));
-        let timeout = timeout
-            .ok()
-            .filter(|timeout| !timeout.is_zero())
-            .ok_or_else(|| Kind::Usage.error("the timeout must be above 0 seconds"))?;
+        let timeout = timeout.ok().filter(|timeout| !timeout.is_zero()).ok_or_else(|| crate::Error {
+            file: config.file.clone().filter(|_| self.timeout.is_none()),
+            ..Kind::Usage.error("`timeout` must be above 0 seconds")
+        })?;
         let transport = self.transport.or(config.transport).unwrap_or_default();
-        let (command, traces) =
-            if self.is_given() { (&self.subject, &self.traces) } else { (&config.subject, &config.traces) };
-        let reach = match (command, traces) {
+        let command = if self.is_given() { &self.subject } else { &config.subject };
+        let reach = match (command, self.traces(config)) {
             (Some(command), _) => {
                 let folder = Some(config.folder().to_owned())
                     .filter(|folder| !self.is_given() && !folder.as_os_str().is_empty());
@@ -165,9 +169,10 @@ impl SubjectOptions {
                 }
                 Reach::Start { command: command.clone(), folder, transport, timeout }
             }
-            (_, Some(folder)) => return Ok(Chosen::Traces(folder.clone())),
+            (_, Some(folder)) => return Ok(Chosen::Traces(folder.into())),
             _ if self.attach => attachment(),
-            _ => return Ok(Chosen::Engine),
+            _ if self.engine => return Ok(Chosen::Engine),
+            _ => return config.refuse_if_overlooked().map(|()| Chosen::Engine),
         };
         Ok(Chosen::Process(reach, self.log.as_deref().map(Log::create).transpose()?))
     }

@@ -45,7 +45,7 @@ pub struct Expectation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actor: Option<Name>,
     /// State fields, which hold at the end of every tick of the range.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "yaml::without_repeats")]
     pub state: BTreeMap<Field, Value>,
     /// How far the motion has come: 0 at its start and 1 at its end.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::LazyLock;
 
-use m2parity_engine::replication::News;
+use m2parity_engine::{Motion, replication::News};
 use m2parity_engine::{Record, RecordType, UnknownName};
 use schemars::schema_for;
 use serde_json::Value;
@@ -127,6 +127,15 @@ impl Expectation {
         let unknown = |what, name, known: Vec<&String>| ("record", UnknownName::among(what, name, known).to_string());
         let fields =
             RECORD_FIELDS.get(kind).ok_or_else(|| unknown("record type", kind, RECORD_FIELDS.keys().collect()))?;
+        if let Some(motion) = record.get("motion").map(|motion| motion.as_str().unwrap_or_default()) {
+            let (is_named, form) = match kind {
+                "notify" => (Motion::from_trace(motion).is_some(), "a motion's name, such as SKILL_1"),
+                _ => (m2parity_engine::Key::from_trace(motion).is_some(), "a key, such as GENERAL/WAIT"),
+            };
+            if !is_named {
+                return Err(("record", format!("the `motion` of a `{kind}` record is {form}, and `{motion}` is none")));
+            }
+        }
         let stray = record.keys().find(|key| !fields.contains(*key));
         stray.map_or(Ok(()), |key| Err(unknown("record field", key, fields.iter().collect())))
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{Outcome, Run, Status};
 use crate::compare::Profile;
 use crate::subject::Capabilities;
-use crate::{Result, files};
+use crate::{Kind, Result, files};
 
 pub const FILE: &str = "m2parity-baseline.toml";
 const VERSION: u32 = 1;
@@ -109,7 +109,7 @@ impl Baseline {
     }
 
     /// The run's outcomes, with the old baseline's reasons, and its entries for the suite's other cases.
-    pub fn of(run: &Run, suite_ids: &[&str], old: Option<Self>) -> Self {
+    fn of(run: &Run, suite_ids: &[&str], old: Option<Self>) -> Self {
         let mut cases = old.map(|old| old.cases).unwrap_or_default();
         cases.retain(|id, _| suite_ids.binary_search(&id.as_str()).is_ok());
         for outcome in &run.outcomes {
@@ -127,7 +127,29 @@ impl Baseline {
         }
     }
 
-    pub fn to_toml(&self) -> String {
+    /// Whether it was written for this suite, as far as a case in common shows.
+    pub fn is_for(&self, suite_ids: &[&str]) -> bool {
+        self.cases.is_empty() || suite_ids.iter().any(|&id| self.cases.contains_key(id))
+    }
+
+    /// Writes the run into the file, unless that would lose another suite's entries or loosen those not run.
+    pub fn rewrite(file: &Path, old: Option<Self>, run: &Run, suite_ids: &[&str]) -> Result<()> {
+        let refuse = |cause| Err(Kind::Usage.error(cause).in_file(file));
+        match &old {
+            Some(old) if !old.is_for(suite_ids) => {
+                refuse("this is another suite's baseline; name a new file with --baseline".to_owned())
+            }
+            Some(old)
+                if run.outcomes.len() < suite_ids.len()
+                    && let Some(looser) = super::looser_terms(old, run).first() =>
+            {
+                refuse(format!("{looser}; that concerns every case, so rewrite the baseline without a filter or shard"))
+            }
+            _ => files::write(file, Self::of(run, suite_ids, old).to_toml()),
+        }
+    }
+
+    fn to_toml(&self) -> String {
         let head = toml::to_string_pretty(self).expect("a baseline is tables, text and numbers");
         let inline = |value: toml::Value| value.to_string();
         let cases = self.cases.iter().map(|(id, known)| {

@@ -43,21 +43,7 @@ impl Gate {
     /// A filtered or sharded run answers only for its own cases.
     pub fn judge(baseline: &Baseline, run: &Run, selection: &Selection, suite_ids: &[&str]) -> Self {
         let broken = |what| Finding { shift: Shift::Broken, id: None, what };
-        let mut findings = Vec::new();
-        if run.profile.is_looser_than(&baseline.profile) {
-            findings.push(broken(format!(
-                "the profile ({}) is looser than the baseline's ({})",
-                run.profile, baseline.profile
-            )));
-        }
-        if let Some(ticks) = baseline.rollback.filter(|&ticks| run.rollback < Some(ticks)) {
-            findings.push(broken(format!("the baseline was written with --rollback {ticks}, and this run has less")));
-        }
-        let newly_accepted = run.accepted_mistakes().iter().filter(|mistake| !baseline.accepted.contains(mistake));
-        findings.extend(newly_accepted.map(|mistake| broken(format!("the baseline does not accept {mistake}"))));
-        let lost = baseline.capabilities.lost_in(&run.subject.capabilities);
-        findings.extend(lost.into_iter().map(|lost| broken(format!("lost capability: {lost}"))));
-
+        let mut findings: Vec<_> = looser_terms(baseline, run).into_iter().map(broken).collect();
         for outcome in &run.outcomes {
             let found = shift(baseline.cases.get(&outcome.id), outcome);
             findings.extend(found.map(|(shift, what)| Finding { shift, id: Some(outcome.id.clone()), what }));
@@ -79,6 +65,22 @@ impl Gate {
     pub fn blames(&self, id: &str) -> bool {
         self.findings.iter().any(|finding| finding.shift == Shift::Broken && finding.id.as_deref() == Some(id))
     }
+}
+
+/// The ways in which the run asks less of the subject than the baseline did.
+fn looser_terms(baseline: &Baseline, run: &Run) -> Vec<String> {
+    let profile = run.profile.is_looser_than(&baseline.profile);
+    let profile =
+        profile.then(|| format!("the profile ({}) is looser than the baseline's ({})", run.profile, baseline.profile));
+    let rollback = baseline.rollback.filter(|&ticks| run.rollback < Some(ticks));
+    let rollback =
+        rollback.map(|ticks| format!("the baseline was written with --rollback {ticks}, and this run has less"));
+    let accepted = run.accepted_mistakes().iter().filter(|mistake| !baseline.accepted.contains(mistake));
+    let lost = baseline.capabilities.lost_in(&run.subject.capabilities).into_iter();
+    (profile.into_iter().chain(rollback))
+        .chain(accepted.map(|mistake| format!("the baseline does not accept {mistake}")))
+        .chain(lost.map(|lost| format!("lost capability: {lost}")))
+        .collect()
 }
 
 fn shift(known: Option<&Known>, outcome: &Outcome) -> Option<(Shift, String)> {

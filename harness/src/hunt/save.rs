@@ -8,11 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Catch;
 use crate::case::CaseFile;
 use crate::subject::Job;
-use crate::suite::{self, NewGolden, Provenance, Suite};
+use crate::suite::{self, GOLDEN_ENDINGS, NewGolden, Provenance, Suite};
 use crate::{Result, files};
 
 /// Writes each case under `cases/COMMAND/` of the suite at `root`, and points its outcome at the file.
-/// A name ends in a hash of the case, so nothing but the same case is ever replaced.
+/// A name ends in a hash of the case. One that the suite has already is left as it is, edits and golden included.
 pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) -> Result<()> {
     let mut saved = Vec::new();
     for Catch { outcome, cause } in catches {
@@ -32,7 +32,13 @@ pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) ->
         let assets = suite.assets(&file)?;
         let trace = Job { case: &file, assets: &assets }.on_engine(Mistakes::NONE).into_trace()?;
         (outcome.id, outcome.case) = (id, Some(file.clone()));
-        saved.push((file, assets, trace));
+        let goldens = GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{}{ending}", file.id)));
+        if !file.path.exists() && !goldens.iter().any(|golden| golden.exists()) {
+            saved.push((file, assets, trace));
+        }
+    }
+    if saved.is_empty() {
+        return Ok(());
     }
     let goldens: Vec<_> = saved
         .iter()

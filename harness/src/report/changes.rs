@@ -77,7 +77,7 @@ impl Rule {
 pub struct Changes {
     broke: Vec<[String; 4]>,
     fixed: Vec<[String; 4]>,
-    /// Added, removed, or no longer judged.
+    /// Added, or no longer seen to fail.
     other: Vec<[String; 4]>,
     looser: Option<String>,
 }
@@ -110,6 +110,7 @@ impl Changes {
                     _ => &mut self.broke,
                 },
                 (None, Some(after)) if after.is_failing => &mut self.broke,
+                (Some(before), None) if !before.is_failing && before.words != "unsupported" => &mut self.broke,
                 _ => &mut self.other,
             };
             let words = |side: Option<&Standing>| side.map_or("absent".into(), |side| side.words.clone());

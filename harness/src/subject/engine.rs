@@ -16,12 +16,12 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(mistakes: Mistakes) -> Self {
-        Self { greeting: Greeting::of_engine(), mistakes }
+        Self { greeting: Greeting::of_engine(mistakes), mistakes }
     }
 
     /// The engine, declaring only what some port declares.
     pub fn limited_to(capabilities: Capabilities) -> Self {
-        Self { greeting: Greeting { capabilities, ..Greeting::of_engine() }, mistakes: Mistakes::NONE }
+        Self { greeting: Greeting { capabilities, ..Greeting::of_engine(Mistakes::NONE) }, mistakes: Mistakes::NONE }
     }
 }
 

@@ -9,7 +9,7 @@ use super::protocol::{Hello, Request};
 use super::recorded::GREETING_FILE;
 use super::{Aid, Capabilities, Greeting, Job};
 use crate::suite::{Reads, Selection, Suite};
-use crate::{Result, files, json};
+use crate::{Kind, Result, files, json};
 
 /// Writes `cases/ID.json`, `assets/NAME/`, `index.json` and `traces/hello.json`, and gives the number of cases.
 pub fn export(suite: &Suite, selection: &Selection, aids: &BTreeSet<Aid>, folder: &Path) -> Result<usize> {
@@ -17,6 +17,15 @@ pub fn export(suite: &Suite, selection: &Selection, aids: &BTreeSet<Aid>, folder
         Capabilities { aids: aids.iter().copied().chain([Aid::Pack]).collect(), ..Capabilities::traces_only() };
     let mut cases: Vec<_> = suite.select(selection)?.into_par_iter().map(|id| suite.case(id)).collect::<Result<_>>()?;
     cases.retain(|file| capabilities.obstacle(&file.case).is_none());
+
+    let is_earlier_export = folder.join("traces").join(GREETING_FILE).exists();
+    if let Some(taken) =
+        ["index.json", "assets"].map(|name| folder.join(name)).iter().find(|path| path.exists() && !is_earlier_export)
+    {
+        return Err(Kind::Usage
+            .error("this is not from an earlier export; export to a folder of its own")
+            .in_file(taken));
+    }
 
     let mut by_pack = BTreeMap::<_, Vec<_>>::new();
     cases.iter().for_each(|file| by_pack.entry(&file.case.assets).or_default().push(file));

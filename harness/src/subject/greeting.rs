@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use m2parity_engine::{Field, RecordType, Verb};
+use m2parity_engine::{Field, Mistakes, RecordType, Verb};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
@@ -10,7 +10,7 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 use crate::case::Case;
 use crate::trace::Trace;
 
-/// The name under which our own engine greets, whatever stands between it and us.
+/// How our own engine's name begins, whatever stands between it and us. Its mistakes follow.
 const ENGINE: &str = "m2parity engine";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -78,12 +78,13 @@ pub enum Aid {
 }
 
 impl Greeting {
-    pub fn of_engine() -> Self {
-        Self { name: ENGINE.into(), capabilities: Capabilities::all() }
+    pub fn of_engine(mistakes: Mistakes) -> Self {
+        let name = mistakes.iter().fold(ENGINE.to_owned(), |name, mistake| format!("{name} + {mistake}"));
+        Self { name, capabilities: Capabilities::all() }
     }
 
     pub fn is_engine(&self) -> bool {
-        self.name == ENGINE
+        self.name.starts_with(ENGINE)
     }
 }
 

@@ -163,7 +163,7 @@ impl Job<'_> {
     }
 }
 
-/// A subject's answer when it cannot do what was asked. It ends the answer, and the subject carries on.
+/// A subject's answer when it cannot do what was asked. It ends the answer.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename = "error")]
 pub struct Complaint {

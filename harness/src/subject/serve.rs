@@ -59,7 +59,7 @@ impl<W: Write> Server<W> {
 
     /// Greets, and answers until `bye` or the end of the input.
     pub fn converse(mut self, input: impl Read, token: Option<String>) -> Result<()> {
-        self.say(&Hello { token, ..Hello::new(Greeting::of_engine()) })?;
+        self.say(&Hello { token, ..Hello::new(Greeting::of_engine(self.mistakes)) })?;
         let (mut input, mut line) = (BufReader::with_capacity(BUFFER_BYTES, input), Vec::new());
         loop {
             // Calls come in batches, and their answers go the same way.

@@ -29,6 +29,7 @@ use crate::yaml::Segment;
 use crate::{Error, Kind, Result, files};
 
 pub const GOLDEN_ENDINGS: [&str; 2] = [".jsonl", ".jsonl.gz"];
+const CASE_ENDINGS: [&str; 2] = [".yaml", ".yml"];
 const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, Default)]
@@ -77,8 +78,11 @@ impl Suite {
 
     /// The suite in the folder if one is given, else the current folder if that is a suite, else the built-in one.
     pub fn find(root: Option<&Path>, options: Options) -> Result<Self> {
-        let is_here =
-            Path::new("cases").is_dir() && (Path::new("golden").is_dir() || Path::new("cases/assets").is_dir());
+        let has_cases = || {
+            walk(&Folder(PathBuf::new()), "cases")
+                .is_ok_and(|files| files.iter().any(|file| id_in(file, CASE_ENDINGS).is_some()))
+        };
+        let is_here = root.is_none() && Path::new("cases").is_dir() && (Path::new("golden").is_dir() || has_cases());
         match root.or(is_here.then_some(Path::new("."))) {
             Some(root) => Self::open(root, options),
             None => Self::built_in(options),
@@ -87,7 +91,7 @@ impl Suite {
 
     /// A case given by its file or by its id, with the suite whose packs it uses.
     pub fn find_case(given: &Path, root: Option<&Path>, options: Options) -> Result<(Self, CaseFile)> {
-        let is_path = given.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
+        let is_path = id_in(given, CASE_ENDINGS).is_some();
         if !is_path && (given.is_dir() || !given.exists()) {
             let suite = Self::find(root, options)?;
             let filter = given.to_string_lossy();
@@ -117,11 +121,10 @@ impl Suite {
 
     fn scan(root: Option<PathBuf>, files: Box<dyn Files>, mut options: Options) -> Result<Self> {
         let mut entries = BTreeMap::<String, Entry>::new();
-        for (top, endings) in [("cases", [".yaml", ".yml"]), ("golden", GOLDEN_ENDINGS)] {
+        for (top, endings) in [("cases", CASE_ENDINGS), ("golden", GOLDEN_ENDINGS)] {
             for path in walk(&*files, top)? {
-                let name = id_of(path.strip_prefix(top).unwrap_or(&path));
-                if let Some(id) = endings.iter().find_map(|ending| name.strip_suffix(ending)) {
-                    let entry = entries.entry(id.into()).or_default();
+                if let Some(id) = id_in(path.strip_prefix(top).unwrap_or(&path), endings) {
+                    let entry = entries.entry(id).or_default();
                     if top == "cases" { &mut entry.cases } else { &mut entry.goldens }.push(path);
                 }
             }
@@ -233,6 +236,12 @@ impl Suite {
         self.packs.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_insert_with(open).clone()
     }
 
+    /// The traces in a folder that are of no case of the suite, and so may be misnamed.
+    pub fn stray_traces(&self, folder: &Path) -> Result<Vec<String>> {
+        let ids = walk(&Folder(folder.into()), "")?.into_iter().filter_map(|file| id_in(&file, GOLDEN_ENDINGS));
+        Ok(ids.filter(|id| !self.entries.contains_key(id)).collect())
+    }
+
     /// What was assumed about the packs used so far.
     pub fn notes(&self) -> Vec<String> {
         let packs = self.packs.lock().unwrap_or_else(PoisonError::into_inner);
@@ -263,6 +272,13 @@ impl Stored {
 
 fn id_of(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// The id of a file that has one of the endings, in any letter case.
+fn id_in(path: &Path, endings: [&str; 2]) -> Option<String> {
+    let name = id_of(path);
+    let stem = endings.iter().find_map(|ending| name.to_ascii_lowercase().strip_suffix(ending).map(str::len))?;
+    Some(name[..stem].into())
 }
 
 /// The files under a top folder, apart from packs and hidden files.

@@ -62,6 +62,7 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Head<'de>, A::Error> {
         let (mut head, mut stray) = (Head::default(), None);
+        let mut seen = 0_u32;
         while let Some(Text(key)) = map.next_key()? {
             match &*key {
                 "tick" => head.tick = Some(map.next_value::<Count>()?.0),
@@ -69,8 +70,12 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
                 "type" => head.kind = map.next_value::<Text>()?.0,
                 "ticks" => head.ticks = Some(map.next_value::<Count>()?.0),
                 _ if !matches!(&*head.kind, "" | "state") => _ = map.next_value::<IgnoredAny>()?,
-                _ => match key.parse() {
-                    Ok(field) => self.0.push((field, map.next_value_seed(ValueOf(field))?)),
+                _ => match key.parse::<Field>() {
+                    Ok(field) if seen & 1 << field as u32 != 0 => return Err(de::Error::duplicate_field(field.into())),
+                    Ok(field) => {
+                        seen |= 1 << field as u32;
+                        self.0.push((field, map.next_value_seed(ValueOf(field))?));
+                    }
                     Err(_) => stray = Some(map.next_value::<IgnoredAny>().map(|_| key)?),
                 },
             }

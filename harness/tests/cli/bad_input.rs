@@ -65,6 +65,9 @@ fn a_bad_step_is_refused_at_its_line() {
 fn a_bad_setting_or_actor_is_refused_at_its_line() {
     let additions = [
         ("tick: 5", "unknown field `tick`"),
+        ("ticks: 5", "duplicate field `ticks`"),
+        ("expect: [{ record: { type: play, motion: WAIT }, count: 0 }]", "the `motion` of a `play` record is a key"),
+        ("expect: [{ tick: 0, actor: hero, state: { dead: true, dead: false } }]", "expect[0]: `dead` is given twice"),
         ("seed: 2147483647", "`seed` must be from 0 to 2147483646"),
         ("deltas: [16, 0]", "`deltas` needs one or more tick lengths"),
         ("blocked: [[5, 0, 1, 1]]", "a rectangle is finite"),

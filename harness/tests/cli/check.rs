@@ -106,3 +106,11 @@ fn a_title_cannot_act_on_the_terminal() {
         .never_says("\x1b[2J")
         .never_says("\n::error");
 }
+
+#[test]
+fn no_case_or_trace_is_passed_over_in_silence() {
+    let sandbox = Sandbox::new();
+    let case = "title: t\nassets: lab\nticks: 1\nactors: [{ id: a, race: 0 }]\nexpect: [{ tick: 0, actor: a, state: { dead: true } }]";
+    sandbox.write("cases/mine.YAML", case).run(&["check"]).exits(1).says("FAIL mine");
+    sandbox.write("traces/mien.jsonl", "").run(&["check", "--traces", "traces"]).exits(1).says("1 trace, such as mien");
+}

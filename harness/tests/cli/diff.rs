@@ -189,6 +189,7 @@ fn a_malformed_trace_is_an_error_with_its_line_even_if_both_sides_have_it() {
         (format!("loading...\n{whole}"), ":1: not a JSON record: `loading...`".into()),
         (whole.replace('\n', "\r"), ":1: lines end in CR alone".into()),
         (whole.replacen("0.1", "NaN", 1), ":2: JSON has no NaN".into()),
+        (whole.replacen(r#""time":0.033"#, r#""time":9,"time":0.033"#, 1), ":9: duplicate field `time`".into()),
         (whole.repeat(2), format!(":{}: there is more after the `end` record", end + 1)),
         (whole.replace(r#""ticks":70"#, r#""ticks":69"#), format!(":{end}: `end` says 69 ticks")),
         (String::new(), ":1: the trace is cut short".into()),

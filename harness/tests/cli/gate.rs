@@ -111,3 +111,23 @@ fn junit_and_github_show_what_is_new_and_keep_text_as_text() {
         assert!(junit.contains(part), "{part} in {junit}");
     }
 }
+
+#[test]
+fn a_rewrite_of_part_or_of_another_suite_cannot_loosen_or_lose_the_baseline() {
+    let (sandbox, other) = (port(), Sandbox::with_cases(&["hit/back"]));
+    let (before, folder) = (sandbox.read(BASELINE), other.path("").to_str().unwrap().to_owned());
+    sandbox.run(&["baseline", "queue", "--profile", "gameplay"]).exits(2).says("without a filter");
+    sandbox.run(&["baseline", "--suite", &folder]).exits(2).says("another suite's baseline");
+    sandbox.run(&["check", "--suite", &folder]).exits(0).says("every failure counts");
+    assert_eq!(sandbox.read(BASELINE), before);
+}
+
+#[test]
+fn a_folder_below_the_config_does_not_judge_our_engine_instead() {
+    let sandbox = port();
+    sandbox.write("below/empty", "");
+    let below = |arguments: &[&str]| Ran::of(sandbox.command(arguments).current_dir(sandbox.path("below")));
+    below(&["check"]).exits(2).says("in a folder above");
+    below(&["check", "hit/front", "--engine"]).exits(0);
+    below(&["check", "--config", "../m2parity.toml", "--suite", ".."]).exits(0).says("gate passed");
+}

@@ -66,10 +66,12 @@ fn a_hunt_saves_a_small_case_that_the_engine_passes_and_the_subject_fails() {
         let ran =
             hunt(&sandbox, &subject, "1").exits(1).says(&format!("suspect: {mistake}")).says("1 distinct difference");
         let saved = fs::read_dir(sandbox.path("found/cases/hunt")).unwrap().next().unwrap().unwrap().path();
-        assert!(fs::read_to_string(saved).unwrap().matches("tick:").count() <= 3, "{}", ran.stdout);
+        assert!(fs::read_to_string(&saved).unwrap().matches("tick:").count() <= 3, "{}", ran.stdout);
         sandbox.run(&["check", "--suite", "found"]).exits(0).says("1 engine");
         sandbox.run(&["check", "--suite", "found", "--subject", &subject]).exits(1);
+        fs::write(&saved, "edited").unwrap();
         assert_eq!(hunt(&sandbox, &subject, "1").stdout, ran.stdout);
+        assert_eq!(fs::read_to_string(&saved).unwrap(), "edited");
     }
 }
 

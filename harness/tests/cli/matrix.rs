@@ -112,3 +112,10 @@ fn compare_prints_what_was_fixed_and_what_broke() {
     sandbox.run(&["compare", "old.json", "old.json"]).exits(0).says("0 fixed, 0 broken");
     sandbox.run(&["compare", "old.json", "cases/hit/front.yaml"]).exits(2).says("front.yaml:1:");
 }
+
+#[test]
+fn a_case_without_a_golden_is_no_evidence_for_the_rules_that_it_reaches() {
+    let sandbox = Sandbox::new();
+    let case = "title: t\nassets: lab\nticks: 1\nactors: [{ id: a, race: 0 }]\nexpect: [{ tick: 0, actor: a, state: { dead: false } }]";
+    assert_eq!(find(&matrix(sandbox.write("cases/a.yaml", case), &[]), "rules", "key.own")["verdict"], "NOT TESTED");
+}

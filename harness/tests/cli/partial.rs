@@ -68,6 +68,7 @@ fn a_run_that_judged_nothing_fails() {
 #[test]
 fn an_exported_case_has_its_defaults_repeats_aids_and_a_pack_that_gives_the_golden() {
     let sandbox = Sandbox::with_cases(&["combo/held"]);
+    sandbox.write("project/index.json", "mine").run(&["export", "project"]).exits(2).says("not from an earlier export");
     sandbox.run(&["export", "out", "--aid", "races,motions,rolls"]).exits(0);
     let case: Value = serde_json::from_str(&sandbox.read("out/cases/combo/held.json")).unwrap();
     let ticks = case["ticks"].as_array().unwrap();

@@ -236,8 +236,8 @@ fn each_rule_is_broken_by_its_fault() {
     assert!(cases.len() >= 30);
     let is_caught = |&&(fault, rule): &&(Fault, &str)| {
         cases.iter().filter(|file| file.case.rules == [rule]).any(|file| {
-            let outcome =
-                Check::new(&suite, Strictness::Exact).judge(&mut Port(Greeting::of_engine(), fault), &file.id);
+            let outcome = Check::new(&suite, Strictness::Exact)
+                .judge(&mut Port(Greeting::of_engine(Default::default()), fault), &file.id);
             outcome.contract.get(rule) == Some(&false) && outcome.difference().is_some_and(|found| found.line.is_some())
         })
     };
