@@ -31,7 +31,7 @@ def measure(command: str, runs: int = RUNS) -> tuple[float, float]:
     for _ in range(runs):
         began = time.perf_counter()
         ran = subprocess.run(
-            ["time", "-f", "%M", "sh", "-c", command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            ["time", "-f", "%M", "sh", "-c", command], check=False, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
         )
         if ran.returncode > 1:
             raise SystemExit(f"{command}\n{ran.stderr.decode()}")

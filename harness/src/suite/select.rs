@@ -64,8 +64,4 @@ impl Selection {
     pub fn owns_absent(&self) -> bool {
         self.filters.is_empty() && self.shard.is_none_or(|shard| shard.index == 1)
     }
-
-    pub fn is_whole(&self) -> bool {
-        self.filters.is_empty() && self.shard.is_none()
-    }
 }

@@ -131,3 +131,29 @@ fn a_folder_below_the_config_does_not_judge_our_engine_instead() {
     below(&["check", "hit/front", "--engine"]).exits(0);
     below(&["check", "--config", "../m2parity.toml", "--suite", ".."]).exits(0).says("gate passed");
 }
+
+/// What users have stored must open in every release, so this text is never changed.
+#[test]
+fn a_baseline_of_format_1_still_gates() {
+    let stored = r#"version = 1
+accepted = ["wide-clock"]
+rollback = 1
+
+[profile]
+name = "gameplay"
+tolerances = { at = 1.5 }
+
+[capabilities]
+steps = ["combo"]
+records = ["play"]
+state = ["time"]
+features = ["horses"]
+aids = ["races"]
+
+[cases]
+"hit/front" = "pass"
+"loop/count" = { status = "fail", tick = 51, first = "hero, record", reason = "later" }
+"queue/chain" = "pass"
+"#;
+    port().write(BASELINE, stored).run(&["check", "--rollback", "1"]).exits(0).says("gate passed: nothing differs");
+}
