@@ -90,7 +90,7 @@ def engine(workloads: Path, pack: Path) -> None:
 def check(suite: Path) -> None:
     command = line(BINARY, "check", "--suite", suite)
     goldens = f"find {line(suite / 'golden')} -name '*.jsonl*' -exec zcat -f {{}} + | jq -c ."
-    race(f"check {suite.name}", command, "zcat and jq", goldens)
+    race("check", command, "zcat and jq", goldens)
     for transport in ["stdio", "tcp"]:
         served = f"{command} " + line("--subject", line(BINARY, "serve"), "--transport", transport)
         race(f"  through serve by {transport}", served, "in process", command)

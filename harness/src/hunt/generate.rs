@@ -17,6 +17,8 @@ use crate::subject::{Capabilities, Feature};
 /// A pack may have hundreds of races; a hunt loads this many, the players' first.
 const RACES: usize = 32;
 const MAX_TICKS: u32 = 400;
+/// Variations of variations would otherwise grow for as long as a hunt lasts.
+const MAX_STEPS: usize = 24;
 
 pub struct Author {
     pub random: Pcg64,
@@ -233,6 +235,7 @@ impl Author {
                     let Vec3 { x, y, .. } = self.point();
                     case.blocked.push(Rectangle([x, y, x + 200.0, y + 200.0]));
                 }
+                _ if case.steps.len() >= MAX_STEPS => _ = case.steps.remove(step.min(case.steps.len() - 1)),
                 _ => case.steps.extend(self.step(&case)),
             }
         }
