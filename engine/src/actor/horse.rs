@@ -9,7 +9,7 @@ use crate::{Key, Kind, Mistake, Mode, Observer, Spawn, Vec3};
 impl Actor {
     pub(super) fn new_horse(id: ActorId, race: u32, rider: &Spawn) -> Self {
         let (name, kind) = (format!("{}.horse", rider.id).into(), Kind::Npc);
-        let spawn = Spawn { id: name, race, kind, main: false, horse: None, age: 0.0, ..*rider };
+        let spawn = Spawn { id: name, race, kind, horse: None, age: 0.0, ..*rider };
         let mut horse = Self::new(id, &spawn);
         (horse.is_horse, horse.playback.speed) = (true, 1.0);
         horse
