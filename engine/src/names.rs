@@ -54,6 +54,11 @@ impl Mode {
         (Self::HORSE_ONEHAND_SWORD..=Self::HORSE_BELL).contains(&self)
     }
 
+    /// The one mode that a lookup falls back to (key.parent).
+    pub fn parent(self) -> Self {
+        if self.is_horse_weapon() { Self::HORSE } else { Self::GENERAL }
+    }
+
     pub fn is_bow(self) -> bool {
         matches!(self, Self::BOW | Self::HORSE_BOW)
     }

@@ -23,9 +23,8 @@ impl<O: Observer> Acting<'_, '_, O> {
             rule!(self, "key.unregistered-mode");
             return None;
         }
-        let mounted = mode.is_horse_weapon();
-        rule!(self, if mounted { "key.parent:horse" } else { "key.parent:general" });
-        let parent = if mounted && !self.makes(Mistake::HorseFallsToGeneral) { Mode::HORSE } else { Mode::GENERAL };
+        rule!(self, if mode.is_horse_weapon() { "key.parent:horse" } else { "key.parent:general" });
+        let parent = if self.makes(Mistake::HorseFallsToGeneral) { Mode::GENERAL } else { mode.parent() };
         let key = slot_in(parent).or_else(|| slot_in(Mode::GENERAL).filter(|_| self.makes(Mistake::FallbackChain)));
         if key.is_none() {
             rule!(self, "key.missing");

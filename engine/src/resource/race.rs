@@ -125,9 +125,8 @@ impl Race {
 
     /// The slot that a request in this mode uses (key.own, key.parent). Empty where the lookup fails.
     pub fn resolve(&self, key: Key) -> &[Variant] {
-        let parent = if key.mode.is_horse_weapon() { Mode::HORSE } else { Mode::GENERAL };
         match self.slot(key) {
-            [] if self.modes.contains(&key.mode) => self.slot(Key { mode: parent, ..key }),
+            [] if self.modes.contains(&key.mode) => self.slot(Key { mode: key.mode.parent(), ..key }),
             own => own,
         }
     }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::catalogue;
 use super::coverage::Reached;
-use crate::check::{Run, Status};
+use crate::check::Run;
 use crate::compare::Divergence;
 use crate::diagnose::Diagnosis;
 
@@ -32,11 +32,7 @@ pub struct Group {
 
 /// For each branch, the share of the cases that reached it which diverge there.
 fn shares(run: &Run, reached: &[Reached]) -> Vec<f64> {
-    let judged = run
-        .outcomes
-        .iter()
-        .zip(reached)
-        .filter(|(outcome, _)| matches!(outcome.verdict.status(), Status::Pass | Status::Partial | Status::Fail));
+    let judged = run.outcomes.iter().zip(reached).filter(|(outcome, _)| outcome.is_judged());
     let mut counts = vec![(0_u32, 0_u32); Branch::COUNT];
     for (_, reached) in judged {
         for branch in Branch::all() {

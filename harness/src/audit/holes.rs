@@ -9,7 +9,7 @@ use super::coverage::Reached;
 use crate::check::{Outcome, Run};
 use crate::compare::{Comparison, Strictness};
 use crate::subject::Job;
-use crate::suite::{SourceKind, Suite};
+use crate::suite::Suite;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Holes {
@@ -17,13 +17,6 @@ pub struct Holes {
     pub branches: Vec<&'static str>,
     /// The known mistakes that change none of them.
     pub mistakes: Vec<Mistake>,
-}
-
-fn may_be_captured(outcome: &Outcome) -> bool {
-    outcome
-        .provenance
-        .as_ref()
-        .is_some_and(|provenance| matches!(provenance.kind, SourceKind::Client | SourceKind::Unknown))
 }
 
 /// Whether the mistake changes the engine's trace of the case, which is its golden.
@@ -40,7 +33,7 @@ fn shows(mistake: Mistake, outcome: &Outcome, suite: &Suite) -> Option<bool> {
 impl Holes {
     pub fn of(run: &Run, reached: &[Reached], suite: &Suite) -> Self {
         let captured: Vec<_> =
-            run.outcomes.iter().zip(reached).filter(|(outcome, _)| may_be_captured(outcome)).collect();
+            run.outcomes.iter().zip(reached).filter(|(outcome, _)| outcome.may_be_captured()).collect();
         let mut all = Branches::default();
         captured.iter().for_each(|(_, reached)| all.insert_all(&reached.whole));
         let is_missed = |branch: &Branch| {

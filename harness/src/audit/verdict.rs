@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Findings;
 use super::catalogue::{Evidence, Language, Rule};
-use crate::check::{Outcome, Run, Status};
+use crate::check::{Run, Status};
 use crate::subject::Capabilities;
-use crate::suite::SourceKind;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::EnumIter,
@@ -80,10 +79,6 @@ pub struct RuleVerdict {
     pub mistakes: Vec<Mistake>,
 }
 
-fn is_judged(outcome: &Outcome) -> bool {
-    matches!(outcome.verdict.status(), Status::Pass | Status::Partial | Status::Fail)
-}
-
 /// The share of what the rule shows in that the subject reports, as (reported, all).
 fn visibility(rule: &Rule, capabilities: &Capabilities) -> (usize, usize) {
     let reports = |name: &&String| {
@@ -126,11 +121,10 @@ impl Tally {
                 tally.was_attempted = true;
                 tally.attempted.insert_all(&reached.whole);
             }
-            if is_judged(outcome) && (touches(&reached.before) || held == Some(true)) {
+            if outcome.is_judged() && (touches(&reached.before) || held == Some(true)) {
                 tally.agreeing += 1;
                 tally.agreed.insert_all(&reached.before);
-                let kind = outcome.provenance.as_ref().map(|provenance| provenance.kind);
-                tally.has_client_witness |= matches!(kind, Some(SourceKind::Client | SourceKind::Unknown));
+                tally.has_client_witness |= outcome.may_be_captured();
             }
         }
         tally

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::CaseFile;
 use crate::compare::{Comparison, Difference, Profile};
 use crate::subject::{self, Greeting, Launch};
-use crate::suite::{Provenance, Selection, Suite};
+use crate::suite::{Provenance, Selection, SourceKind, Suite};
 use crate::trace::Trace;
 use crate::{Error, Result};
 
@@ -110,6 +110,18 @@ impl Outcome {
         self.case.as_ref().map_or("", |file| &file.case.title)
     }
 
+    /// Whether the subject's trace was compared, whatever came of it.
+    pub fn is_judged(&self) -> bool {
+        matches!(self.verdict.status(), Status::Pass | Status::Partial | Status::Fail)
+    }
+
+    /// Whether it has a golden that is not known to come from an engine or a port.
+    pub fn may_be_captured(&self) -> bool {
+        self.provenance
+            .as_ref()
+            .is_some_and(|provenance| matches!(provenance.kind, SourceKind::Client | SourceKind::Unknown))
+    }
+
     pub fn difference(&self) -> Option<&Difference> {
         if let Verdict::Fail(difference) = &self.verdict { Some(difference) } else { None }
     }
@@ -143,7 +155,7 @@ impl Run {
     }
 
     pub fn judged_nothing(&self) -> bool {
-        ![Status::Pass, Status::Partial, Status::Fail].into_iter().any(|status| self.has(status))
+        !self.outcomes.iter().any(Outcome::is_judged)
     }
 
     /// Refuses a run that nothing should be written from: of a broken suite, cut short, or with nothing judged.
