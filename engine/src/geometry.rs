@@ -45,7 +45,11 @@ impl Vec3 {
     /// A zero vector stays zero.
     pub fn unit(self) -> Self {
         let length = self.length();
-        if length == 0.0 { Self::ZERO } else { self.map(|axis| axis / length) }
+        if length == 0.0 {
+            Self::ZERO
+        } else {
+            self.map(|axis| axis / length)
+        }
     }
 }
 
@@ -101,11 +105,19 @@ impl Rotation {
 
     /// This rotation if it is that angle already, which spares the trigonometry.
     pub fn changed_to(self, degrees: f32) -> Self {
-        if self.degrees == degrees { self } else { Self::new(degrees) }
+        if self.degrees == degrees {
+            self
+        } else {
+            Self::new(degrees)
+        }
     }
 
     pub fn turn(self, point: Vec3) -> Vec3 {
-        Vec3::new(point.x * self.cos - point.y * self.sin, point.x * self.sin + point.y * self.cos, point.z)
+        Vec3::new(
+            point.x * self.cos - point.y * self.sin,
+            point.x * self.sin + point.y * self.cos,
+            point.z,
+        )
     }
 
     /// The unit vector of this facing: 0 faces -y and 90 faces +x.
@@ -139,12 +151,22 @@ pub struct Rectangle(pub [f32; 4]);
 
 impl Rectangle {
     pub(crate) fn around(centre: Vec3, radius: f32) -> Self {
-        Self([centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius])
+        Self([
+            centre.x - radius,
+            centre.y - radius,
+            centre.x + radius,
+            centre.y + radius,
+        ])
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
         let (Self(a), Self(b)) = (self, other);
-        Self([a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
+        Self([
+            a[0].min(b[0]),
+            a[1].min(b[1]),
+            a[2].max(b[2]),
+            a[3].max(b[3]),
+        ])
     }
 
     pub(crate) fn grown(self, margin: f32) -> Self {
@@ -167,11 +189,17 @@ pub(crate) struct Segment {
 
 impl Segment {
     pub fn between(from: Vec3, to: Vec3) -> Self {
-        Self { from, along: to - from }
+        Self {
+            from,
+            along: to - from,
+        }
     }
 
     pub fn flat(self) -> Self {
-        Self { from: self.from.flat(), along: self.along.flat() }
+        Self {
+            from: self.from.flat(),
+            along: self.along.flat(),
+        }
     }
 
     pub fn at(self, share: f32) -> Vec3 {

@@ -205,8 +205,17 @@ impl FromStr for Mistake {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        let found = Self::ALL.iter().copied().find(|mistake| mistake.about().name == name);
-        found.ok_or_else(|| UnknownName::among("mistake", name, Self::ALL.iter().map(|mistake| mistake.about().name)))
+        let found = Self::ALL
+            .iter()
+            .copied()
+            .find(|mistake| mistake.about().name == name);
+        found.ok_or_else(|| {
+            UnknownName::among(
+                "mistake",
+                name,
+                Self::ALL.iter().map(|mistake| mistake.about().name),
+            )
+        })
     }
 }
 
@@ -243,12 +252,17 @@ impl Mistakes {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Mistake> {
-        Mistake::ALL.iter().copied().filter(move |&mistake| self.has(mistake))
+        Mistake::ALL
+            .iter()
+            .copied()
+            .filter(move |&mistake| self.has(mistake))
     }
 
     /// Only those that change how resources are read, which is what their caches are keyed by.
     pub(crate) fn while_loading(self) -> Self {
-        self.iter().filter(|mistake| mistake.about().stage == Stage::Load).collect()
+        self.iter()
+            .filter(|mistake| mistake.about().stage == Stage::Load)
+            .collect()
     }
 }
 

@@ -56,7 +56,11 @@ impl Mode {
 
     /// The one mode that a lookup falls back to (key.parent).
     pub fn parent(self) -> Self {
-        if self.is_horse_weapon() { Self::HORSE } else { Self::GENERAL }
+        if self.is_horse_weapon() {
+            Self::HORSE
+        } else {
+            Self::GENERAL
+        }
     }
 
     pub fn is_bow(self) -> bool {
@@ -137,7 +141,13 @@ impl Table {
     fn new(constants: &[(&str, u16)], series: impl Iterator<Item = (String, u16)>) -> Self {
         let constants = constants.iter().map(|&(name, index)| (name.into(), index));
         let indices: HashMap<String, u16> = constants.chain(series).collect();
-        let mut names = vec![None; indices.values().max().map_or(0, |&last| usize::from(last) + 1)];
+        let mut names = vec![
+            None;
+            indices
+                .values()
+                .max()
+                .map_or(0, |&last| usize::from(last) + 1)
+        ];
         for (name, &index) in &indices {
             names[usize::from(index)] = Some(name.clone());
         }
@@ -150,7 +160,9 @@ static MODES: LazyLock<Table> = LazyLock::new(|| Table::new(Mode::CONSTANTS, std
 static MOTIONS: LazyLock<Table> = LazyLock::new(|| {
     let couples = ["KISS", "FRENCH_KISS", "SLAP_HIT", "SLAP_HURT"]
         .into_iter()
-        .flat_map(|act| ["WARRIOR", "ASSASSIN", "SURA", "SHAMAN"].map(|job| format!("{act}_WITH_{job}")));
+        .flat_map(|act| {
+            ["WARRIOR", "ASSASSIN", "SURA", "SHAMAN"].map(|job| format!("{act}_WITH_{job}"))
+        });
     let series = (1..=8)
         .map(|n| (format!("COMBO_ATTACK_{n}"), Motion::combo_attack(n).0))
         .chain((1..=6).map(|n| (format!("SPECIAL_{n}"), Motion::special(n).0)))
@@ -170,13 +182,25 @@ pub struct UnknownName {
 }
 
 impl UnknownName {
-    pub fn among(what: &'static str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let wanted: String = name.chars().take(200).flat_map(char::to_lowercase).collect();
+    pub fn among(
+        what: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let wanted: String = name
+            .chars()
+            .take(200)
+            .flat_map(char::to_lowercase)
+            .collect();
         let nearest = known
             .into_iter()
             .min_by_key(|known| strsim::osa_distance(&wanted, &known.as_ref().to_lowercase()))
             .map(|known| known.as_ref().to_owned());
-        Self { what, name: name.into(), nearest }
+        Self {
+            what,
+            name: name.into(),
+            nearest,
+        }
     }
 }
 
@@ -279,7 +303,10 @@ impl Key {
     /// Takes only the spelling that a trace has.
     pub fn from_trace(text: &str) -> Option<Self> {
         let (mode, motion) = text.split_once('/')?;
-        Some(Self { mode: Mode::from_trace(mode)?, motion: Motion::from_trace(motion)? })
+        Some(Self {
+            mode: Mode::from_trace(mode)?,
+            motion: Motion::from_trace(motion)?,
+        })
     }
 }
 
@@ -295,7 +322,10 @@ impl FromStr for Key {
     /// A motion without a mode is in `GENERAL`.
     fn from_str(text: &str) -> Result<Self, UnknownName> {
         let (mode, motion) = text.split_once('/').unwrap_or(("GENERAL", text));
-        Ok(Self { mode: mode.parse()?, motion: motion.parse()? })
+        Ok(Self {
+            mode: mode.parse()?,
+            motion: motion.parse()?,
+        })
     }
 }
 
@@ -313,9 +343,12 @@ impl<'de> Deserialize<'de> for Key {
         match deserializer.is_human_readable() {
             true => {
                 let text = String::deserialize(deserializer)?;
-                Self::from_trace(&text).ok_or_else(|| de::Error::custom(format!("`{text}` is not a key, MODE/MOTION")))
+                Self::from_trace(&text)
+                    .ok_or_else(|| de::Error::custom(format!("`{text}` is not a key, MODE/MOTION")))
             }
-            false => Deserialize::deserialize(deserializer).map(|(mode, motion)| Self { mode, motion }),
+            false => {
+                Deserialize::deserialize(deserializer).map(|(mode, motion)| Self { mode, motion })
+            }
         }
     }
 }

@@ -97,7 +97,11 @@ pub(crate) trait Spatial: Copy + Serialize {
 
 impl Spatial for f32 {
     fn rounded(self) -> Self {
-        if self as i32 as f32 == self { self } else { ((f64::from(self) * 1000.0).round() / 1000.0) as f32 }
+        if self as i32 as f32 == self {
+            self
+        } else {
+            ((f64::from(self) * 1000.0).round() / 1000.0) as f32
+        }
     }
 }
 
@@ -107,6 +111,9 @@ impl Spatial for Vec3 {
     }
 }
 
-pub(crate) fn rounded<S: Serializer>(value: &impl Spatial, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn rounded<S: Serializer>(
+    value: &impl Spatial,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     value.rounded().serialize(serializer)
 }

@@ -198,7 +198,9 @@ impl Branch {
 
     /// The id of its rule.
     pub fn rule(self) -> &'static str {
-        self.name().split_once(':').map_or(self.name(), |(rule, _)| rule)
+        self.name()
+            .split_once(':')
+            .map_or(self.name(), |(rule, _)| rule)
     }
 
     pub fn is_declined(self) -> bool {
@@ -228,7 +230,10 @@ impl Branches {
 
     #[inline]
     pub fn insert_all(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word |= other);
+        self.0
+            .iter_mut()
+            .zip(other.0)
+            .for_each(|(word, other)| *word |= other);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Branch> {

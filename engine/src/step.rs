@@ -28,7 +28,11 @@ impl Kind {
     pub const PLAYER_RACES: u32 = 8;
 
     pub fn usual_for(race: u32) -> Self {
-        if race < Self::PLAYER_RACES { Self::Pc } else { Self::Monster }
+        if race < Self::PLAYER_RACES {
+            Self::Pc
+        } else {
+            Self::Monster
+        }
     }
 
     pub fn usual_team(self) -> i32 {
@@ -61,11 +65,24 @@ impl Spawn {
     pub fn new(id: impl Into<Name>, race: u32) -> Self {
         let kind = Kind::usual_for(race);
         let (team, mode) = (kind.usual_team(), Mode::GENERAL);
-        Self { id: id.into(), race, kind, main: false, team, at: Vec3::ZERO, facing: 0.0, mode, horse: None, age: 0.0 }
+        Self {
+            id: id.into(),
+            race,
+            kind,
+            main: false,
+            team,
+            at: Vec3::ZERO,
+            facing: 0.0,
+            mode,
+            horse: None,
+            age: 0.0,
+        }
     }
 
     pub fn check(&self) -> Result<(), BadArgument> {
-        point("at", self.at).and(finite("facing", self.facing)).and(finite("age", self.age))
+        point("at", self.at)
+            .and(finite("facing", self.facing))
+            .and(finite("age", self.age))
     }
 }
 
@@ -172,9 +189,12 @@ impl Action {
     pub fn other_actor(&self) -> Option<(&'static str, &Name)> {
         match self {
             Self::SetOwner { owner } => Some(("owner", owner)),
-            Self::SetTarget { target: Aim::Actor(name) } | Self::AddTarget { target: Aim::Actor(name) } => {
-                Some(("target", name))
+            Self::SetTarget {
+                target: Aim::Actor(name),
             }
+            | Self::AddTarget {
+                target: Aim::Actor(name),
+            } => Some(("target", name)),
             _ => None,
         }
     }
@@ -196,8 +216,17 @@ impl Action {
             | Combo { facing, .. }
             | LookAt { facing }
             | SetFacing { facing } => finite("facing", facing),
-            UseSkill { motion, .. } => require(motion.is_skill(), "motion", "must be one of SKILL_0 to SKILL_254"),
-            SetTarget { target: Aim::Point(at) } | AddTarget { target: Aim::Point(at) } => point("target", at),
+            UseSkill { motion, .. } => require(
+                motion.is_skill(),
+                "motion",
+                "must be one of SKILL_0 to SKILL_254",
+            ),
+            SetTarget {
+                target: Aim::Point(at),
+            }
+            | AddTarget {
+                target: Aim::Point(at),
+            } => point("target", at),
             Place { at } | SetFishingSpot { at } => point("at", at),
             Fade { alpha, seconds } => finite("alpha", alpha).and(finite("seconds", seconds)),
             HitStop { seconds } => finite("seconds", seconds),
@@ -213,18 +242,39 @@ pub struct BadArgument {
     requirement: &'static str,
 }
 
-fn require(holds: bool, argument: &'static str, requirement: &'static str) -> Result<(), BadArgument> {
-    if holds { Ok(()) } else { Err(BadArgument { argument, requirement }) }
+fn require(
+    holds: bool,
+    argument: &'static str,
+    requirement: &'static str,
+) -> Result<(), BadArgument> {
+    if holds {
+        Ok(())
+    } else {
+        Err(BadArgument {
+            argument,
+            requirement,
+        })
+    }
 }
 
 fn finite(argument: &'static str, value: f32) -> Result<(), BadArgument> {
-    require(value.is_finite(), argument, "must be a finite 32-bit number")
+    require(
+        value.is_finite(),
+        argument,
+        "must be a finite 32-bit number",
+    )
 }
 
 fn positive(argument: &'static str, value: f32) -> Result<(), BadArgument> {
-    finite(argument, value).and(require(value > 0.0, argument, "must be above 0, since it is a speed"))
+    finite(argument, value).and(require(
+        value > 0.0,
+        argument,
+        "must be above 0, since it is a speed",
+    ))
 }
 
 fn point(argument: &'static str, at: Vec3) -> Result<(), BadArgument> {
-    <[f32; 3]>::from(at).into_iter().try_for_each(|axis| finite(argument, axis))
+    <[f32; 3]>::from(at)
+        .into_iter()
+        .try_for_each(|axis| finite(argument, axis))
 }

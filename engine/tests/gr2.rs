@@ -52,9 +52,16 @@ fn prepend(sections: &mut [Section], index: usize, prefix: &[u8]) {
     let shift = prefix.len() as u32;
     sections[index].stored.splice(..0, prefix.iter().copied());
     sections[index].size += shift;
-    sections[index].pointers.iter_mut().for_each(|pointer| pointer[0] += shift);
-    let pointers = sections.iter_mut().flat_map(|section| &mut section.pointers);
-    pointers.filter(|pointer| pointer[1] == index as u32).for_each(|pointer| pointer[2] += shift);
+    sections[index]
+        .pointers
+        .iter_mut()
+        .for_each(|pointer| pointer[0] += shift);
+    let pointers = sections
+        .iter_mut()
+        .flat_map(|section| &mut section.pointers);
+    pointers
+        .filter(|pointer| pointer[1] == index as u32)
+        .for_each(|pointer| pointer[2] += shift);
 }
 
 /// A clip whose root starts with `members` (kind and repeat count), which take `size` bytes.
@@ -63,8 +70,17 @@ fn after_members(members: &[(u32, u32)], size: usize, name: &[u8], own_type: Sec
     let mut all = sections(SECONDS).to_vec();
     all.extend([own_type, Section::plain(name.to_vec(), vec![])]);
     prepend(&mut all, 0, &vec![0; size]);
-    prepend(&mut all, 1, &members.iter().flat_map(|&(kind, repeat)| record(kind, repeat)).collect::<Vec<_>>());
-    all[1].pointers.extend((0..members.len() as u32).flat_map(|i| [[32 * i + 4, 3, 0], [32 * i + 8, 2, 0]]));
+    prepend(
+        &mut all,
+        1,
+        &members
+            .iter()
+            .flat_map(|&(kind, repeat)| record(kind, repeat))
+            .collect::<Vec<_>>(),
+    );
+    all[1]
+        .pointers
+        .extend((0..members.len() as u32).flat_map(|i| [[32 * i + 4, 3, 0], [32 * i + 8, 2, 0]]));
     file(6, &all)
 }
 
@@ -76,9 +92,20 @@ fn after_plain_members(members: &[(u32, u32)], size: usize) -> Vec<u8> {
 fn after_nested(depth: u32, width: u32) -> Vec<u8> {
     let level = [record(1, 0).repeat(width as usize), record(0, 0)].concat();
     let stride = level.len() as u32;
-    let records = [level.repeat(depth as usize - 1), record(10, 0), record(0, 0)].concat();
-    let pointers = (1..depth).flat_map(|d| (0..width).map(move |i| [(d - 1) * stride + 32 * i + 8, 2, d * stride]));
-    after_members(&[(1, 3)], 12, b"Other\0", Section::plain(records, pointers.collect()))
+    let records = [
+        level.repeat(depth as usize - 1),
+        record(10, 0),
+        record(0, 0),
+    ]
+    .concat();
+    let pointers = (1..depth)
+        .flat_map(|d| (0..width).map(move |i| [(d - 1) * stride + 32 * i + 8, 2, d * stride]));
+    after_members(
+        &[(1, 3)],
+        12,
+        b"Other\0",
+        Section::plain(records, pointers.collect()),
+    )
 }
 
 /// Skewed noise with repeats of every length, near and far.
@@ -106,7 +133,13 @@ fn filler(length: usize) -> Vec<u8> {
 fn compressed(format: u32, padding: usize, stops: [u32; 2], window: usize) -> Vec<u8> {
     let mut all = sections(SECONDS);
     prepend(&mut all, 0, &filler(padding));
-    let mut file = file(format, &[compress(&all[0], stops, window), compress(&all[1], [128, 128], window)]);
+    let mut file = file(
+        format,
+        &[
+            compress(&all[0], stops, window),
+            compress(&all[1], [128, 128], window),
+        ],
+    );
     put(&mut file, 64, padding as u32);
     file
 }
@@ -121,14 +154,25 @@ fn with_compressed_types(edit: impl FnOnce(&mut Section)) -> Vec<u8> {
 #[test]
 fn both_formats_give_the_stored_bits() {
     for (format, seconds) in [(6, SECONDS), (7, 0.033333335), (6, 0.0), (7, f32::MAX)] {
-        assert_eq!(duration(&file(format, &sections(seconds))).unwrap().map(f32::to_bits), Some(seconds.to_bits()));
+        assert_eq!(
+            duration(&file(format, &sections(seconds)))
+                .unwrap()
+                .map(f32::to_bits),
+            Some(seconds.to_bits())
+        );
     }
 }
 
 #[test]
 fn a_model_has_no_duration() {
-    assert_eq!(duration(&edited(|objects, _| put(&mut objects.stored, 0, 0))), Ok(None));
-    assert_eq!(duration(&edited(|objects, _| objects.stored[16] = b'a')), Ok(None));
+    assert_eq!(
+        duration(&edited(|objects, _| put(&mut objects.stored, 0, 0))),
+        Ok(None)
+    );
+    assert_eq!(
+        duration(&edited(|objects, _| objects.stored[16] = b'a')),
+        Ok(None)
+    );
 }
 
 #[test]
@@ -142,13 +186,22 @@ fn members_of_every_kind_are_skipped_by_their_size() {
         (&[9], 68),
     ];
     for (kinds, size) in sizes {
-        kinds.iter().for_each(|&kind| reads(&after_plain_members(&[(kind, 0), (kind, 3)], 4 * size)));
+        kinds
+            .iter()
+            .for_each(|&kind| reads(&after_plain_members(&[(kind, 0), (kind, 3)], 4 * size)));
     }
 }
 
 #[test]
 fn oodle1_parts_may_each_be_empty() {
-    for stops in [[0, 0], [0, 300], [300, 300], [200, 500], [0, 636], [636, 636]] {
+    for stops in [
+        [0, 0],
+        [0, 300],
+        [300, 300],
+        [200, 500],
+        [0, 636],
+        [636, 636],
+    ] {
         reads(&compressed(6, 600, stops, WINDOW));
         reads(&compressed(7, 600, stops, WINDOW));
     }
@@ -166,8 +219,16 @@ fn oodle1_keeps_step_through_fading_and_past_the_window() {
 
 #[test]
 fn untouched_sections_are_not_decompressed() {
-    let junk = |compression| Section { compression, stored: vec![0xFF; 8], size: 1000, ..Section::default() };
-    reads(&file(7, &[&sections(SECONDS)[..], &[junk(2), junk(4)]].concat()));
+    let junk = |compression| Section {
+        compression,
+        stored: vec![0xFF; 8],
+        size: 1000,
+        ..Section::default()
+    };
+    reads(&file(
+        7,
+        &[&sections(SECONDS)[..], &[junk(2), junk(4)]].concat(),
+    ));
 }
 
 #[test]
@@ -185,27 +246,59 @@ fn other_kinds_of_file_are_named() {
     // BitKnit packs its relocations too, so their count may be more than the file could hold.
     let mut repacked = patched(TYPES_ENTRY, 4);
     put(&mut repacked, TYPES_ENTRY + 32, 100_000);
-    refuses(&repacked, "section 1 uses BitKnit2 compression (id 4), which is not supported");
+    refuses(
+        &repacked,
+        "section 1 uses BitKnit2 compression (id 4), which is not supported",
+    );
 }
 
 #[test]
 fn each_limit_is_exact() {
     let mut padded = vec![0; MAX_FILE_BYTES + 1];
-    padded.iter_mut().zip(clip(SECONDS)).for_each(|(to, from)| *to = from);
+    padded
+        .iter_mut()
+        .zip(clip(SECONDS))
+        .for_each(|(to, from)| *to = from);
     reads(&padded[..MAX_FILE_BYTES]);
     refuses(&padded, "the file is over 64 MiB");
 
-    let with_extra = |extra: Section, count| file(6, &[sections(SECONDS).to_vec(), vec![extra; count]].concat());
+    let with_extra = |extra: Section, count| {
+        file(
+            6,
+            &[sections(SECONDS).to_vec(), vec![extra; count]].concat(),
+        )
+    };
     reads(&with_extra(Section::default(), 62));
     refuses(&with_extra(Section::default(), 63), "over 64 sections");
 
-    let spare = (64 << 20) - sections(SECONDS).iter().map(|section| section.size).sum::<u32>();
-    let sized = |size| Section { compression: 2, size, ..Section::default() };
+    let spare = (64 << 20)
+        - sections(SECONDS)
+            .iter()
+            .map(|section| section.size)
+            .sum::<u32>();
+    let sized = |size| Section {
+        compression: 2,
+        size,
+        ..Section::default()
+    };
     reads(&with_extra(sized(spare), 1));
-    refuses(&with_extra(sized(spare + 1), 1), "decompresses to over 64 MiB");
-    refuses(&with_extra(sized(1 << 31), 2), "decompresses to over 64 MiB");
+    refuses(
+        &with_extra(sized(spare + 1), 1),
+        "decompresses to over 64 MiB",
+    );
+    refuses(
+        &with_extra(sized(1 << 31), 2),
+        "decompresses to over 64 MiB",
+    );
 
-    let named = |length| after_members(&[(10, 0)], 4, &[vec![b'x'; length], vec![0]].concat(), Section::default());
+    let named = |length| {
+        after_members(
+            &[(10, 0)],
+            4,
+            &[vec![b'x'; length], vec![0]].concat(),
+            Section::default(),
+        )
+    };
     reads(&named(256));
     refuses(&named(257), "name is over 256 bytes");
 
@@ -213,7 +306,10 @@ fn each_limit_is_exact() {
     refuses(&after_nested(17, 1), "nested over 16 deep");
 
     reads(&after_plain_members(&[(11, 0)].repeat(9998), 9998));
-    refuses(&after_plain_members(&[(11, 0)].repeat(9999), 9999), "over 10000 members");
+    refuses(
+        &after_plain_members(&[(11, 0)].repeat(9999), 9999),
+        "over 10000 members",
+    );
     refuses(&after_nested(16, 8), "over 10000 members");
 }
 
@@ -224,15 +320,34 @@ fn a_damaged_container_is_refused() {
     refuses(&patched(44, u32::MAX), "shorter than its header says");
     refuses(&patched(52, 2), "section 2 does not exist");
     refuses(&patched(64, u32::MAX), "past the end of its section");
-    refuses(&patched(OBJECTS_ENTRY + 4, u32::MAX), "section 0 lies outside the file");
-    refuses(&patched(OBJECTS_ENTRY + 8, u32::MAX), "section 0 lies outside the file");
+    refuses(
+        &patched(OBJECTS_ENTRY + 4, u32::MAX),
+        "section 0 lies outside the file",
+    );
+    refuses(
+        &patched(OBJECTS_ENTRY + 8, u32::MAX),
+        "section 0 lies outside the file",
+    );
     refuses(&patched(OBJECTS_ENTRY + 12, 35), "two different lengths");
-    refuses(&patched(OBJECTS_ENTRY + 28, u32::MAX), "relocations outside the file");
-    refuses(&patched(OBJECTS_ENTRY + 32, u32::MAX), "relocations outside the file");
-    refuses(&edited(|_, types| (types.compression, types.size) = (4, 0)), "offset 0 of section 1 runs past");
+    refuses(
+        &patched(OBJECTS_ENTRY + 28, u32::MAX),
+        "relocations outside the file",
+    );
+    refuses(
+        &patched(OBJECTS_ENTRY + 32, u32::MAX),
+        "relocations outside the file",
+    );
+    refuses(
+        &edited(|_, types| (types.compression, types.size) = (4, 0)),
+        "offset 0 of section 1 runs past",
+    );
 
     let mut overlapping = patched(OBJECTS_ENTRY + 28, 0);
-    put(&mut overlapping, OBJECTS_ENTRY + 32, whole.len() as u32 / 12);
+    put(
+        &mut overlapping,
+        OBJECTS_ENTRY + 32,
+        whole.len() as u32 / 12,
+    );
     refuses(&overlapping, "shares its relocations");
 }
 
@@ -241,15 +356,36 @@ fn damaged_types_and_objects_are_refused() {
     for (section, pointer) in [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2)] {
         let mut all = sections(SECONDS);
         let [offset, ..] = all[section].pointers.remove(pointer);
-        refuses(&file(6, &all), &format!("the pointer at offset {offset} of section {section} is null"));
+        refuses(
+            &file(6, &all),
+            &format!("the pointer at offset {offset} of section {section} is null"),
+        );
     }
-    refuses(&edited(|_, types| put(&mut types.stored, 0, 3)), "`Animations` is of kind 3, not 4");
-    refuses(&edited(|_, types| put(&mut types.stored, 64, 19)), "`Duration` is of kind 19, not 10");
-    refuses(&edited(|objects, _| objects.stored[27] = b'd'), "no `Duration`");
-    refuses(&edited(|objects, _| objects.stored[35] = b's'), "offset 27 of section 0 runs past");
+    refuses(
+        &edited(|_, types| put(&mut types.stored, 0, 3)),
+        "`Animations` is of kind 3, not 4",
+    );
+    refuses(
+        &edited(|_, types| put(&mut types.stored, 64, 19)),
+        "`Duration` is of kind 19, not 10",
+    );
+    refuses(
+        &edited(|objects, _| objects.stored[27] = b'd'),
+        "no `Duration`",
+    );
+    refuses(
+        &edited(|objects, _| objects.stored[35] = b's'),
+        "offset 27 of section 0 runs past",
+    );
     refuses(&after_plain_members(&[(6, 0)], 0), "unknown kind 6");
-    refuses(&after_plain_members(&[(9, u32::MAX)], 0), "larger than 4 GiB");
-    refuses(&after_plain_members(&[(11, u32::MAX), (11, 1)], 0), "larger than 4 GiB");
+    refuses(
+        &after_plain_members(&[(9, u32::MAX)], 0),
+        "larger than 4 GiB",
+    );
+    refuses(
+        &after_plain_members(&[(11, u32::MAX), (11, 1)], 0),
+        "larger than 4 GiB",
+    );
     for seconds in [-1.0, f32::NAN, f32::INFINITY] {
         refuses(&clip(seconds), &format!("its duration is {seconds}"));
     }
@@ -257,15 +393,29 @@ fn damaged_types_and_objects_are_refused() {
 
 #[test]
 fn damaged_oodle1_is_refused() {
-    refuses(&with_compressed_types(|types| types.stored.truncate(35)), "too short");
+    refuses(
+        &with_compressed_types(|types| types.stored.truncate(35)),
+        "too short",
+    );
     for stops in [[5, 4], [0, 129]] {
-        refuses(&with_compressed_types(|types| types.stops = stops), "stops out of order");
+        refuses(
+            &with_compressed_types(|types| types.stops = stops),
+            "stops out of order",
+        );
     }
     for p0 in [0, 257, 262_145 << 9 | 256] {
-        refuses(&with_compressed_types(|types| put(&mut types.stored, 0, p0)), "impossible Oodle1 parameters");
-        reads(&with_compressed_types(|types| put(&mut types.stored, 12, p0)));
+        refuses(
+            &with_compressed_types(|types| put(&mut types.stored, 0, p0)),
+            "impossible Oodle1 parameters",
+        );
+        reads(&with_compressed_types(|types| {
+            put(&mut types.stored, 12, p0)
+        }));
     }
-    refuses(&with_compressed_types(|types| put(&mut types.stored, 4, 0)), "more distinct Oodle1 values");
+    refuses(
+        &with_compressed_types(|types| put(&mut types.stored, 4, 0)),
+        "more distinct Oodle1 values",
+    );
 
     let copying = |length, distance| {
         let second = vec![Token::Literal(0), Token::Copy { length, distance }];
@@ -317,13 +467,20 @@ proptest! {
 fn real_clips_have_their_listed_lengths() {
     let folder = PathBuf::from(std::env::var_os("M2PARITY_CLIPS").expect("set M2PARITY_CLIPS"));
     let mut compared = 0;
-    for line in std::fs::read_to_string(folder.join("lengths.tsv")).unwrap().lines() {
+    for line in std::fs::read_to_string(folder.join("lengths.tsv"))
+        .unwrap()
+        .lines()
+    {
         let (path, length) = line.split_once('\t').expect("a path, a tab and a length");
         let expected = (length != "none").then(|| length.parse::<f32>().unwrap().to_bits());
         match duration(&std::fs::read(folder.join(path)).unwrap()) {
             Err(error @ Gr2Error::Compression { id: 3 | 4, .. }) => println!("{path}: {error}"),
             read => {
-                assert_eq!(read.map(|seconds| seconds.map(f32::to_bits)), Ok(expected), "{path}");
+                assert_eq!(
+                    read.map(|seconds| seconds.map(f32::to_bits)),
+                    Ok(expected),
+                    "{path}"
+                );
                 compared += 1;
             }
         }

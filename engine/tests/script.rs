@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use bstr::ByteSlice;
-use m2parity_engine::resource::script::{Call, Defines, Registrations, ScriptError, Source, evaluate};
+use m2parity_engine::resource::script::{
+    Call, Defines, Registrations, ScriptError, Source, evaluate,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -16,8 +18,13 @@ fn run_folder(folder: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Outcome {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let read = |name: &str| {
         let path = format!("{name}.py");
-        let bytes = std::fs::read(folder.join(&path)).ok()?.replace("\r\n", "\n");
-        Some(Source { path: path.into(), bytes: edit(bytes) })
+        let bytes = std::fs::read(folder.join(&path))
+            .ok()?
+            .replace("\r\n", "\n");
+        Some(Source {
+            path: path.into(),
+            bytes: edit(bytes),
+        })
     };
     evaluate(read(MAIN).unwrap(), &read, &Defines::new())
 }
@@ -26,9 +33,24 @@ fn run_folder(folder: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Outcome {
 fn run_with(body: &[u8], helper: &str, defines: &[(&str, i64)]) -> Outcome {
     let end = b"\nimport app, chr, chrmgr\nrace = chrmgr.CreateRace\nloadGameDataDict = {'INIT': stage}\n";
     let bytes = [&b"def stage():\n "[..], &body.replace("\n", "\n "), end].concat();
-    let sibling = |name: &str| (name == "helper").then(|| Source { path: "helper.py".into(), bytes: helper.into() });
-    let defines = defines.iter().map(|&(name, value)| (name.into(), value)).collect();
-    evaluate(Source { path: "main.py".into(), bytes }, &sibling, &defines)
+    let sibling = |name: &str| {
+        (name == "helper").then(|| Source {
+            path: "helper.py".into(),
+            bytes: helper.into(),
+        })
+    };
+    let defines = defines
+        .iter()
+        .map(|&(name, value)| (name.into(), value))
+        .collect();
+    evaluate(
+        Source {
+            path: "main.py".into(),
+            bytes,
+        },
+        &sibling,
+        &defines,
+    )
 }
 
 fn run(body: &str) -> Outcome {
@@ -36,7 +58,12 @@ fn run(body: &str) -> Outcome {
 }
 
 fn calls(outcome: Outcome) -> Vec<Call> {
-    outcome.unwrap().calls.into_iter().map(|registration| registration.call).collect()
+    outcome
+        .unwrap()
+        .calls
+        .into_iter()
+        .map(|registration| registration.call)
+        .collect()
 }
 
 #[track_caller]
@@ -48,10 +75,27 @@ fn assert_refused(outcome: Outcome, expected: &str, body: &str) {
 #[test]
 fn a_modded_script_registers_what_cpython_does() {
     let found = run_folder("tests/scripts/modded", |bytes| bytes).unwrap();
-    let calls: Vec<String> = found.calls.iter().map(|registration| format!("{:?}", registration.call)).collect();
-    assert_eq!(calls, include_str!("scripts/modded/calls.txt").lines().collect::<Vec<_>>());
-    assert_eq!(Vec::from_iter(found.assumed_false), ["app.ENABLE_CLAWS", "app.ENABLE_PETS", "localeInfo.IsYMIR()"]);
-    assert!(found.calls.iter().any(|registration| (&*registration.file, registration.line) == ("gestures.py", 10)));
+    let calls: Vec<String> = found
+        .calls
+        .iter()
+        .map(|registration| format!("{:?}", registration.call))
+        .collect();
+    assert_eq!(
+        calls,
+        include_str!("scripts/modded/calls.txt")
+            .lines()
+            .collect::<Vec<_>>()
+    );
+    assert_eq!(
+        Vec::from_iter(found.assumed_false),
+        ["app.ENABLE_CLAWS", "app.ENABLE_PETS", "localeInfo.IsYMIR()"]
+    );
+    assert!(
+        found
+            .calls
+            .iter()
+            .any(|registration| (&*registration.file, registration.line) == ("gestures.py", 10))
+    );
 }
 
 #[test]
@@ -60,8 +104,14 @@ fn line_ends_marks_and_comments_change_nothing() {
     let plain = edited(|bytes| bytes);
     assert_eq!(edited(|bytes| bytes.replace("\n", "\r\n")), plain);
     assert_eq!(edited(|bytes| bytes.replace("\n", "\r")), plain);
-    assert_eq!(edited(|bytes| [b"\xEF\xBB\xBF", bytes.trim_ascii_end()].concat()), plain);
-    assert_eq!(edited(|bytes| bytes.replace(":\n", b": # it's \xB0\xA1\xB0\n")), plain);
+    assert_eq!(
+        edited(|bytes| [b"\xEF\xBB\xBF", bytes.trim_ascii_end()].concat()),
+        plain
+    );
+    assert_eq!(
+        edited(|bytes| bytes.replace(":\n", b": # it's \xB0\xA1\xB0\n")),
+        plain
+    );
 }
 
 #[test]
@@ -73,11 +123,20 @@ fn strings_are_windows_949() {
 #[test]
 fn defines_set_flags_and_constants() {
     let body = "import helper, localeInfo\nif app.CLAWS and localeInfo.IsYMIR() and helper.ON and not app.OFF:\n race(chr.MOTION_MODE_CLAW)";
-    let flags =
-        [("app.CLAWS", 1), ("localeInfo.IsYMIR", 1), ("helper.ON", 1), ("app.OFF", 0), ("chr.MOTION_MODE_CLAW", 17)];
+    let flags = [
+        ("app.CLAWS", 1),
+        ("localeInfo.IsYMIR", 1),
+        ("helper.ON", 1),
+        ("app.OFF", 0),
+        ("chr.MOTION_MODE_CLAW", 17),
+    ];
     let with = |count: usize| run_with(body.as_bytes(), "ON = 0", &flags[..count]);
     assert_eq!(calls(with(0)), []);
-    assert_refused(with(4), "main.py:4: 40250 has no `chr.MOTION_MODE_CLAW`; give its number with --define", body);
+    assert_refused(
+        with(4),
+        "main.py:4: 40250 has no `chr.MOTION_MODE_CLAW`; give its number with --define",
+        body,
+    );
     assert!(with(5).unwrap().assumed_false.is_empty());
     assert_eq!(calls(with(5)), [Call::CreateRace(17)]);
 }
@@ -104,7 +163,11 @@ fn each_of_these_registers_race_1_and_nothing_else() {
         "first, *rest = 0, 1\nn: int = 2\nrace(int(f'{n - rest[0]:02d}'))\nprint(n, end='')",
         "race(*'a 1'.split()[2:] + [1])",
     ] {
-        assert_eq!(calls(run(body).inspect_err(|_| println!("{body}"))), [Call::CreateRace(1)], "{body}");
+        assert_eq!(
+            calls(run(body).inspect_err(|_| println!("{body}"))),
+            [Call::CreateRace(1)],
+            "{body}"
+        );
     }
 }
 
@@ -115,10 +178,21 @@ fn a_stage_that_fails_matters_only_if_it_had_more_to_register() {
             "import app, chrmgr\ndef check():\n assert app.Load()\n assert app.Load()\n {rest}\n\
              loadGameDataDict = {{'INIT': check, 'OFF': 0, 'LAST': lambda: chrmgr.CreateRace(1)}}"
         );
-        evaluate(Source { path: "main.py".into(), bytes: text.into() }, &|_| None, &Defines::new())
+        evaluate(
+            Source {
+                path: "main.py".into(),
+                bytes: text.into(),
+            },
+            &|_| None,
+            &Defines::new(),
+        )
     };
     assert_eq!(calls(run("app.Show()")), [Call::CreateRace(1)]);
-    assert_refused(run("chrmgr.CreateRace(2)"), "main.py:3: the script raises an exception", "");
+    assert_refused(
+        run("chrmgr.CreateRace(2)"),
+        "main.py:3: the script raises an exception",
+        "",
+    );
 }
 
 #[test]
@@ -151,25 +225,47 @@ fn a_registration_that_depends_on_an_unknown_is_an_error_at_its_source() {
         "try:\n u()\n race(1)\nexcept IOError: pass",
         "try:\n if u: raise ValueError\nexcept ValueError: return\nrace(1)",
     ] {
-        assert_refused(run(&format!("u = open('f')\n{rest}")), "main.py:2: `open` cannot be evaluated", rest);
+        assert_refused(
+            run(&format!("u = open('f')\n{rest}")),
+            "main.py:2: `open` cannot be evaluated",
+            rest,
+        );
     }
 }
 
 #[test]
 fn a_faulty_script_is_an_error_with_its_line() {
     for (body, expected) in [
-        ("pass\nrace(1 2)", "main.py:3: this line is not valid Python"),
-        ("if 1 +:\n race(1)", "main.py:2: this line is not valid Python"),
-        ("x = 1\nx = = 2\nrace(x)", "main.py:3: this line is not valid Python"),
+        (
+            "pass\nrace(1 2)",
+            "main.py:3: this line is not valid Python",
+        ),
+        (
+            "if 1 +:\n race(1)",
+            "main.py:2: this line is not valid Python",
+        ),
+        (
+            "x = 1\nx = = 2\nrace(x)",
+            "main.py:3: this line is not valid Python",
+        ),
         ("pass\n  pass", "main.py:3: unexpected indentation"),
         ("x = '''", "main.py:2: this string never ends"),
         ("race(nothing)", "main.py:2: NameError"),
         ("race('1')", "main.py:2: TypeError"),
         ("race()", "main.py:2: chrmgr.CreateRace lacks argument 1"),
         ("def f(a): race(1)\nf()", "main.py:3: TypeError"),
-        ("raise RuntimeError('no')\nrace(1)", "main.py:2: the script raises"),
-        ("import math\nrace(math.floor(1))", "main.py:3: `math.floor` cannot be evaluated"),
-        ("chrmgr.SetPathName(app.GetPath() + '/')", "main.py:2: only the running client knows `app.GetPath()`"),
+        (
+            "raise RuntimeError('no')\nrace(1)",
+            "main.py:2: the script raises",
+        ),
+        (
+            "import math\nrace(math.floor(1))",
+            "main.py:3: `math.floor` cannot be evaluated",
+        ),
+        (
+            "chrmgr.SetPathName(app.GetPath() + '/')",
+            "main.py:2: only the running client knows `app.GetPath()`",
+        ),
     ] {
         assert_refused(run(body), expected, body);
     }
@@ -177,18 +273,31 @@ fn a_faulty_script_is_an_error_with_its_line() {
 
 #[test]
 fn a_faulty_sibling_matters_only_when_it_is_needed() {
-    let with = |helper: &str, body: &str| run_with(format!("import helper\n{body}").as_bytes(), helper, &[]);
+    let with = |helper: &str, body: &str| {
+        run_with(format!("import helper\n{body}").as_bytes(), helper, &[])
+    };
     for helper in [
         " x = 1\n",
         "import app\nx = 0\nwhile app.Read() != '': x += 1",
         "raise SystemExit\nx = 1",
         "import ui\nclass A(ui.Window): pass\nx = A().Width()",
     ] {
-        assert_eq!(calls(with(helper, "helper.Show()\nrace(1)")), [Call::CreateRace(1)], "{helper}");
+        assert_eq!(
+            calls(with(helper, "helper.Show()\nrace(1)")),
+            [Call::CreateRace(1)],
+            "{helper}"
+        );
         assert_refused(with(helper, "race(helper.x)"), "helper.py:", helper);
     }
-    assert_refused(with("def Add():\n  pass\n chrmgr.CreateRace(1)", "helper.Add()"), "helper.py:3: ", "indentation");
-    let division = with("from __future__ import division\nx = 3 / 2 * 2", "race(helper.x)\nrace(3 / 2 * 2)");
+    assert_refused(
+        with("def Add():\n  pass\n chrmgr.CreateRace(1)", "helper.Add()"),
+        "helper.py:3: ",
+        "indentation",
+    );
+    let division = with(
+        "from __future__ import division\nx = 3 / 2 * 2",
+        "race(helper.x)\nrace(3 / 2 * 2)",
+    );
     assert_eq!(calls(division), [Call::CreateRace(3), Call::CreateRace(2)]);
 }
 
@@ -197,7 +306,10 @@ fn limits_are_errors() {
     for (body, expected) in [
         ("while 1: pass".into(), "steps"),
         ("def f(): f()\nf()".into(), "levels deep"),
-        ("def f(n): return [map(f, [x]) for x in [n]]\nf(1)".into(), "levels deep"),
+        (
+            "def f(n): return [map(f, [x]) for x in [n]]\nf(1)".into(),
+            "levels deep",
+        ),
         ("x = []\nx.append(x)\nstr(x)".into(), "levels deep"),
         ("s = 'exec s'\nexec s".into(), "levels deep"),
         ("x = 'a'\nwhile 1: x += x".into(), "grows beyond"),

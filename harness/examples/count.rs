@@ -33,15 +33,24 @@ impl Observer for Counts {
 fn load(pack: &str) -> m2parity::Result<()> {
     let began = Instant::now();
     let pack = Assets::open(Path::new(pack), &Default::default())?.pack;
-    (0..Kind::PLAYER_RACES).into_par_iter().try_for_each(|race| pack.race(race, Mistakes::NONE).map(drop))?;
+    (0..Kind::PLAYER_RACES)
+        .into_par_iter()
+        .try_for_each(|race| pack.race(race, Mistakes::NONE).map(drop))?;
     println!(r#"{{"seconds": {}}}"#, began.elapsed().as_secs_f64());
     Ok(())
 }
 
 fn count(case: &str, pack: &str, ticks: u32) -> m2parity::Result<()> {
-    let (suite, case) =
-        Suite::find_case(Path::new(case), None, Options { assets: Some(pack.into()), ..Options::default() })?;
-    let mut performance = Performance::new(&case, suite.assets(&case)?.pack.clone(), Mistakes::NONE);
+    let (suite, case) = Suite::find_case(
+        Path::new(case),
+        None,
+        Options {
+            assets: Some(pack.into()),
+            ..Options::default()
+        },
+    )?;
+    let mut performance =
+        Performance::new(&case, suite.assets(&case)?.pack.clone(), Mistakes::NONE);
     let mut counts = Counts::default();
     // The first tick loads the races.
     performance.advance(&mut counts)?;
@@ -49,8 +58,17 @@ fn count(case: &str, pack: &str, ticks: u32) -> m2parity::Result<()> {
     while ran < ticks && performance.advance(&mut counts)? {
         ran += 1;
     }
-    let (seconds, actor_ticks) = (began.elapsed().as_secs_f64(), u64::from(ran - 1) * case.case.actors.len() as u64);
-    let Counts { pick, play, event, hit, other } = counts;
+    let (seconds, actor_ticks) = (
+        began.elapsed().as_secs_f64(),
+        u64::from(ran - 1) * case.case.actors.len() as u64,
+    );
+    let Counts {
+        pick,
+        play,
+        event,
+        hit,
+        other,
+    } = counts;
     println!(
         r#"{{"seconds": {seconds}, "actor_ticks": {actor_ticks}, "records": [{pick}, {play}, {event}, {hit}], "other": {other}}}"#
     );

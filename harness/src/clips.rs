@@ -21,7 +21,10 @@ pub struct Listing {
 /// Adds to the pack's list every clip that a motion file names.
 pub fn list(pack: &Pack, progress: &ProgressBar) -> Result<Listing> {
     let clip_of = |path: &String| -> Result<_> {
-        Ok(pack.read(path)?.and_then(|source| MotionData::parse(&source.bytes).ok()).map(|data| data.clip))
+        Ok(pack
+            .read(path)?
+            .and_then(|source| MotionData::parse(&source.bytes).ok())
+            .map(|data| data.clip))
     };
     let named: Vec<_> = pack.paths_ending(".msa")?.par_iter().map(clip_of).collect();
     let mut listing = Listing {
@@ -30,11 +33,19 @@ pub fn list(pack: &Pack, progress: &ProgressBar) -> Result<Listing> {
         not_shipped: Vec::new(),
         unreadable: named.iter().filter_map(|clip| clip.clone().err()).collect(),
     };
-    let wanted: BTreeSet<_> =
-        named.into_iter().flatten().flatten().filter(|clip| !listing.lengths.contains_key(clip)).collect();
+    let wanted: BTreeSet<_> = named
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|clip| !listing.lengths.contains_key(clip))
+        .collect();
 
     progress.set_length(wanted.len() as u64);
-    let read: Vec<_> = wanted.par_iter().map(|clip| pack.read_clip(clip)).inspect(|_| progress.inc(1)).collect();
+    let read: Vec<_> = wanted
+        .par_iter()
+        .map(|clip| pack.read_clip(clip))
+        .inspect(|_| progress.inc(1))
+        .collect();
     for (clip, length) in wanted.into_iter().zip(read) {
         match length {
             Ok(Some(length)) => _ = listing.lengths.insert(clip, length),

@@ -67,18 +67,27 @@ pub struct RowRemark {
 impl Config {
     /// The file if one is given, else the one in the current folder, else the defaults.
     pub fn find(file: Option<&Path>) -> Result<Self> {
-        file.or(Some(Path::new(FILE)).filter(|file| file.exists())).map_or(Ok(Self::default()), Self::read)
+        file.or(Some(Path::new(FILE)).filter(|file| file.exists()))
+            .map_or(Ok(Self::default()), Self::read)
     }
 
     pub fn read(file: &Path) -> Result<Self> {
         let mut config: Self = files::parse_toml(&files::read_text(file)?, file)?;
         if config.subject.is_some() && config.traces.is_some() {
-            return Err(Kind::Usage.error("give `subject` or `traces`, not both").in_file(file));
+            return Err(Kind::Usage
+                .error("give `subject` or `traces`, not both")
+                .in_file(file));
         }
         config.file = Some(file.into());
         let folder = config.folder().to_owned();
-        for path in
-            [&mut config.traces, &mut config.suite, &mut config.assets, &mut config.baseline].into_iter().flatten()
+        for path in [
+            &mut config.traces,
+            &mut config.suite,
+            &mut config.assets,
+            &mut config.baseline,
+        ]
+        .into_iter()
+        .flatten()
         {
             *path = folder.join(&path);
         }
@@ -88,7 +97,12 @@ impl Config {
     /// In a folder below a port's config, judging our own engine instead of the port would look like a pass.
     pub fn refuse_if_overlooked(&self) -> Result<()> {
         let here = std::env::current_dir().ok().filter(|_| self.file.is_none());
-        match here.iter().flat_map(|here| here.ancestors()).map(|folder| folder.join(FILE)).find(|file| file.exists()) {
+        match here
+            .iter()
+            .flat_map(|here| here.ancestors())
+            .map(|folder| folder.join(FILE))
+            .find(|file| file.exists())
+        {
             Some(file) => Err(Kind::Usage
                 .error("this config is in a folder above; run there, or give --config or --engine")
                 .in_file(file)),
@@ -98,6 +112,9 @@ impl Config {
 
     /// Empty for the current folder.
     pub fn folder(&self) -> &Path {
-        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+        self.file
+            .as_deref()
+            .and_then(Path::parent)
+            .unwrap_or(Path::new(""))
     }
 }

@@ -38,12 +38,27 @@ const WHOLE: Reach = Reach::MAX;
 impl<'r> Witness<'r> {
     fn of(outcome: &'r Outcome, suite: &Suite) -> Option<Self> {
         let case = outcome.case.as_ref().filter(|_| outcome.is_of_one_run())?;
-        Some(Self { case, assets: suite.assets(case).ok()?, traces: outcome.traces.as_ref()? })
+        Some(Self {
+            case,
+            assets: suite.assets(case).ok()?,
+            traces: outcome.traces.as_ref()?,
+        })
     }
 
     fn reach(&self, mistakes: Mistakes) -> Reach {
-        let (Traces { actual, comparison, .. }, mut engine) =
-            (self.traces, Job { case: self.case, assets: &self.assets }.on_engine(mistakes));
+        let (
+            Traces {
+                actual, comparison, ..
+            },
+            mut engine,
+        ) = (
+            self.traces,
+            Job {
+                case: self.case,
+                assets: &self.assets,
+            }
+            .on_engine(mistakes),
+        );
         let first = match comparison.root_motion {
             false => comparison.first(&mut engine, &mut actual.walk()),
             true => engine
@@ -56,7 +71,11 @@ impl<'r> Witness<'r> {
     }
 
     fn progress(&self, reach: Reach) -> f64 {
-        if reach == WHOLE { 2.0 } else { f64::from(reach) / f64::from(self.case.case.ticks) }
+        if reach == WHOLE {
+            2.0
+        } else {
+            f64::from(reach) / f64::from(self.case.case.ticks)
+        }
     }
 }
 
@@ -72,15 +91,24 @@ struct Search<'r> {
 
 impl Search<'_> {
     fn reaches(&self, mistakes: Mistakes) -> Vec<Reach> {
-        self.failing.par_iter().map(|witness| witness.reach(mistakes)).collect()
+        self.failing
+            .par_iter()
+            .map(|witness| witness.reach(mistakes))
+            .collect()
     }
 
     /// Records the set if it beats the best so far, and contradicts nothing that the subject got right.
     fn consider(&mut self, mistakes: Mistakes, reaches: &[Reach], at_least: usize) {
         let explained = reaches.iter().filter(|&&reach| reach == WHOLE).count();
         if explained >= at_least
-            && reaches.iter().zip(&self.at_first).all(|(reach, at_first)| reach >= at_first)
-            && self.passing.par_iter().all(|witness| witness.reach(mistakes) == WHOLE)
+            && reaches
+                .iter()
+                .zip(&self.at_first)
+                .all(|(reach, at_first)| reach >= at_first)
+            && self
+                .passing
+                .par_iter()
+                .all(|witness| witness.reach(mistakes) == WHOLE)
         {
             self.best = Some((mistakes, explained));
         }
@@ -92,7 +120,12 @@ impl Search<'_> {
 
     /// The further mistakes that move first divergences the most.
     fn promising(&self, mistakes: Mistakes, reaches: &[Reach]) -> Vec<Mistake> {
-        let open: Vec<_> = self.failing.iter().zip(reaches).filter(|&(_, &reach)| reach != WHOLE).collect();
+        let open: Vec<_> = self
+            .failing
+            .iter()
+            .zip(reaches)
+            .filter(|&(_, &reach)| reach != WHOLE)
+            .collect();
         let stride = open.len().div_ceil(SAMPLE).max(1);
         // A mistake may show in only a few cases, so the next sample is taken if this one tells nothing.
         let gains = (0..stride.min(8)).map(|offset| {
@@ -100,22 +133,39 @@ impl Search<'_> {
                 let sample = open.iter().skip(offset).step_by(stride);
                 sample
                     .map(|&(witness, &reach)| {
-                        witness.progress(witness.reach(mistakes.with(mistake))) - witness.progress(reach)
+                        witness.progress(witness.reach(mistakes.with(mistake)))
+                            - witness.progress(reach)
                     })
                     .sum()
             };
-            let others = Mistake::ALL.par_iter().copied().filter(|&mistake| !mistakes.has(mistake));
-            others.map(|mistake| (mistake, gain(mistake))).filter(|&(_, gain)| gain > 0.0).collect::<Vec<(_, f64)>>()
+            let others = Mistake::ALL
+                .par_iter()
+                .copied()
+                .filter(|&mistake| !mistakes.has(mistake));
+            others
+                .map(|mistake| (mistake, gain(mistake)))
+                .filter(|&(_, gain)| gain > 0.0)
+                .collect::<Vec<(_, f64)>>()
         });
-        let mut gains = gains.into_iter().find(|gains| !gains.is_empty()).unwrap_or_default();
+        let mut gains = gains
+            .into_iter()
+            .find(|gains| !gains.is_empty())
+            .unwrap_or_default();
         gains.sort_by(|a, b| b.1.total_cmp(&a.1));
-        gains.into_iter().take(BREADTH).map(|(mistake, _)| mistake).collect()
+        gains
+            .into_iter()
+            .take(BREADTH)
+            .map(|(mistake, _)| mistake)
+            .collect()
     }
 
     fn extend(&mut self, mistakes: Mistakes, reaches: &[Reach]) {
         for mistake in self.promising(mistakes, reaches) {
             let mistakes = mistakes.with(mistake);
-            if self.explained() < self.failing.len() && self.tried.len() < ATTEMPTS && !self.tried.contains(&mistakes) {
+            if self.explained() < self.failing.len()
+                && self.tried.len() < ATTEMPTS
+                && !self.tried.contains(&mistakes)
+            {
                 self.tried.push(mistakes);
                 let reaches = self.reaches(mistakes);
                 self.consider(mistakes, &reaches, self.explained() + 1);
@@ -149,7 +199,13 @@ impl Diagnosis {
             .into_par_iter()
             .filter(|witness| witness.reach(accepted) == WHOLE)
             .collect();
-        let mut search = Search { failing, passing, at_first: at_first.clone(), tried: Vec::new(), best: None };
+        let mut search = Search {
+            failing,
+            passing,
+            at_first: at_first.clone(),
+            tried: Vec::new(),
+            best: None,
+        };
         search.extend(accepted, &at_first);
 
         let added = |search: &Search| {
@@ -162,17 +218,27 @@ impl Diagnosis {
         };
         for mistake in added(&search) {
             if let Some((set, explained)) = search.best.filter(|_| added(&search).len() > 1) {
-                search.consider(set.without(mistake), &search.reaches(set.without(mistake)), explained);
+                search.consider(
+                    set.without(mistake),
+                    &search.reaches(set.without(mistake)),
+                    explained,
+                );
             }
         }
         let (mistakes, set) = (added(&search), search.best.map_or(accepted, |(set, _)| set));
         let explain = |witness: &Witness| {
-            let first = mistakes
-                .iter()
-                .copied()
-                .min_by_key(|&mistake| if mistakes.len() > 1 { witness.reach(set.without(mistake)) } else { 0 })?;
+            let first = mistakes.iter().copied().min_by_key(|&mistake| {
+                if mistakes.len() > 1 {
+                    witness.reach(set.without(mistake))
+                } else {
+                    0
+                }
+            })?;
             (witness.reach(set) == WHOLE).then(|| (witness.case.id.clone(), first))
         };
-        Self { explained: search.failing.par_iter().filter_map(explain).collect(), mistakes }
+        Self {
+            explained: search.failing.par_iter().filter_map(explain).collect(),
+            mistakes,
+        }
     }
 }

@@ -43,7 +43,12 @@ pub struct Error {
 
 impl Kind {
     pub fn error(self, cause: impl Display) -> Error {
-        Error { kind: self, file: None, line: None, cause: cause.to_string() }
+        Error {
+            kind: self,
+            file: None,
+            line: None,
+            cause: cause.to_string(),
+        }
     }
 
     /// Whether the subject is to blame, rather than the suite or the user's settings.
@@ -60,18 +65,28 @@ impl Error {
 
     /// For `map_err` on a write to standard output or a peer.
     pub fn output(cause: io::Error) -> Self {
-        let kind = if cause.kind() == io::ErrorKind::BrokenPipe { Kind::ClosedPipe } else { Kind::Io };
+        let kind = if cause.kind() == io::ErrorKind::BrokenPipe {
+            Kind::ClosedPipe
+        } else {
+            Kind::Io
+        };
         kind.error(format!("cannot write the output: {cause}"))
     }
 
     #[must_use]
     pub fn in_file(self, file: impl Into<PathBuf>) -> Self {
-        Self { file: Some(file.into()), ..self }
+        Self {
+            file: Some(file.into()),
+            ..self
+        }
     }
 
     #[must_use]
     pub fn at_line(self, line: impl Into<Option<usize>>) -> Self {
-        Self { line: line.into(), ..self }
+        Self {
+            line: line.into(),
+            ..self
+        }
     }
 }
 
@@ -91,7 +106,10 @@ impl std::error::Error for Error {}
 
 impl From<ResourceError> for Error {
     fn from(ResourceError { file, line, cause }: ResourceError) -> Self {
-        Kind::Resource.error(cause).in_file(file).at_line(line.map(|line| line as usize))
+        Kind::Resource
+            .error(cause)
+            .in_file(file)
+            .at_line(line.map(|line| line as usize))
     }
 }
 
@@ -107,5 +125,8 @@ impl From<Fault> for Error {
 /// serde's message without the position that it appends, which an [`Error`] keeps apart.
 pub(crate) fn without_position(error: impl Display) -> String {
     let message = error.to_string();
-    message.rfind(" at line ").map_or(&*message, |end| &message[..end]).to_owned()
+    message
+        .rfind(" at line ")
+        .map_or(&*message, |end| &message[..end])
+        .to_owned()
 }

@@ -15,10 +15,16 @@ pub const MAX_TEXT_BYTES: u64 = 32 << 20;
 /// UTF-8, without a byte-order mark.
 pub fn decode(bytes: Vec<u8>, file: &Path) -> Result<String> {
     match String::from_utf8(bytes) {
-        Ok(text) => Ok(text.strip_prefix('\u{FEFF}').map(Into::into).unwrap_or(text)),
+        Ok(text) => Ok(text
+            .strip_prefix('\u{FEFF}')
+            .map(Into::into)
+            .unwrap_or(text)),
         Err(error) => {
             let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
-            Err(Kind::Io.error("this is not UTF-8 text; save the file as UTF-8").in_file(file).at_line(line))
+            Err(Kind::Io
+                .error("this is not UTF-8 text; save the file as UTF-8")
+                .in_file(file)
+                .at_line(line))
         }
     }
 }
@@ -33,38 +39,60 @@ pub fn read_text(file: &Path) -> Result<String> {
         .and_then(|open| open.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
         .map_err(Error::io(file))?;
     if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(Kind::Io.error(format!("larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20)).in_file(file));
+        return Err(Kind::Io
+            .error(format!(
+                "larger than the limit of {} MiB",
+                MAX_TEXT_BYTES >> 20
+            ))
+            .in_file(file));
     }
     decode(bytes, file)
 }
 
 pub fn parse_json<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
-    serde_json::from_str(text)
-        .map_err(|error| Kind::Usage.error(without_position(&error)).in_file(file).at_line(error.line()))
+    serde_json::from_str(text).map_err(|error| {
+        Kind::Usage
+            .error(without_position(&error))
+            .in_file(file)
+            .at_line(error.line())
+    })
 }
 
 pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     toml::from_str(text).map_err(|error| {
-        let line = error.span().map(|span| line_at(text.as_bytes(), span.start));
-        Kind::Usage.error(error.message()).in_file(file).at_line(line)
+        let line = error
+            .span()
+            .map(|span| line_at(text.as_bytes(), span.start));
+        Kind::Usage
+            .error(error.message())
+            .in_file(file)
+            .at_line(line)
     })
 }
 
 /// Replaces the file in one step, so that an interrupted write leaves the old one whole. Makes its folder.
 pub fn write(file: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let contents = contents.as_ref();
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = file
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let replace = || -> io::Result<()> {
         match file.metadata() {
             // Renaming over a device or a pipe, such as /dev/stdout, would destroy it.
             Ok(metadata) if !metadata.is_file() => return fs::write(file, contents),
             // Replacing a file makes some file systems wait for the disk, which adds up over a pack.
-            Ok(metadata) if metadata.len() == contents.len() as u64 && fs::read(file)? == contents => return Ok(()),
+            Ok(metadata)
+                if metadata.len() == contents.len() as u64 && fs::read(file)? == contents =>
+            {
+                return Ok(());
+            }
             _ => {}
         }
         fs::create_dir_all(folder)?;
         // Made by `create_new`, so that it gets the usual permissions rather than a temporary file's.
-        let mut temporary = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        let mut temporary =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         temporary.write_all(contents)?;
         temporary.persist(file).map(drop).map_err(Into::into)
     };
@@ -80,7 +108,9 @@ pub struct Versioned {
 pub fn check_version(found: Option<u32>, known: u32, file: &Path) -> Result<()> {
     match found.filter(|&found| found != known) {
         Some(found) => Err(Kind::Usage
-            .error(format!("this has format version {found}, and this m2parity reads {known}; upgrade it"))
+            .error(format!(
+                "this has format version {found}, and this m2parity reads {known}; upgrade it"
+            ))
             .in_file(file)),
         None => Ok(()),
     }

@@ -33,11 +33,20 @@ impl Template {
 
     /// Gives the files written. If one is in the way and `force` is not set, none is.
     pub fn write(self, folder: &Path, force: bool) -> Result<Vec<PathBuf>> {
-        let due = self.files().iter().map(|&(name, text)| (folder.join(name), text));
-        let due: Vec<_> = due.filter(|(file, _)| !(file.ends_with(GODOT_PROJECT) && file.exists())).collect();
+        let due = self
+            .files()
+            .iter()
+            .map(|&(name, text)| (folder.join(name), text));
+        let due: Vec<_> = due
+            .filter(|(file, _)| !(file.ends_with(GODOT_PROJECT) && file.exists()))
+            .collect();
         if let Some((file, _)) = due.iter().find(|(file, _)| !force && file.exists()) {
-            return Err(Kind::Usage.error("this exists, so nothing was written; --force replaces it").in_file(file));
+            return Err(Kind::Usage
+                .error("this exists, so nothing was written; --force replaces it")
+                .in_file(file));
         }
-        due.into_iter().map(|(file, text)| files::write(&file, text).map(|()| file)).collect()
+        due.into_iter()
+            .map(|(file, text)| files::write(&file, text).map(|()| file))
+            .collect()
     }
 }

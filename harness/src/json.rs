@@ -18,7 +18,10 @@ impl Formatter for WholeNumbers {
 }
 
 pub fn append(buffer: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
-    let written = value.serialize(&mut serde_json::Serializer::with_formatter(buffer, WholeNumbers));
+    let written = value.serialize(&mut serde_json::Serializer::with_formatter(
+        buffer,
+        WholeNumbers,
+    ));
     written.expect("our types have text keys, and a vector takes any number of bytes");
 }
 
@@ -44,6 +47,8 @@ pub fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error
     if f64::from(whole) == number {
         Ok(whole)
     } else {
-        Err(de::Error::custom(format!("expected a whole number, not {number}")))
+        Err(de::Error::custom(format!(
+            "expected a whole number, not {number}"
+        )))
     }
 }

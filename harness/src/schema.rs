@@ -96,6 +96,9 @@ impl Document {
     }
 
     pub fn all_schemas() -> Value {
-        Self::value_variants().iter().map(|document| (document.to_string(), document.schema())).collect()
+        Self::value_variants()
+            .iter()
+            .map(|document| (document.to_string(), document.schema()))
+            .collect()
     }
 }

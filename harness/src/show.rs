@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use m2parity_engine::resource::{Attack, Length, MotionData, NPC_LIST, Pack, Race, SCRIPT, frames, pick_chances};
+use m2parity_engine::resource::{
+    Attack, Length, MotionData, NPC_LIST, Pack, Race, SCRIPT, frames, pick_chances,
+};
 use m2parity_engine::{Key, Mistakes};
 use tabled::builder::Builder;
 use tabled::settings::Style;
@@ -11,24 +13,33 @@ use crate::report::style::{STRONG, counted, paint, plain};
 use crate::{Kind, Result, json};
 
 pub fn load_race(pack: &Pack, number: u32) -> Result<Arc<Race>> {
-    pack.race(number, Mistakes::NONE)?.race.clone().ok_or_else(|| {
-        Kind::Usage.error(match pack.npc_line(number) {
-            Some(line) => format!("line {line} of {NPC_LIST} names race {number}, but no model of that name loads"),
-            None => format!("there is no race {number}: neither {SCRIPT} nor {NPC_LIST} has it"),
+    pack.race(number, Mistakes::NONE)?
+        .race
+        .clone()
+        .ok_or_else(|| {
+            Kind::Usage.error(match pack.npc_line(number) {
+                Some(line) => format!(
+                    "line {line} of {NPC_LIST} names race {number}, but no model of that name loads"
+                ),
+                None => {
+                    format!("there is no race {number}: neither {SCRIPT} nor {NPC_LIST} has it")
+                }
+            })
         })
-    })
 }
 
 /// Nothing for a table without rows.
 fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let mut builder = Builder::new();
     builder.push_record(header);
-    rows.into_iter().for_each(|row| builder.push_record(row.map(plain)));
+    rows.into_iter()
+        .for_each(|row| builder.push_record(row.map(plain)));
     if builder.count_records() == 1 {
         return String::new();
     }
     let text = builder.build().with(Style::psql()).to_string();
-    text.lines().fold("\n".into(), |table, line| table + line.trim_end() + "\n")
+    text.lines()
+        .fold("\n".into(), |table, line| table + line.trim_end() + "\n")
 }
 
 fn describe(length: Length) -> String {
@@ -53,25 +64,39 @@ pub fn race(pack: &Pack, race: &Race) -> Result<String> {
             ]);
         }
     }
-    let normal =
-        race.normal_attacks.iter().map(|(mode, motion)| [mode.to_string(), "normal".into(), motion.to_string()]);
+    let normal = race
+        .normal_attacks
+        .iter()
+        .map(|(mode, motion)| [mode.to_string(), "normal".into(), motion.to_string()]);
     let combos = race.combos.iter().map(|((mode, combo_type), steps)| {
         let steps: Vec<_> = steps.iter().map(ToString::to_string).collect();
-        [mode.to_string(), format!("combo type {combo_type}"), steps.join(" > ")]
+        [
+            mode.to_string(),
+            format!("combo type {combo_type}"),
+            steps.join(" > "),
+        ]
     });
-    let dropped = race
-        .dropped
-        .iter()
-        .map(|dropped| [dropped.file.clone(), format!("{}:{}", dropped.origin.file, dropped.origin.line)]);
+    let dropped = race.dropped.iter().map(|dropped| {
+        [
+            dropped.file.clone(),
+            format!("{}:{}", dropped.origin.file, dropped.origin.line),
+        ]
+    });
     Ok(format!(
         "{}: {}, {}, {}\n{}{}{}",
         paint(STRONG, format!("race {}", race.number)),
         counted(race.modes.len(), "mode"),
         counted(race.slots().count(), "slot"),
         counted(race.model.defending.len(), "defending sphere"),
-        table(["slot", "variant", "weight", "chance", "length", "file"], slots),
+        table(
+            ["slot", "variant", "weight", "chance", "length", "file"],
+            slots
+        ),
         table(["mode", "attack", "motions"], normal.chain(combos)),
-        table(["not loaded (see `m2parity lint`)", "registered at"], dropped),
+        table(
+            ["not loaded (see `m2parity lint`)", "registered at"],
+            dropped
+        ),
     ))
 }
 
@@ -79,26 +104,51 @@ pub fn race(pack: &Pack, race: &Race) -> Result<String> {
 pub fn motion(pack: &Pack, race: &Race, key: Key) -> Result<String> {
     let slot = race.resolve(key);
     let Some(first) = slot.first() else {
-        let lack = if race.modes.contains(&key.mode) { key.to_string() } else { format!("mode {}", key.mode) };
-        return Err(Kind::Usage.error(format!("race {} has no {lack}; leave it out to list the slots", race.number)));
+        let lack = if race.modes.contains(&key.mode) {
+            key.to_string()
+        } else {
+            format!("mode {}", key.mode)
+        };
+        return Err(Kind::Usage.error(format!(
+            "race {} has no {lack}; leave it out to list the slots",
+            race.number
+        )));
     };
-    let mut parts = Vec::from_iter((first.key != key).then(|| format!("{key} falls back to {}\n", first.key)));
+    let mut parts =
+        Vec::from_iter((first.key != key).then(|| format!("{key} falls back to {}\n", first.key)));
     for (index, (variant, chance)) in slot.iter().zip(pick_chances(slot)).enumerate() {
         let (data, length) = (&*variant.data, pack.length(&variant.data)?);
-        let clock = if data.is_attack() { "follow the actor's clock" } else { "advance once per tick" };
+        let clock = if data.is_attack() {
+            "follow the actor's clock"
+        } else {
+            "advance once per tick"
+        };
         let facts = [
             ("file", data.file.to_string()),
             ("clip", data.clip.clone()),
-            ("length", format!("{}; MotionDuration is {:.3} s", describe(length), data.duration)),
-            ("frames", format!("{}, which {clock}", frames(length.seconds()))),
+            (
+                "length",
+                format!(
+                    "{}; MotionDuration is {:.3} s",
+                    describe(length),
+                    data.duration
+                ),
+            ),
+            (
+                "frames",
+                format!("{}, which {clock}", frames(length.seconds())),
+            ),
         ];
         let optional = [
             data.accumulation.map(|by| ("accumulation", fields(&by))),
             data.looping.map(|looping| ("loop", fields(&looping))),
             data.combo.map(|combo| ("combo", fields(&combo))),
-            data.attack
-                .as_ref()
-                .map(|it| ("attack", format!("motion_type {}, {}", it.motion_type, fields(&it.damage)))),
+            data.attack.as_ref().map(|it| {
+                (
+                    "attack",
+                    format!("motion_type {}, {}", it.motion_type, fields(&it.damage)),
+                )
+            }),
         ];
         let title = paint(STRONG, format!("{} variant {index}", variant.key));
         let mut part = format!("{title}: weight {}, chance {chance}%\n", variant.weight);
@@ -126,22 +176,47 @@ fn windows(attack: &Attack) -> String {
         [
             index.to_string(),
             window.samples.len().to_string(),
-            swept.map_or("never".into(), |(first, last)| format!("{:.3} to {:.3} s", first.time, last.time)),
+            swept.map_or("never".into(), |(first, last)| {
+                format!("{:.3} to {:.3} s", first.time, last.time)
+            }),
             format!("{:.3} to {:.3} s", window.start, window.end),
             window.bone.clone(),
         ]
     });
-    table(["hit window", "samples", "sweeps", "declared (unused)", "bone"], rows)
+    table(
+        [
+            "hit window",
+            "samples",
+            "sweeps",
+            "declared (unused)",
+            "bone",
+        ],
+        rows,
+    )
 }
 
 /// Events and sounds in the order in which they fire (event.order).
 fn cues(data: &MotionData) -> String {
-    let events =
-        data.events.iter().map(|it| (it.frame, format!("{:.3} s", it.time), it.kind().to_string(), fields(&it.effect)));
-    let sounds =
-        data.sounds.iter().map(|sound| (sound.frame, String::new(), "sound script".into(), sound.file.clone()));
+    let events = data.events.iter().map(|it| {
+        (
+            it.frame,
+            format!("{:.3} s", it.time),
+            it.kind().to_string(),
+            fields(&it.effect),
+        )
+    });
+    let sounds = data.sounds.iter().map(|sound| {
+        (
+            sound.frame,
+            String::new(),
+            "sound script".into(),
+            sound.file.clone(),
+        )
+    });
     let mut cues: Vec<_> = events.chain(sounds).collect();
     cues.sort_by_key(|&(frame, ..)| frame);
-    let rows = cues.into_iter().map(|(frame, time, kind, details)| [frame.to_string(), time, kind, details]);
+    let rows = cues
+        .into_iter()
+        .map(|(frame, time, kind, details)| [frame.to_string(), time, kind, details]);
     table(["frame", "time", "event", "details"], rows)
 }

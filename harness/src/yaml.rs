@@ -21,21 +21,38 @@ const MAX_EXPANDED_BYTES: usize = 64 << 20;
 pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     let error = |cause: String, line| Kind::Case.error(cause).in_file(file).at_line(line);
     let located = |cause: serde_yaml::Error| {
-        error(without_position(&cause), cause.location().map_or(1, |location| location.line()))
+        error(
+            without_position(&cause),
+            cause.location().map_or(1, |location| location.line()),
+        )
     };
     if let Some(line) = too_deep_at(text) {
-        return Err(error(format!("brackets are nested deeper than the limit of {MAX_NESTING}"), line));
+        return Err(error(
+            format!("brackets are nested deeper than the limit of {MAX_NESTING}"),
+            line,
+        ));
     }
     if text.contains('&') && text.contains('*') {
-        Weigh(&Cell::new(0)).deserialize(serde_yaml::Deserializer::from_str(text)).map_err(located)?;
+        Weigh(&Cell::new(0))
+            .deserialize(serde_yaml::Deserializer::from_str(text))
+            .map_err(located)?;
     }
-    serde_yaml::from_str(text).map_err(located).map_err(|error| {
-        // The library points at the start of the mapping, which for a top-level key is no help.
-        let key = error.cause.strip_prefix("duplicate field `").map(|key| format!("\n{}:", key.trim_end_matches('`')));
-        let line =
-            key.and_then(|key| text.rfind(&key)).map(|offset| crate::files::line_at(text.as_bytes(), offset + 1));
-        crate::Error { line: line.or(error.line), ..error }
-    })
+    serde_yaml::from_str(text)
+        .map_err(located)
+        .map_err(|error| {
+            // The library points at the start of the mapping, which for a top-level key is no help.
+            let key = error
+                .cause
+                .strip_prefix("duplicate field `")
+                .map(|key| format!("\n{}:", key.trim_end_matches('`')));
+            let line = key
+                .and_then(|key| text.rfind(&key))
+                .map(|offset| crate::files::line_at(text.as_bytes(), offset + 1));
+            crate::Error {
+                line: line.or(error.line),
+                ..error
+            }
+        })
 }
 
 fn too_deep_at(text: &str) -> Option<usize> {
@@ -59,7 +76,10 @@ impl Weigh<'_> {
     fn add<E: de::Error>(self, bytes: usize) -> Result<(), E> {
         self.0.set(self.0.get() + bytes);
         match self.0.get() > MAX_EXPANDED_BYTES {
-            true => Err(E::custom(format!("the aliases expand past the limit of {} MiB", MAX_EXPANDED_BYTES >> 20))),
+            true => Err(E::custom(format!(
+                "the aliases expand past the limit of {} MiB",
+                MAX_EXPANDED_BYTES >> 20
+            ))),
             false => Ok(()),
         }
     }
@@ -69,7 +89,8 @@ impl<'de> DeserializeSeed<'de> for Weigh<'_> {
     type Value = ();
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.add(8).and_then(|()| deserializer.deserialize_any(self))
+        self.add(8)
+            .and_then(|()| deserializer.deserialize_any(self))
     }
 }
 
@@ -88,7 +109,14 @@ impl<'de> de::Visitor<'de> for Weigh<'_> {
         f.write_str("plain YAML, without tags")
     }
 
-    weightless!(visit_unit(), visit_none(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+    weightless!(
+        visit_unit(),
+        visit_none(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64)
+    );
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
         self.add(text.len())
@@ -99,7 +127,8 @@ impl<'de> de::Visitor<'de> for Weigh<'_> {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        std::iter::from_fn(|| map.next_entry_seed(self, self).transpose()).try_for_each(|entry| entry.map(drop))
+        std::iter::from_fn(|| map.next_entry_seed(self, self).transpose())
+            .try_for_each(|entry| entry.map(drop))
     }
 }
 
@@ -114,7 +143,11 @@ pub enum Segment<'a> {
 ///
 /// The library gives positions only with errors, so this walks to the value and fails there.
 pub fn line_of(text: &str, path: &[Segment]) -> Option<usize> {
-    Seek(path).deserialize(serde_yaml::Deserializer::from_str(text)).err()?.location().map(|location| location.line())
+    Seek(path)
+        .deserialize(serde_yaml::Deserializer::from_str(text))
+        .err()?
+        .location()
+        .map(|location| location.line())
 }
 
 struct Seek<'a>(&'a [Segment<'a>]);
@@ -162,7 +195,9 @@ pub fn inline(value: &serde_json::Value) -> String {
     match value {
         Array(items) => format!("[{}]", join(items.iter().map(inline).collect())),
         Object(map) => {
-            let entries = map.iter().map(|(key, value)| format!("{}: {}", inline(&key.as_str().into()), inline(value)));
+            let entries = map
+                .iter()
+                .map(|(key, value)| format!("{}: {}", inline(&key.as_str().into()), inline(value)));
             format!("{{ {} }}", join(entries.collect()))
         }
         String(text) if is_plain(text) => text.clone(),
@@ -173,8 +208,11 @@ pub fn inline(value: &serde_json::Value) -> String {
 
 fn is_plain(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
-        && text.chars().all(|character| character.is_ascii_alphanumeric() || " _-./".contains(character))
-        && serde_yaml::from_str::<serde_yaml::Value>(text).is_ok_and(|value| value.as_str() == Some(text))
+        && text
+            .chars()
+            .all(|character| character.is_ascii_alphanumeric() || " _-./".contains(character))
+        && serde_yaml::from_str::<serde_yaml::Value>(text)
+            .is_ok_and(|value| value.as_str() == Some(text))
 }
 
 /// A mapping's entries in order, with any repeated key kept, where a map would silently drop one.

@@ -10,11 +10,17 @@ use m2parity::engine::Mistakes;
 use m2parity::subject::Engine;
 use m2parity::suite::{Options, Suite};
 
-static SUITE: LazyLock<Suite> = LazyLock::new(|| Suite::open(Path::new("."), Options::default()).unwrap());
+static SUITE: LazyLock<Suite> =
+    LazyLock::new(|| Suite::open(Path::new("."), Options::default()).unwrap());
 
 fn case(path: &Path) -> datatest_stable::Result<()> {
-    let id = path.strip_prefix("cases")?.with_extension("").to_string_lossy().replace('\\', "/");
-    let outcome = Check::new(&SUITE, Strictness::Exact).judge(&mut Engine::new(Mistakes::NONE), &id);
+    let id = path
+        .strip_prefix("cases")?
+        .with_extension("")
+        .to_string_lossy()
+        .replace('\\', "/");
+    let outcome =
+        Check::new(&SUITE, Strictness::Exact).judge(&mut Engine::new(Mistakes::NONE), &id);
     if let Err(failure) = assert_agrees(&outcome) {
         panic!("{}", failure.message().unwrap_or_default());
     }

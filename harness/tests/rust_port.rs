@@ -16,7 +16,12 @@ struct Actor {
 
 impl Actor {
     fn new(spawn: Spawn) -> Self {
-        Self { time: spawn.age, mode: spawn.mode, facing: spawn.facing, spawn }
+        Self {
+            time: spawn.age,
+            mode: spawn.mode,
+            facing: spawn.facing,
+            spawn,
+        }
     }
 
     fn apply(&mut self, action: &Action) {
@@ -43,11 +48,21 @@ impl Port {
     fn new() -> Self {
         let capabilities = Capabilities {
             // The last three change nothing that this port reports.
-            steps: [Verb::SetMode, Verb::SetFacing, Verb::Move, Verb::Stop, Verb::SetLoop].into(),
+            steps: [
+                Verb::SetMode,
+                Verb::SetFacing,
+                Verb::Move,
+                Verb::Stop,
+                Verb::SetLoop,
+            ]
+            .into(),
             state: [Field::Time, Field::Mode, Field::Facing].into(),
             ..Capabilities::default()
         };
-        Self(Greeting { name: "Rust example".into(), capabilities })
+        Self(Greeting {
+            name: "Rust example".into(),
+            capabilities,
+        })
     }
 }
 
@@ -61,7 +76,9 @@ impl Subject for Port {
         for plan in job.assignment(&self.0.capabilities.aids)?.ticks {
             actors.extend(plan.spawns.into_iter().map(Actor::new));
             for step in &plan.steps {
-                let named = actors.iter_mut().filter(|actor| step.actor.as_ref() == Some(&actor.spawn.id));
+                let named = actors
+                    .iter_mut()
+                    .filter(|actor| step.actor.as_ref() == Some(&actor.spawn.id));
                 named.for_each(|actor| actor.apply(&step.action));
             }
             for actor in &mut actors {

@@ -30,13 +30,20 @@ fn session(seed: u32, disturbed: bool) -> CaseFile {
         <(String, String, String, String, String)>::default();
     for (team, peer) in PEERS.iter().enumerate() {
         let [x, y] = [(); 2].map(|()| random.random_range(-100..100));
-        actors += &format!("{{ id: {peer}, race: 0, team: {team}, mode: ONEHAND_SWORD, at: [{x}, {y}, 0] }},");
+        actors += &format!(
+            "{{ id: {peer}, race: 0, team: {team}, mode: ONEHAND_SWORD, at: [{x}, {y}, 0] }},"
+        );
         peers += &format!("{{ id: {peer}, latency: 150, jitter: 30, loss: 0.1 }},");
         roles += &format!("{peer}: {{ control: {peer} }},");
-        steps += &format!("{{ tick: {}, do: publish, peer: {peer} }},", random.random_range(0..4));
+        steps += &format!(
+            "{{ tick: {}, do: publish, peer: {peer} }},",
+            random.random_range(0..4)
+        );
         for _ in 0..2 {
             let (tick, input) = (random.random_range(24..34), INPUTS.choose(random).unwrap());
-            steps += &format!("{{ tick: {tick}, node: {peer}, do: input, step: {{ actor: {peer}, do: {input} }} }},");
+            steps += &format!(
+                "{{ tick: {tick}, node: {peer}, do: input, step: {{ actor: {peer}, do: {input} }} }},"
+            );
         }
         if disturbed {
             let (tick, other) = (random.random_range(5..30), PEERS.choose(random).unwrap());
@@ -63,16 +70,38 @@ fn session(seed: u32, disturbed: bool) -> CaseFile {
 }
 
 fn converge(sessions: u32, disturbed: bool) {
-    let assets = Suite::built_in(Default::default()).unwrap().assets_named("lab").unwrap();
+    let assets = Suite::built_in(Default::default())
+        .unwrap()
+        .assets_named("lab")
+        .unwrap();
     (1..=sessions).into_par_iter().for_each(|seed| {
         let file = &session(seed, disturbed);
-        let (job, scenario) = (Job { case: file, assets: &assets }, file.case.sync.as_ref().unwrap());
-        let session = Session::run(&mut Engine::new(Mistakes::NONE), job, scenario).unwrap().unwrap();
+        let (job, scenario) = (
+            Job {
+                case: file,
+                assets: &assets,
+            },
+            file.case.sync.as_ref().unwrap(),
+        );
+        let session = Session::run(&mut Engine::new(Mistakes::NONE), job, scenario)
+            .unwrap()
+            .unwrap();
         let reckoning = session.reckon(file, &Capabilities::all(), Strictness::Exact.into());
-        assert_eq!((reckoning.judged, reckoning.failure), (PEERS.len(), None), "seed {seed}");
+        assert_eq!(
+            (reckoning.judged, reckoning.failure),
+            (PEERS.len(), None),
+            "seed {seed}"
+        );
         // Agreement would be easy if nothing had happened.
         if seed % 50 == 0 && !disturbed {
-            assert!(session.merged().records.iter().any(|line| line.json.contains("correction")), "seed {seed}");
+            assert!(
+                session
+                    .merged()
+                    .records
+                    .iter()
+                    .any(|line| line.json.contains("correction")),
+                "seed {seed}"
+            );
         }
     });
 }

@@ -11,9 +11,13 @@ use m2parity::subject::Engine;
 
 fn main() -> ExitCode {
     let folders = env::var_os("M2PARITY_SUITES").unwrap_or_default();
-    let trials = env::split_paths(&folders).filter(|folder| !folder.as_os_str().is_empty()).flat_map(|folder| {
-        trials_in(&folder, Strictness::Exact.into(), || Engine::new(Mistakes::NONE))
+    let trials = env::split_paths(&folders)
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .flat_map(|folder| {
+            trials_in(&folder, Strictness::Exact.into(), || {
+                Engine::new(Mistakes::NONE)
+            })
             .unwrap_or_else(|error| panic!("{error}"))
-    });
+        });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

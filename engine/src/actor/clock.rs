@@ -19,7 +19,12 @@ pub(super) struct Clock {
 
 impl Clock {
     pub fn new(age: f32) -> Self {
-        Self { time: age, advance: 0.0, hit_stop: 0.0, wide: age.into() }
+        Self {
+            time: age,
+            advance: 0.0,
+            hit_stop: 0.0,
+            wide: age.into(),
+        }
     }
 
     pub fn set(&mut self, time: f32) {
@@ -35,8 +40,19 @@ impl Clock {
 impl<O: Observer> Acting<'_, '_, O> {
     pub(super) fn set_hit_stop(&mut self, seconds: f32) {
         let left = self.me.clock.hit_stop;
-        rule!(self, if left > 0.0 { "clock.hit-stop:replaced" } else { "clock.hit-stop:set" });
-        self.me.clock.hit_stop = if self.makes(Mistake::HitStopAdds) { left + seconds } else { seconds };
+        rule!(
+            self,
+            if left > 0.0 {
+                "clock.hit-stop:replaced"
+            } else {
+                "clock.hit-stop:set"
+            }
+        );
+        self.me.clock.hit_stop = if self.makes(Mistake::HitStopAdds) {
+            left + seconds
+        } else {
+            seconds
+        };
     }
 
     /// The fourth part of tick.order.
@@ -73,7 +89,11 @@ impl<O: Observer> Acting<'_, '_, O> {
         }
         rule!(
             self,
-            if self.me.body.pose == self.me.body.previous_pose { "tick.pose:declined" } else { "tick.pose:moved" }
+            if self.me.body.pose == self.me.body.previous_pose {
+                "tick.pose:declined"
+            } else {
+                "tick.pose:moved"
+            }
         );
     }
 
@@ -84,13 +104,24 @@ impl<O: Observer> Acting<'_, '_, O> {
             rule!(self, "clock.hit-stop:frozen");
             (0.0, hit_stop - dt)
         } else {
-            rule!(self, if hit_stop == 0.0 { "clock.hit-stop:declined" } else { "clock.hit-stop:resumed" });
+            rule!(
+                self,
+                if hit_stop == 0.0 {
+                    "clock.hit-stop:declined"
+                } else {
+                    "clock.hit-stop:resumed"
+                }
+            );
             (dt - hit_stop, 0.0)
         };
         rule!(self, "clock.local");
         let wide = self.makes(Mistake::WideClock);
         let clock = &mut self.me.clock;
         (clock.advance, clock.hit_stop) = (advance, left);
-        clock.time = if wide { clock.add_wide() } else { clock.time + advance };
+        clock.time = if wide {
+            clock.add_wide()
+        } else {
+            clock.time + advance
+        };
     }
 }

@@ -29,22 +29,46 @@ impl<O: Observer> Acting<'_, '_, O> {
         self.turn_to(facing, ATTACK_TURN);
         self.me.body.heading = facing;
         self.intercept(motion, Play::Once, BLEND, self.me.ratios.attack_speed, 0);
-        self.notify(Notice::Attack { stance: Stance { facing: self.me.body.turn.goal, ..self.stance() }, motion });
+        self.notify(Notice::Attack {
+            stance: Stance {
+                facing: self.me.body.turn.goal,
+                ..self.stance()
+            },
+            motion,
+        });
         self.me.strikes.point = self.me.body.at;
     }
 
     pub(super) fn attack(&mut self, facing: f32) -> bool {
         let motion = self.race().normal_attacks.get(&self.me.mode);
-        rule!(self, if motion.is_some() { "attack.direct:normal" } else { "attack.direct:no-normal-attack" });
+        rule!(
+            self,
+            if motion.is_some() {
+                "attack.direct:normal"
+            } else {
+                "attack.direct:no-normal-attack"
+            }
+        );
         motion.map(|&motion| self.strike(motion, facing)).is_some()
     }
 
     pub(super) fn attack_input(&mut self, facing: f32) {
-        let share = if self.makes(Mistake::AttackWaitsForEnd) { 1.0 } else { NEARLY_OVER };
-        let is_normal = |data: &MotionData| data.attack.as_ref().is_some_and(|attack| attack.motion_type == 1);
+        let share = if self.makes(Mistake::AttackWaitsForEnd) {
+            1.0
+        } else {
+            NEARLY_OVER
+        };
+        let is_normal = |data: &MotionData| {
+            data.attack
+                .as_ref()
+                .is_some_and(|attack| attack.motion_type == 1)
+        };
         if self.me.motion().is_waiting() {
             rule!(self, "attack.input:waiting");
-        } else if self.data().is_some_and(|data| is_normal(data) && self.me.elapsed() > data.duration * share) {
+        } else if self
+            .data()
+            .is_some_and(|data| is_normal(data) && self.me.elapsed() > data.duration * share)
+        {
             rule!(self, "attack.input:nearly-over");
         } else {
             return rule!(self, "attack.input:busy");
@@ -75,7 +99,14 @@ impl<O: Observer> Acting<'_, '_, O> {
         let elapsed = self.me.elapsed();
         let Some(window) = data.combo else {
             let nearly_over = elapsed > data.duration * NEARLY_OVER;
-            rule!(self, if nearly_over { "combo.no-window:nearly-over" } else { "combo.no-window:too-early" });
+            rule!(
+                self,
+                if nearly_over {
+                    "combo.no-window:nearly-over"
+                } else {
+                    "combo.no-window:too-early"
+                }
+            );
             return nearly_over;
         };
         if elapsed > window.input_limit && !self.makes(Mistake::NoInputLimit) {
@@ -113,7 +144,14 @@ impl<O: Observer> Acting<'_, '_, O> {
     fn release_buffer(&mut self) {
         let window = self.data().and_then(|data| data.combo);
         let due = window.is_some_and(|window| self.me.elapsed() > window.direct_input);
-        rule!(self, if due { "combo.buffer:released" } else { "combo.buffer:declined" });
+        rule!(
+            self,
+            if due {
+                "combo.buffer:released"
+            } else {
+                "combo.buffer:declined"
+            }
+        );
         if due {
             self.advance();
             self.me.combo.buffered = false;
@@ -122,7 +160,14 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     fn release_bow(&mut self) {
         let casting = self.me.motion().is_casting();
-        rule!(self, if casting { "combo.bow:casting" } else { "combo.bow:released" });
+        rule!(
+            self,
+            if casting {
+                "combo.bow:casting"
+            } else {
+                "combo.bow:released"
+            }
+        );
         if !casting {
             self.advance();
             self.me.combo.buffered_next = false;
@@ -130,35 +175,80 @@ impl<O: Observer> Acting<'_, '_, O> {
     }
 
     pub(super) fn reset_combo(&mut self) {
-        rule!(self, if self.me.combo.step > 0 { "combo.reset" } else { "combo.reset:declined" });
+        rule!(
+            self,
+            if self.me.combo.step > 0 {
+                "combo.reset"
+            } else {
+                "combo.reset:declined"
+            }
+        );
         self.me.combo.step = 0;
     }
 
     fn advance(&mut self) {
         let mounted = self.me.horse.is_some();
-        let fixed_type = mounted || self.me.mode.is_bow() || matches!(self.me.mode, Mode::GENERAL | Mode::HORSE);
-        rule!(self, if fixed_type { "combo.type:zero" } else { "combo.type:as-set" });
-        let combo_type = if fixed_type { 0 } else { self.me.combo.combo_type };
-        let table = self.race().combos.get(&(self.me.mode, combo_type)).map_or(&[][..], Vec::as_slice);
+        let fixed_type =
+            mounted || self.me.mode.is_bow() || matches!(self.me.mode, Mode::GENERAL | Mode::HORSE);
+        rule!(
+            self,
+            if fixed_type {
+                "combo.type:zero"
+            } else {
+                "combo.type:as-set"
+            }
+        );
+        let combo_type = if fixed_type {
+            0
+        } else {
+            self.me.combo.combo_type
+        };
+        let table = self
+            .race()
+            .combos
+            .get(&(self.me.mode, combo_type))
+            .map_or(&[][..], Vec::as_slice);
         let motion = table.get(self.me.combo.step as usize);
         self.me.combo.step += 1;
-        let Some(&motion) = motion else { return rule!(self, "combo.advance:no-step") };
+        let Some(&motion) = motion else {
+            return rule!(self, "combo.advance:no-step");
+        };
         rule!(self, "combo.advance:played");
         self.strike(motion, self.me.combo.aim);
         if self.me.combo.step as usize == table.len() {
-            rule!(self, if mounted { "combo.end:mounted" } else { "combo.end:on-foot" });
+            rule!(
+                self,
+                if mounted {
+                    "combo.end:mounted"
+                } else {
+                    "combo.end:on-foot"
+                }
+            );
             if mounted || self.makes(Mistake::ComboWrapsOnFoot) {
                 self.me.combo.step = 1;
             }
         }
     }
 
-    pub(super) fn use_skill(&mut self, motion: Motion, skill: u32, loops: i32, moving: bool) -> bool {
+    pub(super) fn use_skill(
+        &mut self,
+        motion: Motion,
+        skill: u32,
+        loops: i32,
+        moving: bool,
+    ) -> bool {
         if self.me.condition.dead || self.me.condition.stunned || self.me.motion().is_down() {
             rule!(self, "skill.use:refused");
             return false;
         }
-        rule!(self, if moving { "skill.use:moving" } else { "skill.use:standing" });
+        rule!(
+            self,
+            if moving {
+                "skill.use:moving"
+            } else {
+                "skill.use:standing"
+            }
+        );
         match (moving, self.me.motion().is_moving()) {
             (true, false) => self.set_off(),
             (false, true) => self.stop(GAIT_BLEND),
@@ -166,7 +256,11 @@ impl<O: Observer> Acting<'_, '_, O> {
         }
         self.me.body.heading = self.me.body.turn.goal;
         self.intercept(motion, Play::Once, BLEND, 1.0, skill);
-        self.notify(Notice::Skill { stance: self.stance(), motion, arg: loops | if moving { 16 } else { 0 } });
+        self.notify(Notice::Skill {
+            stance: self.stance(),
+            motion,
+            arg: loops | if moving { 16 } else { 0 },
+        });
         if loops > 0 {
             self.set_loop_count(loops);
         }

@@ -8,7 +8,10 @@ use crate::{Mistake, Observer, Sphere, Vec3};
 impl Body {
     /// The way that a defending sphere's centre went in the last tick.
     pub(super) fn path_of(&self, sphere: &Sphere) -> Segment {
-        Segment::between(self.previous_pose.through(sphere.at), self.pose.through(sphere.at))
+        Segment::between(
+            self.previous_pose.through(sphere.at),
+            self.pose.through(sphere.at),
+        )
     }
 }
 

@@ -59,16 +59,34 @@ impl Strikes {
 }
 
 impl<'w, O: Observer> Acting<'_, 'w, O> {
-    pub(super) fn place_splash(&mut self, seconds: f32, send: bool, damage: Damage, spheres: &[Sphere]) {
+    pub(super) fn place_splash(
+        &mut self,
+        seconds: f32,
+        send: bool,
+        damage: Damage,
+        spheres: &[Sphere],
+    ) {
         rule!(self, "splash.place");
         let Rotation { sin, cos, .. } = Rotation::new(630.0 - self.me.body.facing);
         let at = self.me.body.at;
-        let fixed = |&Sphere { radius, at: Vec3 { x, y, z } }: &Sphere| {
-            ((at + Vec3::new(x * sin + y * cos, x * cos - y * sin, z)).into(), radius)
+        let fixed = |&Sphere {
+                         radius,
+                         at: Vec3 { x, y, z },
+                     }: &Sphere| {
+            (
+                (at + Vec3::new(x * sin + y * cos, x * cos - y * sin, z)).into(),
+                radius,
+            )
         };
         let splash = &mut self.me.strikes.splash;
-        (splash.hit, splash.until) =
-            (Hit { damage, skill: self.me.playback.skill, send }, self.me.clock.time + seconds);
+        (splash.hit, splash.until) = (
+            Hit {
+                damage,
+                skill: self.me.playback.skill,
+                send,
+            },
+            self.me.clock.time + seconds,
+        );
         splash.victims.clear();
         splash.spheres.clear();
         splash.spheres.extend(spheres.iter().map(fixed));
@@ -80,27 +98,40 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
             rule!(self, "hit.when:attacking");
             return self.test_victims();
         }
-        rule!(self, if self.me.playback.trail { "hit.when:other-type" } else { "hit.when:declined" });
+        rule!(
+            self,
+            if self.me.playback.trail {
+                "hit.when:other-type"
+            } else {
+                "hit.when:declined"
+            }
+        );
         if self.splash_is_live() {
             rule!(self, "splash.time:not-attacking");
         }
     }
 
     fn splash_is_live(&self) -> bool {
-        self.me.clock.time < self.me.strikes.splash.until && !self.me.strikes.splash.spheres.is_empty()
+        self.me.clock.time < self.me.strikes.splash.until
+            && !self.me.strikes.splash.spheres.is_empty()
     }
 
     #[inline(always)]
     fn test_victims(&mut self) {
         let elapsed = self.me.elapsed();
-        let sweep = self
-            .me
-            .playback
-            .outline
-            .sweep
-            .is_some_and(|(first, last)| first <= elapsed && elapsed - self.scene.stage.dt <= last);
+        let sweep =
+            self.me.playback.outline.sweep.is_some_and(|(first, last)| {
+                first <= elapsed && elapsed - self.scene.stage.dt <= last
+            });
         let splash = self.splash_is_live();
-        rule!(self, if splash { "splash.time:live" } else { "splash.time:declined" });
+        rule!(
+            self,
+            if splash {
+                "splash.time:live"
+            } else {
+                "splash.time:declined"
+            }
+        );
         if sweep || splash {
             self.aside().test_near_victims(sweep, splash);
         } else {
@@ -110,20 +141,29 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
 
     #[inline(never)]
     fn test_near_victims(&mut self, sweep: bool, splash: bool) {
-        let sweep = self.data().and_then(|data| data.attack.as_ref()).filter(|_| sweep);
+        let sweep = self
+            .data()
+            .and_then(|data| data.attack.as_ref())
+            .filter(|_| sweep);
         let mut near = mem::take(&mut self.scene.scratch.near);
         self.scene.scratch.blades.clear();
         self.find_near(sweep, splash, &mut near);
         // Out of `self` for the while, so that a victim and the attacker can both be changed.
         let mut others = mem::take(&mut self.others);
         for &index in &near {
-            let Some(victim) = others.at(index as usize) else { continue };
+            let Some(victim) = others.at(index as usize) else {
+                continue;
+            };
             self.scene.observer.engaged(&self.me.name, &victim.name);
             if !self.may_hit(victim) {
                 continue;
             }
             let cast = &self.scene.cast[index as usize];
-            let splashed = if splash { self.test_splash(victim, &cast.race) } else { None };
+            let splashed = if splash {
+                self.test_splash(victim, &cast.race)
+            } else {
+                None
+            };
             if let Some(hit) = splashed.or_else(|| self.test_sweep(sweep?, victim, &cast.race)) {
                 self.land(hit, victim, cast);
             }
@@ -140,20 +180,40 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         if let Some(attack) = sweep {
             self.draw_blades(attack);
         }
-        let ends = self.scene.scratch.blades.iter().flat_map(|blade| [blade.segment.from, blade.segment.at(1.0)]);
+        let ends = self
+            .scene
+            .scratch
+            .blades
+            .iter()
+            .flat_map(|blade| [blade.segment.from, blade.segment.at(1.0)]);
         let spheres = self.me.strikes.splash.spheres.iter().filter(|_| splash);
         let area = (ends.map(|end| Rectangle::around(end, BLADE_RADIUS)))
             .chain(spheres.map(|&(centre, radius)| Rectangle::around(centre.into(), radius.abs())))
             .reduce(Rectangle::union);
         if let Some(area) = area {
-            let everyone = self.others.before.iter().chain([&*self.me]).chain(self.others.after.iter());
-            self.scene.scratch.grid.find(area, everyone.zip(self.scene.cast), near);
+            let everyone = self
+                .others
+                .before
+                .iter()
+                .chain([&*self.me])
+                .chain(self.others.after.iter());
+            self.scene
+                .scratch
+                .grid
+                .find(area, everyone.zip(self.scene.cast), near);
         }
     }
 
     fn may_hit(&mut self, victim: &Actor) -> bool {
         let foe = victim.team != self.me.team;
-        rule!(self, if foe { "hit.teams:other" } else { "hit.teams:same" });
+        rule!(
+            self,
+            if foe {
+                "hit.teams:other"
+            } else {
+                "hit.teams:same"
+            }
+        );
         if !foe {
             return false;
         }
@@ -168,9 +228,20 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
 
     fn in_range(&mut self, victim: &Actor, range: f32) -> bool {
         let Vec3 { x, y, z } = victim.body.at - self.me.body.at;
-        let y = if self.makes(Mistake::RangeOnGround) { y } else { z };
+        let y = if self.makes(Mistake::RangeOnGround) {
+            y
+        } else {
+            z
+        };
         let inside = x * x + y * y + z * z < range * range;
-        rule!(self, if inside { "hit.range:inside" } else { "hit.range:outside" });
+        rule!(
+            self,
+            if inside {
+                "hit.range:inside"
+            } else {
+                "hit.range:outside"
+            }
+        );
         inside
     }
 
@@ -186,7 +257,14 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
             let path = victim.body.path_of(defending);
             (0..self.me.strikes.splash.spheres.len()).any(|sphere| {
                 let (centre, radius) = self.me.strikes.splash.spheres[sphere];
-                self.touches(Segment { from: centre.into(), along: Vec3::ZERO }, path, radius + defending.radius)
+                self.touches(
+                    Segment {
+                        from: centre.into(),
+                        along: Vec3::ZERO,
+                    },
+                    path,
+                    radius + defending.radius,
+                )
             })
         });
         if !touched {
@@ -195,7 +273,9 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         }
         let splash = &mut self.me.strikes.splash;
         splash.victims.push(victim.id);
-        let limit = Some(splash.hit.damage.hit_limit).filter(|&limit| limit != 0).unwrap_or(VICTIM_LIMIT as i32);
+        let limit = Some(splash.hit.damage.hit_limit)
+            .filter(|&limit| limit != 0)
+            .unwrap_or(VICTIM_LIMIT as i32);
         if splash.victims.len() as i32 > limit {
             rule!(self, "splash.hit:over-limit");
             return None;
@@ -213,15 +293,30 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         let (elapsed, reach, body) = (self.me.elapsed(), self.me.ratios.reach, &self.me.body);
         let (rotation, at) = (body.pose.rotation.changed_to(body.facing), body.pose.at);
         for (window, samples) in (0..).zip(attack.windows.iter().map(|window| &window.samples)) {
-            let first = samples.partition_point(|sample| sample.time < elapsed - self.scene.stage.dt);
-            let blades = samples[first..].iter().take_while(|sample| sample.time <= elapsed).map(|sample| {
-                let tip = sample.base + (sample.tip - sample.base) * reach;
-                let segment = Segment::between(rotation.turn(sample.base) + at, rotation.turn(tip) + at);
-                Blade { window, segment: segment.flat() }
-            });
+            let first =
+                samples.partition_point(|sample| sample.time < elapsed - self.scene.stage.dt);
+            let blades = samples[first..]
+                .iter()
+                .take_while(|sample| sample.time <= elapsed)
+                .map(|sample| {
+                    let tip = sample.base + (sample.tip - sample.base) * reach;
+                    let segment =
+                        Segment::between(rotation.turn(sample.base) + at, rotation.turn(tip) + at);
+                    Blade {
+                        window,
+                        segment: segment.flat(),
+                    }
+                });
             self.scene.scratch.blades.extend(blades);
         }
-        rule!(self, if reach == 1.0 { "hit.reach:declined" } else { "hit.reach" });
+        rule!(
+            self,
+            if reach == 1.0 {
+                "hit.reach:declined"
+            } else {
+                "hit.reach"
+            }
+        );
     }
 
     fn test_sweep(&mut self, attack: &Attack, victim: &Actor, race: &Race) -> Option<Hit> {
@@ -234,26 +329,53 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
             !self.spares(attack, blades[0].window, victim)
                 && race.model.defending.iter().any(|defending| {
                     let path = victim.body.path_of(defending).flat();
-                    blades.iter().any(|blade| self.touches(blade.segment, path, BLADE_RADIUS + defending.radius))
+                    blades.iter().any(|blade| {
+                        self.touches(blade.segment, path, BLADE_RADIUS + defending.radius)
+                    })
                 })
         });
         let window = touching.map(|blades| blades[0].window);
         self.scene.scratch.blades = blades;
-        rule!(self, if window.is_some() { "hit.sweep:touched" } else { "hit.sweep:missed" });
-        let hit = Hit { damage: attack.damage, skill: self.me.playback.skill, send: true };
+        rule!(
+            self,
+            if window.is_some() {
+                "hit.sweep:touched"
+            } else {
+                "hit.sweep:missed"
+            }
+        );
+        let hit = Hit {
+            damage: attack.damage,
+            skill: self.me.playback.skill,
+            send: true,
+        };
         self.remember(attack, window?, victim).then_some(hit)
     }
 
     /// Whether the window skips a victim that it has touched before.
     fn spares(&mut self, attack: &Attack, window: u32, victim: &Actor) -> bool {
-        let memory = self.me.strikes.swept.iter().find(|swept| swept.window == window && swept.victim == victim.id);
-        let Some(&Swept { until, .. }) = memory else { return false };
+        let memory = self
+            .me
+            .strikes
+            .swept
+            .iter()
+            .find(|swept| swept.window == window && swept.victim == victim.id);
+        let Some(&Swept { until, .. }) = memory else {
+            return false;
+        };
         if attack.motion_type == 2 && !self.makes(Mistake::ComboHitsRepeat) {
             rule!(self, "hit.repeat:once-only");
             return true;
         }
         let too_soon = until > self.me.clock.time;
-        rule!(self, if too_soon { "hit.repeat:too-soon" } else { "hit.repeat:again" });
+        rule!(
+            self,
+            if too_soon {
+                "hit.repeat:too-soon"
+            } else {
+                "hit.repeat:again"
+            }
+        );
         too_soon
     }
 
@@ -261,13 +383,30 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
     fn remember(&mut self, attack: &Attack, window: u32, victim: &Actor) -> bool {
         let swept = &mut self.me.strikes.swept;
         let earlier = swept.iter().filter(|swept| swept.window == window).count();
-        let is_new = !swept.iter().any(|swept| swept.window == window && swept.victim == victim.id);
+        let is_new = !swept
+            .iter()
+            .any(|swept| swept.window == window && swept.victim == victim.id);
         if is_new {
-            swept.push(Swept { window, victim: victim.id, until: self.me.clock.time + attack.damage.invisible });
+            swept.push(Swept {
+                window,
+                victim: victim.id,
+                until: self.me.clock.time + attack.damage.invisible,
+            });
         }
-        let limit = if matches!(attack.motion_type, 1 | 2) { VICTIM_LIMIT as i32 } else { attack.damage.hit_limit };
+        let limit = if matches!(attack.motion_type, 1 | 2) {
+            VICTIM_LIMIT as i32
+        } else {
+            attack.damage.hit_limit
+        };
         let over = earlier > 0 && (earlier + usize::from(is_new)) as i32 > limit;
-        rule!(self, if over { "hit.limit" } else { "hit.limit:declined" });
+        rule!(
+            self,
+            if over {
+                "hit.limit"
+            } else {
+                "hit.limit:declined"
+            }
+        );
         !over
     }
 }

@@ -9,7 +9,14 @@ use crate::{Key, Kind, Mistake, Mode, Observer, Spawn, Vec3};
 impl Actor {
     pub(super) fn new_horse(id: ActorId, race: u32, rider: &Spawn) -> Self {
         let (name, kind) = (format!("{}.horse", rider.id).into(), Kind::Npc);
-        let spawn = Spawn { id: name, race, kind, horse: None, age: 0.0, ..*rider };
+        let spawn = Spawn {
+            id: name,
+            race,
+            kind,
+            horse: None,
+            age: 0.0,
+            ..*rider
+        };
         let mut horse = Self::new(id, &spawn);
         (horse.is_horse, horse.playback.speed) = (true, 1.0);
         horse
@@ -28,10 +35,27 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
 
     pub(super) fn mirror_on_horse(&mut self, request: Request, variant: usize) {
         self.with_horse(|horse| {
-            let key = Key { mode: Mode::GENERAL, ..request.key };
-            let variant = if horse.makes(Mistake::HorsePlaysFirstVariant) { 0 } else { variant };
-            let data = horse.race().slot_range(key).and_then(|mut slot| slot.nth(variant));
-            rule!(horse, if data.is_some() { "horse.mirror:played" } else { "horse.mirror:lacking" });
+            let key = Key {
+                mode: Mode::GENERAL,
+                ..request.key
+            };
+            let variant = if horse.makes(Mistake::HorsePlaysFirstVariant) {
+                0
+            } else {
+                variant
+            };
+            let data = horse
+                .race()
+                .slot_range(key)
+                .and_then(|mut slot| slot.nth(variant));
+            rule!(
+                horse,
+                if data.is_some() {
+                    "horse.mirror:played"
+                } else {
+                    "horse.mirror:lacking"
+                }
+            );
             horse.bind(Request { key, ..request }, variant, data);
             horse.me.playback.frames = frames(horse.me.playback.length);
         });
@@ -54,7 +78,11 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
     pub(super) fn bring_horse(&mut self) {
         if self.me.body.pending.is_some() && self.me.horse.is_some() {
             rule!(self, "horse.position:dragged");
-            let lead = if self.makes(Mistake::HorseKeepsUp) { self.me.body.pending.take() } else { None };
+            let lead = if self.makes(Mistake::HorseKeepsUp) {
+                self.me.body.pending.take()
+            } else {
+                None
+            };
             let at = self.me.body.at + lead.unwrap_or(Vec3::ZERO);
             self.with_horse(|horse| horse.me.body.at = at);
         }

@@ -14,7 +14,14 @@ impl<O: Observer> Acting<'_, '_, O> {
         }
         let looping = self.me.playback.outline.has_loop_data;
         if !self.me.queue.is_empty() {
-            rule!(self, if looping { "loop.queue:loop-data" } else { "loop.queue:plain" });
+            rule!(
+                self,
+                if looping {
+                    "loop.queue:loop-data"
+                } else {
+                    "loop.queue:plain"
+                }
+            );
             if looping && self.makes(Mistake::LoopIgnoresQueue) {
                 self.aside().try_loop();
             }
@@ -28,13 +35,22 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     /// Whether it rewound.
     fn try_loop(&mut self) -> bool {
-        let Some(looping) = self.data().and_then(|data| data.looping.as_ref()) else { return false };
+        let Some(looping) = self.data().and_then(|data| data.looping.as_ref()) else {
+            return false;
+        };
         let due = self.me.clock.time - self.me.playback.start > looping.end;
         let loops = self.me.playback.loops;
         let last = if self.makes(Mistake::ExtraLoop) { 0 } else { 1 };
         if loops > last || loops == -1 {
             if due {
-                rule!(self, if loops == -1 { "loop.count:endless" } else { "loop.count:counted" });
+                rule!(
+                    self,
+                    if loops == -1 {
+                        "loop.count:endless"
+                    } else {
+                        "loop.count:counted"
+                    }
+                );
                 self.me.playback.loops -= i32::from(loops != -1);
                 self.rewind(looping);
                 return true;
@@ -75,8 +91,11 @@ impl<O: Observer> Acting<'_, '_, O> {
             rule!(self, "loop.targets:restore");
         }
         let motion = self.me.motion();
-        let held =
-            motion.is_down() || matches!(motion, Motion::DEAD | Motion::INTRO_SELECTED | Motion::INTRO_NOT_SELECTED);
+        let held = motion.is_down()
+            || matches!(
+                motion,
+                Motion::DEAD | Motion::INTRO_SELECTED | Motion::INTRO_NOT_SELECTED
+            );
         match self.me.playback.play {
             Play::Once if held && !self.makes(Mistake::NoHeldPose) => {
                 rule!(self, "end.hold");

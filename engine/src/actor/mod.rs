@@ -32,7 +32,8 @@ use crate::record::Spatial;
 use crate::resource::{MotionData, Outline, Race, Variant};
 use crate::world::Scene;
 use crate::{
-    Branch, Key, Kind, Mistake, Mode, Motion, Name, Observer, Play, Queued, Record, Spawn, State, Target, Vec3,
+    Branch, Key, Kind, Mistake, Mode, Motion, Name, Observer, Play, Queued, Record, Spawn, State,
+    Target, Vec3,
 };
 
 /// Counts spawns, so it orders actors and is never used again.
@@ -143,7 +144,10 @@ pub(crate) struct Cast {
 
 impl Actor {
     pub fn new(id: ActorId, spawn: &Spawn) -> Self {
-        let pose = Pose { at: spawn.at, rotation: Rotation::new(spawn.facing) };
+        let pose = Pose {
+            at: spawn.at,
+            rotation: Rotation::new(spawn.facing),
+        };
         Self {
             id,
             name: spawn.id.clone(),
@@ -166,13 +170,22 @@ impl Actor {
                 slide: None,
                 pending: None,
             },
-            looks: Looks { alpha: 1.0, ..Looks::default() },
+            looks: Looks {
+                alpha: 1.0,
+                ..Looks::default()
+            },
             condition: Condition::default(),
-            ratios: Ratios { move_speed: 1.0, attack_speed: 1.0, reach: 1.0 },
+            ratios: Ratios {
+                move_speed: 1.0,
+                attack_speed: 1.0,
+                reach: 1.0,
+            },
             combo: combo::Combo::default(),
             strikes: hits::Strikes::default(),
             targets: targets::Targets::default(),
-            horse: spawn.horse.map(|race| Box::new(Self::new_horse(id, race, spawn))),
+            horse: spawn
+                .horse
+                .map(|race| Box::new(Self::new_horse(id, race, spawn))),
         }
     }
 
@@ -205,10 +218,32 @@ impl Actor {
         }
     }
 
-    pub fn report_state(&self, race: &Race, queue: &[Queued], others: &[Actor], observer: &mut impl Observer) {
-        let Playback { key, variant, play, frame, frames, start, end, speed, loops, skill, trail, .. } = self.playback;
+    pub fn report_state(
+        &self,
+        race: &Race,
+        queue: &[Queued],
+        others: &[Actor],
+        observer: &mut impl Observer,
+    ) {
+        let Playback {
+            key,
+            variant,
+            play,
+            frame,
+            frames,
+            start,
+            end,
+            speed,
+            loops,
+            skill,
+            trail,
+            ..
+        } = self.playback;
         let gates = self.gates(race, observer);
-        let target = self.targets.current.and_then(|target| target.shown(|id| find(others, id)));
+        let target = self
+            .targets
+            .current
+            .and_then(|target| target.shown(|id| find(others, id)));
         let state = State {
             time: self.clock.time,
             mode: self.mode,
@@ -288,19 +323,35 @@ impl<'a, 'w, O: Observer> Acting<'a, 'w, O> {
     pub fn new(actors: &'a mut [Actor], index: usize, scene: &'a mut Scene<'w, O>) -> Self {
         let (before, rest) = actors.split_at_mut(index);
         let (me, after) = rest.split_at_mut(1);
-        Self { others: Others { before, after }, ..Self::alone(&mut me[0], &scene.cast[index], scene) }
+        Self {
+            others: Others { before, after },
+            ..Self::alone(&mut me[0], &scene.cast[index], scene)
+        }
     }
 
     /// For rules that look at no other actor: a commit, a victim's, a horse's.
     pub fn alone(me: &'a mut Actor, cast: &'w Cast, scene: &'a mut Scene<'w, O>) -> Self {
-        Self { me, cast, others: Others::default(), scene }
+        Self {
+            me,
+            cast,
+            others: Others::default(),
+            scene,
+        }
     }
 
     /// A copy for a rule that most ticks skip. Calling those on `self` would make every tick put it into memory.
     #[inline(always)]
     fn aside(&mut self) -> Acting<'_, 'w, O> {
-        let others = Others { before: self.others.before, after: self.others.after };
-        Acting { me: self.me, cast: self.cast, others, scene: self.scene }
+        let others = Others {
+            before: self.others.before,
+            after: self.others.after,
+        };
+        Acting {
+            me: self.me,
+            cast: self.cast,
+            others,
+            scene: self.scene,
+        }
     }
 
     /// The third part of tick.order.

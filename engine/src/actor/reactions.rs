@@ -18,7 +18,16 @@ pub(super) struct Hit {
 }
 
 impl<'w, O: Observer> Acting<'_, 'w, O> {
-    pub(super) fn land(&mut self, Hit { damage, skill, send }: Hit, victim: &mut Actor, cast: &'w Cast) {
+    pub(super) fn land(
+        &mut self,
+        Hit {
+            damage,
+            skill,
+            send,
+        }: Hit,
+        victim: &mut Actor,
+        cast: &'w Cast,
+    ) {
         if damage.hit_type == 0 {
             return rule!(self, "hit.land:no-effect");
         }
@@ -26,18 +35,36 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
             self.set_hit_stop(damage.stiffen);
         }
         let grants_immunity = skill != 0 || self.me.main || self.makes(Mistake::AlwaysImmune);
-        rule!(self, if grants_immunity { "hit.land:immunity" } else { "hit.land:no-immunity" });
+        rule!(
+            self,
+            if grants_immunity {
+                "hit.land:immunity"
+            } else {
+                "hit.land:no-immunity"
+            }
+        );
         if grants_immunity {
             victim.strikes.immune_until = self.scene.stage.now + damage.invisible;
         }
-        let forward = |actor: &Actor| actor.body.pose.rotation.changed_to(actor.body.facing).forward();
+        let forward = |actor: &Actor| {
+            actor
+                .body
+                .pose
+                .rotation
+                .changed_to(actor.body.facing)
+                .forward()
+        };
         let frontal = forward(self.me).dot(forward(victim)) < 0.0;
 
         let mut struck = Acting::alone(victim, cast, self.scene);
         struck.set_hit_stop(damage.stiffen);
         struck.take_push(self.me, damage.force);
         struck.react(damage.hit_type, frontal);
-        self.write(Record::Hit { victim: &victim.name, skill, send });
+        self.write(Record::Hit {
+            victim: &victim.name,
+            skill,
+            send,
+        });
     }
 
     fn react(&mut self, hit_type: i32, frontal: bool) {
@@ -50,7 +77,14 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
                 }
             }
             _ if hit_type == GOOD || self.me.condition.resists_falls => {
-                rule!(self, if hit_type == GOOD { "react.kind:good" } else { "react.kind:resisted" });
+                rule!(
+                    self,
+                    if hit_type == GOOD {
+                        "react.kind:good"
+                    } else {
+                        "react.kind:resisted"
+                    }
+                );
                 self.take_good_hit(frontal);
             }
             _ if hit_type == GREAT => {
@@ -63,7 +97,11 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
 
     /// Plays the motion for the side that was hit, or failing that the front's, and says which one started.
     fn reel(&mut self, frontal: bool, front: Motion, back: Motion) -> Option<Motion> {
-        let sides = if frontal { &[front][..] } else { &[back, front] };
+        let sides = if frontal {
+            &[front][..]
+        } else {
+            &[back, front]
+        };
         sides.iter().copied().find(|&motion| self.play_once(motion))
     }
 
@@ -72,7 +110,14 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         if motion.is_down() {
             return rule!(self, "react.down:down");
         }
-        rule!(self, if motion.is_rising() { "react.down:rising-good" } else { "react.down:declined" });
+        rule!(
+            self,
+            if motion.is_rising() {
+                "react.down:rising-good"
+            } else {
+                "react.down:declined"
+            }
+        );
         if motion.is_rising() && self.makes(Mistake::NoFlinchWhileRising) {
             return;
         }
@@ -82,8 +127,18 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
         } else if self.me.is_locked(self.race()) && !self.makes(Mistake::LockedVictimFlinches) {
             rule!(self, "react.good:locked");
         } else {
-            rule!(self, if frontal { "react.good:front" } else { "react.good:back" });
-            if self.reel(frontal, Motion::DAMAGE, Motion::DAMAGE_BACK).is_some() {
+            rule!(
+                self,
+                if frontal {
+                    "react.good:front"
+                } else {
+                    "react.good:back"
+                }
+            );
+            if self
+                .reel(frontal, Motion::DAMAGE, Motion::DAMAGE_BACK)
+                .is_some()
+            {
                 self.then(Motion::WAIT, Play::Loop);
             }
         }
@@ -92,18 +147,39 @@ impl<'w, O: Observer> Acting<'_, 'w, O> {
     fn take_great_hit(&mut self, frontal: bool) {
         let motion = self.me.motion();
         if motion.is_down() || motion.is_rising() {
-            return rule!(self, if motion.is_down() { "react.down:down" } else { "react.down:rising-great" });
+            return rule!(
+                self,
+                if motion.is_down() {
+                    "react.down:down"
+                } else {
+                    "react.down:rising-great"
+                }
+            );
         }
         if motion.is_casting() {
             return rule!(self, "react.great:casting");
         }
-        rule!(self, if frontal { "react.great:front" } else { "react.great:back" });
+        rule!(
+            self,
+            if frontal {
+                "react.great:front"
+            } else {
+                "react.great:back"
+            }
+        );
         let fall = self.reel(frontal, Motion::DAMAGE_FLYING, Motion::DAMAGE_FLYING_BACK);
         if self.me.condition.stunned {
             rule!(self, "react.great:stunned");
             self.me.condition.dead = true;
         } else if let Some(fall) = fall {
-            self.then(if fall == Motion::DAMAGE_FLYING { Motion::STAND_UP } else { Motion::STAND_UP_BACK }, Play::Once);
+            self.then(
+                if fall == Motion::DAMAGE_FLYING {
+                    Motion::STAND_UP
+                } else {
+                    Motion::STAND_UP_BACK
+                },
+                Play::Once,
+            );
             self.then(Motion::WAIT, Play::Loop);
         }
     }

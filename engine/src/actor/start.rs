@@ -33,19 +33,36 @@ impl<O: Observer> Acting<'_, '_, O> {
     /// Makes the request the current motion, from `start` on the actor's clock, unless it is refused.
     /// The caller sets `end` and `frames`.
     pub(super) fn start(&mut self, request: Request, start: f32) -> bool {
-        let Some(slot) = self.race().slot_range(request.key) else { return false };
+        let Some(slot) = self.race().slot_range(request.key) else {
+            return false;
+        };
         let number = self.pick(request.key, &self.race().variants[slot.clone()]);
         let admitted = self.admit(request);
         if slot.len() > 1 {
-            rule!(self, if admitted { "pick.when:started" } else { "pick.when:refused" });
+            rule!(
+                self,
+                if admitted {
+                    "pick.when:started"
+                } else {
+                    "pick.when:refused"
+                }
+            );
         }
         if !admitted {
             return false;
         }
         self.clean_up();
         let dismounting = self.me.horse.is_some() && request.key.motion == Motion::DEAD;
-        let blend = if dismounting && !self.makes(Mistake::RiderDeathBlends) { 0.0 } else { request.blend };
-        self.bind(Request { blend, ..request }, number, Some(slot.start + number));
+        let blend = if dismounting && !self.makes(Mistake::RiderDeathBlends) {
+            0.0
+        } else {
+            request.blend
+        };
+        self.bind(
+            Request { blend, ..request },
+            number,
+            Some(slot.start + number),
+        );
         self.arm();
         let playback = &mut self.me.playback;
         (playback.start, playback.speed, playback.skill) = (start, request.speed, request.skill);
@@ -58,23 +75,46 @@ impl<O: Observer> Acting<'_, '_, O> {
         let (current, next) = (self.me.motion(), request.key.motion);
         if self.me.condition.dead {
             let admitted = next.is_down() || next.is_dying();
-            rule!(self, if admitted { "start.dead:admitted" } else { "start.dead:refused" });
+            rule!(
+                self,
+                if admitted {
+                    "start.dead:admitted"
+                } else {
+                    "start.dead:refused"
+                }
+            );
             if !admitted {
                 return false;
             }
         }
         let interrupted = current.is_casting() || current.is_rising();
-        rule!(self, if interrupted { "notify.stop" } else { "notify.stop:declined" });
+        rule!(
+            self,
+            if interrupted {
+                "notify.stop"
+            } else {
+                "notify.stop:declined"
+            }
+        );
         if interrupted {
             self.notify(Notice::Stop(self.stance()));
         }
         if !current.is_moving() {
             let sets_off = next == Motion::RUN || request.skill == CHARGE;
-            rule!(self, if sets_off { "notify.move" } else { "notify.move:declined" });
+            rule!(
+                self,
+                if sets_off {
+                    "notify.move"
+                } else {
+                    "notify.move:declined"
+                }
+            );
             if sets_off {
                 self.notify(Notice::Move(self.stance()));
             }
-        } else if !self.me.main && (matches!(next, Motion::DAMAGE | Motion::DAMAGE_BACK) || next.is_down()) {
+        } else if !self.me.main
+            && (matches!(next, Motion::DAMAGE | Motion::DAMAGE_BACK) || next.is_down())
+        {
             rule!(self, "start.moving:refused");
             return false;
         } else if next.is_moving() || request.skill == CHARGE {
@@ -87,7 +127,14 @@ impl<O: Observer> Acting<'_, '_, O> {
     }
 
     fn clean_up(&mut self) {
-        rule!(self, if self.me.looks.hidden { "start.cleanup:shown" } else { "start.cleanup:declined" });
+        rule!(
+            self,
+            if self.me.looks.hidden {
+                "start.cleanup:shown"
+            } else {
+                "start.cleanup:declined"
+            }
+        );
         if self.me.looks.hidden && !self.makes(Mistake::StaysHidden) {
             self.set_hidden(false);
         }
@@ -98,14 +145,27 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     /// Hands a variant to the renderer and makes it the actor's data. A horse may lack it.
     pub(super) fn bind(&mut self, request: Request, number: usize, data: Option<usize>) {
-        let Request { key, play, blend, speed, .. } = request;
+        let Request {
+            key,
+            play,
+            blend,
+            speed,
+            ..
+        } = request;
         let variant = data.map(|index| &self.race().variants[index]);
         let length = variant.and_then(|variant| self.length_of(variant));
         if length.is_some() {
-            self.write(Record::Play { motion: key, variant: number as u32, once: play == Play::Once, blend, speed });
+            self.write(Record::Play {
+                motion: key,
+                variant: number as u32,
+                once: play == Play::Once,
+                blend,
+                speed,
+            });
         }
         let playback = &mut self.me.playback;
-        (playback.key, playback.variant, playback.data) = (Some(key), number as u32, data.map(|index| index as u32));
+        (playback.key, playback.variant, playback.data) =
+            (Some(key), number as u32, data.map(|index| index as u32));
         (playback.play, playback.length, playback.carried) = (play, length.unwrap_or(0.0), 0.0);
         playback.outline = variant.map(|variant| variant.outline).unwrap_or_default();
         playback.go_to(0);
@@ -114,7 +174,14 @@ impl<O: Observer> Acting<'_, '_, O> {
     /// Takes on what the new data says of loops, attacks and combos.
     fn arm(&mut self) {
         let Some(data) = self.data() else { return };
-        rule!(self, if data.attack.is_some() { "start.bind:attack" } else { "start.bind:plain" });
+        rule!(
+            self,
+            if data.attack.is_some() {
+                "start.bind:attack"
+            } else {
+                "start.bind:plain"
+            }
+        );
         self.me.playback.loops = data.looping.map_or(0, |looping| looping.count);
         self.me.playback.trail = data.attack.is_some();
         if data.attack.is_some() {
@@ -132,7 +199,14 @@ impl<O: Observer> Acting<'_, '_, O> {
             self.scene.fail(error);
             Length::Missing
         });
-        rule!(self, if length.seconds() == data.duration { "duration.clip:same" } else { "duration.clip:differs" });
+        rule!(
+            self,
+            if length.seconds() == data.duration {
+                "duration.clip:same"
+            } else {
+                "duration.clip:differs"
+            }
+        );
         if self.makes(Mistake::MsaDuration) {
             return Some(data.duration);
         }
@@ -144,7 +218,10 @@ impl<O: Observer> Acting<'_, '_, O> {
     }
 
     pub(super) fn stance(&self) -> Stance {
-        Stance { at: self.me.body.at, facing: self.me.body.heading }
+        Stance {
+            at: self.me.body.at,
+            facing: self.me.body.heading,
+        }
     }
 
     pub(super) fn notify(&mut self, notice: Notice) {

@@ -8,7 +8,14 @@ use crate::{Action, Aim, Mode, Observer, Play, Record, Vec3};
 
 impl<O: Observer> Acting<'_, '_, O> {
     pub fn enter(&mut self, mode: Mode) {
-        rule!(self, if self.me.horse.is_some() { "tick.spawn:mounted" } else { "tick.spawn:on-foot" });
+        rule!(
+            self,
+            if self.me.horse.is_some() {
+                "tick.spawn:mounted"
+            } else {
+                "tick.spawn:on-foot"
+            }
+        );
         self.with_horse(|horse| horse.stop(GAIT_BLEND));
         self.set_mode(mode);
         self.wait();
@@ -17,7 +24,10 @@ impl<O: Observer> Acting<'_, '_, O> {
     /// `other` is the actor that the action's arguments name.
     pub fn perform(&mut self, action: &Action, other: Option<ActorId>) {
         if let Some(ok) = self.answer(action, other) {
-            self.write(Record::Result { verb: action.verb(), ok });
+            self.write(Record::Result {
+                verb: action.verb(),
+                ok,
+            });
         }
     }
 
@@ -26,19 +36,47 @@ impl<O: Observer> Acting<'_, '_, O> {
         use Action::*;
         let reference = |aim: &Aim| Reference {
             actor: other,
-            point: if let Aim::Point(point) = *aim { point } else { Vec3::ZERO },
+            point: if let Aim::Point(point) = *aim {
+                point
+            } else {
+                Vec3::ZERO
+            },
         };
         match *action {
-            InterceptOnce { motion, blend, speed, skill } => {
+            InterceptOnce {
+                motion,
+                blend,
+                speed,
+                skill,
+            } => {
                 return Some(self.intercept(motion, Play::Once, blend, speed, skill));
             }
-            InterceptLoop { motion, blend } => return Some(self.intercept(motion, Play::Loop, blend, 1.0, 0)),
-            PushOnce { motion, blend, speed } => return Some(self.push(motion, Play::Once, blend, speed)),
-            PushLoop { motion, blend, speed } => return Some(self.push(motion, Play::Loop, blend, speed)),
+            InterceptLoop { motion, blend } => {
+                return Some(self.intercept(motion, Play::Loop, blend, 1.0, 0));
+            }
+            PushOnce {
+                motion,
+                blend,
+                speed,
+            } => return Some(self.push(motion, Play::Once, blend, speed)),
+            PushLoop {
+                motion,
+                blend,
+                speed,
+            } => return Some(self.push(motion, Play::Loop, blend, speed)),
             Attack { facing } => return Some(self.attack(facing)),
             ComboInput { facing } => return Some(self.combo_input(facing)),
-            UseSkill { motion, skill, loops, moving } => return Some(self.use_skill(motion, skill, loops, moving)),
-            SetLoop { motion, blend, speed } => self.set_loop(motion, blend, speed),
+            UseSkill {
+                motion,
+                skill,
+                loops,
+                moving,
+            } => return Some(self.use_skill(motion, skill, loops, moving)),
+            SetLoop {
+                motion,
+                blend,
+                speed,
+            } => self.set_loop(motion, blend, speed),
             SetMode { mode } => {
                 rule!(self, "key.mode-change");
                 self.set_mode(mode);
@@ -64,7 +102,9 @@ impl<O: Observer> Acting<'_, '_, O> {
             AttackInput { facing } => self.attack_input(facing),
             Combo { motion, facing } => self.strike(motion, facing),
             KnockBack { to } => self.knock_back(to),
-            SetOwner { .. } => self.me.strikes.owner = other.map(|owner| (owner, self.me.clock.time)),
+            SetOwner { .. } => {
+                self.me.strikes.owner = other.map(|owner| (owner, self.me.clock.time))
+            }
             SetTarget { ref target } => self.set_target(reference(target)),
             AddTarget { ref target } => self.add_target(reference(target)),
             LookAt { facing } => self.look_at(facing),

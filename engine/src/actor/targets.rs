@@ -40,7 +40,10 @@ impl Targets {
 
     /// Whether there was a backup to restore.
     pub fn restore(&mut self) -> bool {
-        self.backup.take().map(|backup| self.current = Some(backup)).is_some()
+        self.backup
+            .take()
+            .map(|backup| self.current = Some(backup))
+            .is_some()
     }
 }
 
@@ -65,7 +68,11 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     /// Any actor of the world, this one included.
     pub(super) fn actor(&self, id: ActorId) -> Option<&Actor> {
-        if id == self.me.id { Some(self.me) } else { self.others.find(id) }
+        if id == self.me.id {
+            Some(self.me)
+        } else {
+            self.others.find(id)
+        }
     }
 
     pub(super) fn read_target_position(&mut self) -> Option<Vec3> {
@@ -80,9 +87,17 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     /// Turns each reference to an actor that has left into the point last read through it.
     pub fn forget(&mut self, gone: ActorId) {
-        let Targets { current, backup, queued } = &mut self.me.targets;
+        let Targets {
+            current,
+            backup,
+            queued,
+        } = &mut self.me.targets;
         let references = current.iter_mut().chain(backup).chain(queued);
-        if references.filter_map(|reference| reference.actor.take_if(|id| *id == gone)).count() > 0 {
+        if references
+            .filter_map(|reference| reference.actor.take_if(|id| *id == gone))
+            .count()
+            > 0
+        {
             rule!(self, "target.despawn:left");
         }
     }

@@ -19,7 +19,12 @@ pub(super) struct Turn {
 
 impl Turn {
     pub fn ended_at(goal: f32) -> Self {
-        Self { from: goal, goal, begin: f32::MIN, seconds: 0.0 }
+        Self {
+            from: goal,
+            goal,
+            begin: f32::MIN,
+            seconds: 0.0,
+        }
     }
 }
 
@@ -35,14 +40,32 @@ impl<O: Observer> Acting<'_, '_, O> {
     /// The `move` step.
     pub(super) fn set_off(&mut self) {
         let walking = self.me.condition.walking;
-        rule!(self, if walking { "move.gait:walk" } else { "move.gait:run" });
-        self.set_loop(if walking { Motion::WALK } else { Motion::RUN }, GAIT_BLEND, self.me.ratios.move_speed);
+        rule!(
+            self,
+            if walking {
+                "move.gait:walk"
+            } else {
+                "move.gait:run"
+            }
+        );
+        self.set_loop(
+            if walking { Motion::WALK } else { Motion::RUN },
+            GAIT_BLEND,
+            self.me.ratios.move_speed,
+        );
     }
 
     pub(super) fn set_walking(&mut self, walking: bool) {
         self.me.condition.walking = walking;
         let other_gait = self.me.motion() == if walking { Motion::RUN } else { Motion::WALK };
-        rule!(self, if other_gait { "move.gait:changed" } else { "move.gait:declined" });
+        rule!(
+            self,
+            if other_gait {
+                "move.gait:changed"
+            } else {
+                "move.gait:declined"
+            }
+        );
         if other_gait {
             self.set_off();
         }
@@ -56,7 +79,14 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     pub(super) fn set_move_speed(&mut self, speed: f32) {
         let restarts = speed != self.me.ratios.move_speed && self.me.motion().is_moving();
-        rule!(self, if restarts { "move.speed" } else { "move.speed:declined" });
+        rule!(
+            self,
+            if restarts {
+                "move.speed"
+            } else {
+                "move.speed:declined"
+            }
+        );
         self.me.ratios.move_speed = speed;
         if restarts {
             self.stop(GAIT_BLEND);
@@ -82,10 +112,26 @@ impl<O: Observer> Acting<'_, '_, O> {
 
     pub(super) fn turn_to(&mut self, goal: f32, seconds: f32) {
         let facing = self.me.body.facing;
-        rule!(self, if facing == goal { "turn.blend:declined" } else { "turn.blend:begun" });
+        rule!(
+            self,
+            if facing == goal {
+                "turn.blend:declined"
+            } else {
+                "turn.blend:begun"
+            }
+        );
         if facing != goal {
-            let seconds = if self.makes(Mistake::InstantTurn) { 0.0 } else { seconds };
-            self.me.body.turn = Turn { from: facing % 360.0, goal, begin: self.me.clock.time, seconds };
+            let seconds = if self.makes(Mistake::InstantTurn) {
+                0.0
+            } else {
+                seconds
+            };
+            self.me.body.turn = Turn {
+                from: facing % 360.0,
+                goal,
+                begin: self.me.clock.time,
+                seconds,
+            };
         }
         self.with_horse(|horse| horse.turn_to(goal, seconds));
     }
@@ -101,14 +147,26 @@ impl<O: Observer> Acting<'_, '_, O> {
     }
 
     fn turn_part_way(&mut self) {
-        let Turn { from, goal, begin, seconds } = self.me.body.turn;
+        let Turn {
+            from,
+            goal,
+            begin,
+            seconds,
+        } = self.me.body.turn;
         let share = (self.me.clock.time - begin) / seconds;
         let toward = |goal: f32| (goal - from) * share + from;
         let direct = match from < goal {
             true => (360.0 - goal + from).trunc().abs() >= goal - from,
             false => 360.0 - from + goal > from - goal,
         };
-        rule!(self, if direct { "turn.blend:direct" } else { "turn.blend:past-zero" });
+        rule!(
+            self,
+            if direct {
+                "turn.blend:direct"
+            } else {
+                "turn.blend:past-zero"
+            }
+        );
         let facing = match (direct, from < goal) {
             (true, _) => toward(goal),
             (false, true) => 360.0 + toward(goal - 360.0),
@@ -118,12 +176,25 @@ impl<O: Observer> Acting<'_, '_, O> {
     }
 
     pub(super) fn begin_fade(&mut self, to: f32, seconds: f32) {
-        self.me.looks.fade = Some(Fade { from: self.me.looks.alpha, to, begin: self.me.clock.time, seconds });
+        self.me.looks.fade = Some(Fade {
+            from: self.me.looks.alpha,
+            to,
+            begin: self.me.clock.time,
+            seconds,
+        });
     }
 
     #[inline(always)]
     pub(super) fn fade(&mut self) {
-        let Some(Fade { from, to, begin, seconds }) = self.me.looks.fade else { return };
+        let Some(Fade {
+            from,
+            to,
+            begin,
+            seconds,
+        }) = self.me.looks.fade
+        else {
+            return;
+        };
         let elapsed = self.me.clock.time - begin;
         if elapsed < seconds {
             rule!(self, "alpha.fade:fading");

@@ -65,18 +65,36 @@ struct Client {
 impl Authority {
     /// The worlds must be empty.
     pub fn new(worlds: impl IntoIterator<Item = (Name, World)>) -> Self {
-        let hosted = worlds.into_iter().map(|(name, world)| (name, Hosted { world, deeds: Vec::new() }));
-        Self { worlds: hosted.collect(), ..Self::default() }
+        let hosted = worlds.into_iter().map(|(name, world)| {
+            (
+                name,
+                Hosted {
+                    world,
+                    deeds: Vec::new(),
+                },
+            )
+        });
+        Self {
+            worlds: hosted.collect(),
+            ..Self::default()
+        }
     }
 
     /// False if it is connected already.
     pub fn connect(&mut self, peer: &Name) -> bool {
-        !self.clients.contains_key(peer) && self.clients.insert(peer.clone(), Client::default()).is_none()
+        !self.clients.contains_key(peer)
+            && self
+                .clients
+                .insert(peer.clone(), Client::default())
+                .is_none()
     }
 
     /// The peer's actors leave with it (sync.disconnect). False if it is not connected.
     pub fn disconnect(&mut self, peer: &Name) -> Result<bool, Error> {
-        let own = self.members.iter().filter(|(_, member)| member.tags.controller.as_ref() == Some(peer));
+        let own = self
+            .members
+            .iter()
+            .filter(|(_, member)| member.tags.controller.as_ref() == Some(peer));
         for actor in Vec::from_iter(own.map(|(actor, _)| actor.clone())) {
             self.step(&actor, &Action::Despawn {})?;
         }
@@ -86,34 +104,68 @@ impl Authority {
     /// False if the peer has it already (sync.publish), or is not connected.
     pub fn publish(&mut self, world: &Name, peer: &str) -> Result<bool, Error> {
         find(&mut self.worlds, "world", world)?;
-        let lacking = self.clients.get_mut(peer).filter(|client| !client.feeds.contains_key(world));
-        Ok(lacking.map(|client| client.feeds.insert(world.clone(), Feed::default())).is_some())
+        let lacking = self
+            .clients
+            .get_mut(peer)
+            .filter(|client| !client.feeds.contains_key(world));
+        Ok(lacking
+            .map(|client| client.feeds.insert(world.clone(), Feed::default()))
+            .is_some())
     }
 
     /// False if the peer does not have it.
     pub fn withdraw(&mut self, world: &Name, peer: &str) -> bool {
-        self.clients.get_mut(peer).is_some_and(|client| client.withdraw(world, self.tick))
+        self.clients
+            .get_mut(peer)
+            .is_some_and(|client| client.withdraw(world, self.tick))
     }
 
     /// Withdraws a world from everyone and ends it (sync.dispose). False if there is no such world.
     pub fn dispose(&mut self, world: &Name, audience: &mut impl Audience) -> bool {
-        let Some(hosted) = self.worlds.remove(world) else { return false };
+        let Some(hosted) = self.worlds.remove(world) else {
+            return false;
+        };
         self.members.retain(|_, member| member.world != *world);
-        self.clients.values_mut().for_each(|client| _ = client.withdraw(world, self.tick));
-        hosted.world.actors().for_each(|actor| self.screen.facing(audience).record(Some(actor), &Record::Despawn));
+        self.clients
+            .values_mut()
+            .for_each(|client| _ = client.withdraw(world, self.tick));
+        hosted.world.actors().for_each(|actor| {
+            self.screen
+                .facing(audience)
+                .record(Some(actor), &Record::Despawn)
+        });
         true
     }
 
-    pub fn spawn(&mut self, spawn: &Spawn, Placement { world, control, local }: Placement) -> Result<(), Error> {
+    pub fn spawn(
+        &mut self,
+        spawn: &Spawn,
+        Placement {
+            world,
+            control,
+            local,
+        }: Placement,
+    ) -> Result<(), Error> {
         if self.members.contains_key(&spawn.id) {
             return Err(Fault::DuplicateActor(spawn.id.clone()).into());
         }
-        let tags = Tags { controller: control, ..Tags::default() };
-        self.admit(Member { spawn: spawn.clone(), world, local, tags, hidden_from: BTreeSet::new() })
+        let tags = Tags {
+            controller: control,
+            ..Tags::default()
+        };
+        self.admit(Member {
+            spawn: spawn.clone(),
+            world,
+            local,
+            tags,
+            hidden_from: BTreeSet::new(),
+        })
     }
 
     fn admit(&mut self, member: Member) -> Result<(), Error> {
-        find(&mut self.worlds, "world", &member.world)?.deeds.push(Deed::Spawn(member.spawn.clone()));
+        find(&mut self.worlds, "world", &member.world)?
+            .deeds
+            .push(Deed::Spawn(member.spawn.clone()));
         self.members.insert(member.spawn.id.clone(), member);
         Ok(())
     }
@@ -121,7 +173,12 @@ impl Authority {
     /// A step of the authority's own.
     pub fn step(&mut self, actor: &Name, action: &Action) -> Result<(), Error> {
         let world = &find(&mut self.members, "actor", actor)?.world;
-        find(&mut self.worlds, "world", world)?.deeds.push(Deed::Step { actor: actor.clone(), action: action.clone() });
+        find(&mut self.worlds, "world", world)?
+            .deeds
+            .push(Deed::Step {
+                actor: actor.clone(),
+                action: action.clone(),
+            });
         if action.verb() == Verb::Despawn {
             self.members.remove(actor);
         }
@@ -131,9 +188,27 @@ impl Authority {
     /// The actor spawns anew in that world, and keeps only its controller and its variables (sync.map-change).
     pub fn transfer(&mut self, actor: &Name, world: &Name, at: Vec3) -> Result<(), Error> {
         find(&mut self.worlds, "world", world)?;
-        let Member { spawn, local, tags, hidden_from, .. } = find(&mut self.members, "actor", actor)?;
-        let (spawn, world) = (Spawn { at, ..spawn.clone() }, world.clone());
-        let moved = Member { spawn, world, local: *local, tags: tags.clone(), hidden_from: hidden_from.clone() };
+        let Member {
+            spawn,
+            local,
+            tags,
+            hidden_from,
+            ..
+        } = find(&mut self.members, "actor", actor)?;
+        let (spawn, world) = (
+            Spawn {
+                at,
+                ..spawn.clone()
+            },
+            world.clone(),
+        );
+        let moved = Member {
+            spawn,
+            world,
+            local: *local,
+            tags: tags.clone(),
+            hidden_from: hidden_from.clone(),
+        };
         self.step(actor, &Action::Despawn {})?;
         self.admit(moved)
     }
@@ -145,7 +220,11 @@ impl Authority {
 
     pub fn set_visible(&mut self, actor: &str, peer: &Name, is_visible: bool) -> Result<(), Error> {
         let hidden_from = &mut find(&mut self.members, "actor", actor)?.hidden_from;
-        _ = if is_visible { hidden_from.remove(peer) } else { hidden_from.insert(peer.clone()) };
+        _ = if is_visible {
+            hidden_from.remove(peer)
+        } else {
+            hidden_from.insert(peer.clone())
+        };
         Ok(())
     }
 
@@ -157,12 +236,17 @@ impl Authority {
 
     /// `sender` is the peer whose connection the packet came over.
     pub fn receive(&mut self, sender: &Name, packet: Packet<Input>, audience: &mut impl Audience) {
-        let Some(client) = self.clients.get_mut(sender) else { return };
+        let Some(client) = self.clients.get_mut(sender) else {
+            return;
+        };
         for (number, input) in client.link.accept(packet).unwrap_or_default() {
             if Self::authorises(&self.members, sender, &input, audience) {
                 client.waiting.push((number, input));
             } else {
-                client.link.push(Update { tick: self.tick, change: Change::Settled(number) });
+                client.link.push(Update {
+                    tick: self.tick,
+                    change: Change::Settled(number),
+                });
             }
         }
     }
@@ -176,7 +260,11 @@ impl Authority {
     ) -> bool {
         let is_allowed = members.get(&input.actor).is_some_and(|member| {
             member.tags.controller.as_ref() == Some(sender)
-                && input.is_playable(|actor| members.get(actor).is_some_and(|other| other.world == member.world))
+                && input.is_playable(|actor| {
+                    members
+                        .get(actor)
+                        .is_some_and(|other| other.world == member.world)
+                })
         });
         if !is_allowed {
             audience.news(Some(&input.actor), &News::Refused { peer: sender });
@@ -185,14 +273,29 @@ impl Authority {
     }
 
     /// Runs a tick of every world: its own deeds, and then the inputs that are due, by peer and number.
-    pub fn advance(&mut self, milliseconds: u32, audience: &mut impl Audience) -> Result<(), Error> {
-        let Self { tick, worlds, members, clients, screen } = self;
+    pub fn advance(
+        &mut self,
+        milliseconds: u32,
+        audience: &mut impl Audience,
+    ) -> Result<(), Error> {
+        let Self {
+            tick,
+            worlds,
+            members,
+            clients,
+            screen,
+        } = self;
         for (peer, Client { link, waiting, .. }) in clients.iter_mut() {
             for (number, input) in waiting.extract_if(.., |(_, input)| input.tick <= *tick) {
                 if Self::authorises(members, peer, &input, audience) {
-                    find(worlds, "world", &members[&input.actor].world)?.deeds.push(input.deed());
+                    find(worlds, "world", &members[&input.actor].world)?
+                        .deeds
+                        .push(input.deed());
                 }
-                link.push(Update { tick: *tick, change: Change::Settled(number) });
+                link.push(Update {
+                    tick: *tick,
+                    change: Change::Settled(number),
+                });
             }
         }
         for (name, Hosted { world, deeds }) in worlds {
@@ -200,14 +303,20 @@ impl Authority {
             world.run(milliseconds, &deeds, &mut screen.facing(audience))?;
             for (peer, client) in clients.iter_mut() {
                 // sync.own-worlds
-                let Some(feed) = client.feeds.get_mut(name) else { continue };
+                let Some(feed) = client.feeds.get_mut(name) else {
+                    continue;
+                };
                 let visible = |actor: &Name| {
-                    let member =
-                        members.get(actor).filter(|member| !member.local && !member.hidden_from.contains(peer));
+                    let member = members
+                        .get(actor)
+                        .filter(|member| !member.local && !member.hidden_from.contains(peer));
                     member.map(|member| &member.tags)
                 };
                 if let Some(frame) = feed.frame(world, (milliseconds, &deeds), visible)? {
-                    client.link.push(Update { tick: *tick, change: Change::Frame(name.clone(), frame) });
+                    client.link.push(Update {
+                        tick: *tick,
+                        change: Change::Frame(name.clone(), frame),
+                    });
                 }
             }
         }
@@ -217,13 +326,22 @@ impl Authority {
 
     /// A packet for each peer, to be taken once after each tick.
     pub fn send(&mut self) -> Vec<(Name, Packet<Update>)> {
-        self.clients.iter_mut().map(|(peer, client)| (peer.clone(), client.packet(self.tick))).collect()
+        self.clients
+            .iter_mut()
+            .map(|(peer, client)| (peer.clone(), client.packet(self.tick)))
+            .collect()
     }
 
     /// Reports every actor's state, and gives the rest of what there is to see.
     pub fn show(&mut self, observer: &mut impl Observer) -> View {
         let figure = |(actor, shown): (&Name, Vec3)| {
-            Some((actor.clone(), Figure { shown, vars: self.members.get(actor)?.tags.vars.clone() }))
+            Some((
+                actor.clone(),
+                Figure {
+                    shown,
+                    vars: self.members.get(actor)?.tags.vars.clone(),
+                },
+            ))
         };
         let show = |(name, Hosted { world, .. }): (&Name, &mut Hosted)| {
             world.report(observer);
@@ -236,7 +354,14 @@ impl Authority {
 impl Client {
     fn withdraw(&mut self, world: &Name, tick: u32) -> bool {
         let withdrawn = self.feeds.remove(world);
-        withdrawn.map(|_| self.link.push(Update { tick, change: Change::Withdrawn(world.clone()) })).is_some()
+        withdrawn
+            .map(|_| {
+                self.link.push(Update {
+                    tick,
+                    change: Change::Withdrawn(world.clone()),
+                })
+            })
+            .is_some()
     }
 
     fn packet(&mut self, ticks: u32) -> Packet<Update> {

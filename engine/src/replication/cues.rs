@@ -22,14 +22,23 @@ impl Cue {
     fn of(actor: &str, record: &Record) -> Self {
         use Record::*;
         let (numbers, text) = match *record {
-            Pick { motion, .. } | Play { motion, .. } => ((motion.mode.0.into(), motion.motion.0.into()), ""),
+            Pick { motion, .. } | Play { motion, .. } => {
+                ((motion.mode.0.into(), motion.motion.0.into()), "")
+            }
             Event { index, frame, .. } => ((index, frame), ""),
             Result { verb, .. } => ((verb as u32, 0), ""),
-            Effect { file, .. } | EffectEnd { file } | Fly { file, .. } | Sound { file, .. } => ((0, 0), file),
+            Effect { file, .. } | EffectEnd { file } | Fly { file, .. } | Sound { file, .. } => {
+                ((0, 0), file)
+            }
             Hit { victim, .. } => ((0, 0), victim),
             _ => ((0, 0), ""),
         };
-        Self { kind: record.into(), numbers, actor: actor.into(), text: text.into() }
+        Self {
+            kind: record.into(),
+            numbers,
+            actor: actor.into(),
+            text: text.into(),
+        }
     }
 
     fn is_of(&self, actor: &str) -> bool {
@@ -59,19 +68,38 @@ pub(super) struct Cues {
 impl Cues {
     /// An observer for a run of the confirmed or the predicted world, which lets through only what is new.
     pub fn filter<'a, A>(&'a mut self, is_confirmed: bool, audience: &'a mut A) -> Filter<'a, A> {
-        let counts = if is_confirmed { &mut self.confirmed } else { &mut self.predicted };
-        Filter { counts, shown: &mut self.shown, is_confirmed, audience }
+        let counts = if is_confirmed {
+            &mut self.confirmed
+        } else {
+            &mut self.predicted
+        };
+        Filter {
+            counts,
+            shown: &mut self.shown,
+            is_confirmed,
+            audience,
+        }
     }
 
     pub fn forget(&mut self, actor: &str) {
-        for counts in [&mut self.confirmed.0, &mut self.predicted.0, &mut self.shown.0, &mut self.doubts] {
+        for counts in [
+            &mut self.confirmed.0,
+            &mut self.predicted.0,
+            &mut self.shown.0,
+            &mut self.doubts,
+        ] {
             counts.retain(|cue, _| !cue.is_of(actor));
         }
     }
 
     /// Called after a replay.
     pub fn doubt(&mut self, now: u32) {
-        for (cue, _) in self.shown.0.iter().filter(|&(cue, &shown)| self.predicted.get(cue) < shown) {
+        for (cue, _) in self
+            .shown
+            .0
+            .iter()
+            .filter(|&(cue, &shown)| self.predicted.get(cue) < shown)
+        {
             self.doubts.entry(cue.clone()).or_insert(now);
         }
     }
@@ -86,9 +114,18 @@ impl Cues {
             }
             self.shown.0.insert(cue.clone(), kept);
             match cue.kind {
-                RecordType::Hit => (kept + 1..=shown)
-                    .for_each(|id| audience.news(Some(&cue.actor), &News::Undone { victim: &cue.text, id })),
-                RecordType::Effect => audience.record(Some(&cue.actor), &Record::EffectEnd { file: &cue.text }),
+                RecordType::Hit => (kept + 1..=shown).for_each(|id| {
+                    audience.news(
+                        Some(&cue.actor),
+                        &News::Undone {
+                            victim: &cue.text,
+                            id,
+                        },
+                    )
+                }),
+                RecordType::Effect => {
+                    audience.record(Some(&cue.actor), &Record::EffectEnd { file: &cue.text })
+                }
                 _ => {}
             }
             false
@@ -111,7 +148,12 @@ impl<A: Audience> Observer for Filter<'_, A> {
             return;
         }
         let cue = Cue::of(actor.unwrap_or_default(), record);
-        let id = *self.counts.0.entry(cue.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let id = *self
+            .counts
+            .0
+            .entry(cue.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         let is_new = id > self.shown.get(&cue);
         if is_new {
             self.shown.0.insert(cue, id);
@@ -121,7 +163,9 @@ impl<A: Audience> Observer for Filter<'_, A> {
             Record::Hit { victim, .. } if self.is_confirmed => {
                 self.audience.news(actor, &News::Confirmed { victim, id })
             }
-            Record::Hit { victim, .. } if is_new => self.audience.news(actor, &News::Predicted { victim, id }),
+            Record::Hit { victim, .. } if is_new => {
+                self.audience.news(actor, &News::Predicted { victim, id })
+            }
             _ => {}
         }
     }

@@ -37,7 +37,11 @@ impl Feed {
         // sync.local: what the peer may not see is taken out before anything is sent.
         let mut part = None;
         for hidden in world.actors().filter(|actor| visible(actor).is_none()) {
-            part.get_or_insert_with(|| world.clone()).apply(Some(hidden), &Action::Despawn {}, &mut ())?;
+            part.get_or_insert_with(|| world.clone()).apply(
+                Some(hidden),
+                &Action::Despawn {},
+                &mut (),
+            )?;
         }
         let seen = part.as_ref().unwrap_or(world);
         let follows = match &mut self.copy {
@@ -49,12 +53,21 @@ impl Feed {
         let snapshot = (!follows).then(|| BASE64_STANDARD.encode(seen.snapshot()).into());
 
         self.told.retain(|actor, _| seen.contains(actor));
-        let current = seen.actors().filter_map(|actor| Some((actor, visible(actor)?)));
+        let current = seen
+            .actors()
+            .filter_map(|actor| Some((actor, visible(actor)?)));
         let changed = current.filter(|&(actor, tags)| self.told.get(actor) != Some(tags));
-        let tags: Vec<_> = changed.map(|(actor, tags)| (actor.clone(), tags.clone())).collect();
+        let tags: Vec<_> = changed
+            .map(|(actor, tags)| (actor.clone(), tags.clone()))
+            .collect();
         self.told.extend(tags.iter().cloned());
         self.copy = part.map_or(Copy::Whole, |part| Copy::Part(part.into()));
-        Ok(Some(Frame { deeds, snapshot, tags }).filter(|frame| *frame != Frame::default()))
+        Ok(Some(Frame {
+            deeds,
+            snapshot,
+            tags,
+        })
+        .filter(|frame| *frame != Frame::default()))
     }
 
     /// The deeds that name only actors which the peer has by then.
@@ -67,7 +80,9 @@ impl Feed {
                 is_sent
             }
             Deed::Step { actor, action } => {
-                let mut named = [actor].into_iter().chain(action.other_actor().map(|(_, other)| other));
+                let mut named = [actor]
+                    .into_iter()
+                    .chain(action.other_actor().map(|(_, other)| other));
                 named.all(|actor| self.told.contains_key(actor) || spawned.contains(actor))
             }
         };

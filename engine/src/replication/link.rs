@@ -29,11 +29,17 @@ impl Input {
         let verb = self.action.verb();
         (verb != Verb::Despawn && !verb.describes() && self.action.check().is_ok())
             && is_present(&self.actor)
-            && self.action.other_actor().is_none_or(|(_, other)| is_present(other))
+            && self
+                .action
+                .other_actor()
+                .is_none_or(|(_, other)| is_present(other))
     }
 
     pub(super) fn deed(&self) -> Deed {
-        Deed::Step { actor: self.actor.clone(), action: self.action.clone() }
+        Deed::Step {
+            actor: self.actor.clone(),
+            action: self.action.clone(),
+        }
     }
 }
 
@@ -45,7 +51,12 @@ pub(super) enum Deed {
 }
 
 impl World {
-    pub(super) fn run(&mut self, milliseconds: u32, deeds: &[Deed], observer: &mut impl Observer) -> Result<(), Fault> {
+    pub(super) fn run(
+        &mut self,
+        milliseconds: u32,
+        deeds: &[Deed],
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
         self.begin_tick(milliseconds);
         deeds.iter().try_for_each(|deed| match deed {
             Deed::Spawn(spawn) => self.spawn(spawn, observer),
@@ -110,7 +121,11 @@ pub(super) struct Link<T> {
 
 impl<T> Default for Link<T> {
     fn default() -> Self {
-        Self { unacknowledged: VecDeque::new(), first: 0, received: 0 }
+        Self {
+            unacknowledged: VecDeque::new(),
+            first: 0,
+            received: 0,
+        }
     }
 }
 
@@ -126,22 +141,42 @@ impl<T: Clone> Link<T> {
 
     /// With the oldest unacknowledged items. Also gives the first that did not fit.
     pub fn packet(&self) -> (Packet<T>, Option<&T>) {
-        let items = self.unacknowledged.iter().take(ITEMS_PER_PACKET).cloned().collect();
-        (Packet { first: self.first, items, ..self.heartbeat() }, self.unacknowledged.get(ITEMS_PER_PACKET))
+        let items = self
+            .unacknowledged
+            .iter()
+            .take(ITEMS_PER_PACKET)
+            .cloned()
+            .collect();
+        (
+            Packet {
+                first: self.first,
+                items,
+                ..self.heartbeat()
+            },
+            self.unacknowledged.get(ITEMS_PER_PACKET),
+        )
     }
 
     /// With no items, so it counts only for a receiver that has them all.
     pub fn heartbeat(&self) -> Packet<T> {
-        Packet { received: self.received, first: self.count(), items: Vec::new(), ticks: 0 }
+        Packet {
+            received: self.received,
+            first: self.count(),
+            items: Vec::new(),
+            ticks: 0,
+        }
     }
 
     /// The packet's new items with their numbers (sync.duplicates), or nothing if earlier ones are still missing.
     pub fn accept<U>(&mut self, packet: Packet<U>) -> Option<Vec<(u32, U)>> {
         let acknowledged = packet.received.clamp(self.first, self.count());
-        self.unacknowledged.drain(..(acknowledged - self.first) as usize);
+        self.unacknowledged
+            .drain(..(acknowledged - self.first) as usize);
         self.first = acknowledged;
         let known = self.received.checked_sub(packet.first)?;
-        let new: Vec<_> = (self.received..).zip(packet.items.into_iter().skip(known as usize)).collect();
+        let new: Vec<_> = (self.received..)
+            .zip(packet.items.into_iter().skip(known as usize))
+            .collect();
         self.received += new.len() as u32;
         Some(new)
     }

@@ -78,7 +78,10 @@ pub struct Smoothing {
 
 impl Default for Smoothing {
     fn default() -> Self {
-        Self { rate: 50.0, snap: 500.0 }
+        Self {
+            rate: 50.0,
+            snap: 500.0,
+        }
     }
 }
 
@@ -86,7 +89,11 @@ impl Smoothing {
     /// sync.smooth and sync.snap
     fn follow(self, shown: Vec3, target: Vec3, seconds: f32) -> Vec3 {
         let gap = target - shown;
-        if gap.length() > self.snap { target } else { shown + gap * (1.0 - (-self.rate * seconds).exp2()) }
+        if gap.length() > self.snap {
+            target
+        } else {
+            shown + gap * (1.0 - (-self.rate * seconds).exp2())
+        }
     }
 }
 
@@ -128,7 +135,11 @@ pub enum Error {
     Snapshot(#[from] SnapshotError),
 }
 
-fn find<'m, T>(map: &'m mut BTreeMap<Name, T>, what: &'static str, name: &str) -> Result<&'m mut T, UnknownName> {
+fn find<'m, T>(
+    map: &'m mut BTreeMap<Name, T>,
+    what: &'static str,
+    name: &str,
+) -> Result<&'m mut T, UnknownName> {
     if !map.contains_key(name) {
         return Err(UnknownName::among(what, name, map.keys()));
     }

@@ -36,11 +36,21 @@ impl Replica {
         audience.news(None, &News::WorldAdded { world: &name });
         let (empty, actors) = (World::new(pack, Settings::default()), BTreeMap::new());
         let (confirmed, cues) = (empty.clone(), Cues::default());
-        Self { name, confirmed, confirmed_ticks: 0, predicted: empty, is_stale: true, actors, cues }
+        Self {
+            name,
+            confirmed,
+            confirmed_ticks: 0,
+            predicted: empty,
+            is_stale: true,
+            actors,
+            cues,
+        }
     }
 
     pub fn close(self, audience: &mut impl Audience) {
-        self.actors.keys().for_each(|actor| audience.record(Some(actor), &Record::Despawn));
+        self.actors
+            .keys()
+            .for_each(|actor| audience.record(Some(actor), &Record::Despawn));
         audience.news(None, &News::WorldRemoved { world: &self.name });
     }
 
@@ -54,16 +64,24 @@ impl Replica {
         // sync.late-join: the tick of its first snapshot is already past, and is not played.
         if std::mem::replace(&mut self.confirmed_ticks, tick + 1) > 0 {
             let deeds = frame.as_ref().map_or(&[][..], |frame| &frame.deeds);
-            self.confirmed.run(milliseconds, deeds, &mut self.cues.filter(true, audience))?;
+            self.confirmed
+                .run(milliseconds, deeds, &mut self.cues.filter(true, audience))?;
         }
-        let Some(Frame { snapshot, tags, .. }) = frame else { return Ok(()) };
+        let Some(Frame { snapshot, tags, .. }) = frame else {
+            return Ok(());
+        };
         self.is_stale = true;
         if let Some(text) = snapshot {
-            let bytes = BASE64_STANDARD.decode(&*text).map_err(|_| SnapshotError::Damaged)?;
+            let bytes = BASE64_STANDARD
+                .decode(&*text)
+                .map_err(|_| SnapshotError::Damaged)?;
             self.confirmed = World::from_snapshot(self.confirmed.pack().clone(), &bytes)?;
         }
         // sync.notices
-        for (actor, _) in self.actors.extract_if(.., |actor, _| !self.confirmed.contains(actor)) {
+        for (actor, _) in self
+            .actors
+            .extract_if(.., |actor, _| !self.confirmed.contains(actor))
+        {
             self.cues.forget(&actor);
             audience.record(Some(&actor), &Record::Despawn);
         }
@@ -87,13 +105,19 @@ impl Replica {
     ) -> Result<(), Error> {
         let (now, from) = (lengths.len() as u32 - 1, self.confirmed_ticks);
         let is_own = |input: &&Input| {
-            self.actors.get(&input.actor).is_some_and(|shown| shown.tags.controller.as_ref() == Some(peer))
+            self.actors
+                .get(&input.actor)
+                .is_some_and(|shown| shown.tags.controller.as_ref() == Some(peer))
                 && input.is_playable(|actor| self.confirmed.contains(actor))
         };
         // sync.predict. One that the authority did not have in time will be applied as soon as it does.
         let own = inputs.iter().map(|(_, input)| input).filter(is_own);
-        let due =
-            |tick| -> Vec<Deed> { own.clone().filter(|input| input.tick.max(from) == tick).map(Input::deed).collect() };
+        let due = |tick| -> Vec<Deed> {
+            own.clone()
+                .filter(|input| input.tick.max(from) == tick)
+                .map(Input::deed)
+                .collect()
+        };
 
         let is_replayed = std::mem::take(&mut self.is_stale);
         if is_replayed {
@@ -101,11 +125,21 @@ impl Replica {
             let mistaken = std::mem::replace(&mut self.predicted, self.confirmed.clone());
             self.cues.predicted = self.cues.confirmed.clone();
             for tick in from..now {
-                self.predicted.run(lengths[tick as usize], &due(tick), &mut self.cues.filter(false, audience))?;
+                self.predicted.run(
+                    lengths[tick as usize],
+                    &due(tick),
+                    &mut self.cues.filter(false, audience),
+                )?;
             }
-            self.predicted.differing_from(&mistaken).for_each(|actor| audience.news(Some(actor), &News::Correction));
+            self.predicted
+                .differing_from(&mistaken)
+                .for_each(|actor| audience.news(Some(actor), &News::Correction));
         }
-        self.predicted.run(lengths[now as usize], &due(now), &mut self.cues.filter(false, audience))?;
+        self.predicted.run(
+            lengths[now as usize],
+            &due(now),
+            &mut self.cues.filter(false, audience),
+        )?;
         if is_replayed {
             self.cues.doubt(now);
         }
@@ -123,7 +157,15 @@ impl Replica {
 
     pub fn show(&mut self, observer: &mut impl Observer) -> BTreeMap<Name, Figure> {
         self.predicted.report(observer);
-        let figure = |shown: &Shown| Some(Figure { shown: shown.at?, vars: shown.tags.vars.clone() });
-        self.actors.iter().filter_map(|(actor, shown)| Some((actor.clone(), figure(shown)?))).collect()
+        let figure = |shown: &Shown| {
+            Some(Figure {
+                shown: shown.at?,
+                vars: shown.tags.vars.clone(),
+            })
+        };
+        self.actors
+            .iter()
+            .filter_map(|(actor, shown)| Some((actor.clone(), figure(shown)?)))
+            .collect()
     }
 }

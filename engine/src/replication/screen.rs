@@ -11,7 +11,10 @@ pub(super) struct Screen(BTreeMap<String, BTreeSet<String>>);
 
 impl Screen {
     pub fn facing<'a, A>(&'a mut self, audience: &'a mut A) -> Showing<'a, A> {
-        Showing { screen: self, audience }
+        Showing {
+            screen: self,
+            audience,
+        }
     }
 }
 
@@ -25,12 +28,15 @@ impl<A: Audience> Observer for Showing<'_, A> {
     fn record(&mut self, actor: Option<&str>, record: &Record) {
         let (running, name) = (&mut self.screen.0, actor.unwrap_or_default());
         match *record {
-            Record::Effect { file, .. } => _ = running.entry(name.into()).or_default().insert(file.into()),
+            Record::Effect { file, .. } => {
+                _ = running.entry(name.into()).or_default().insert(file.into())
+            }
             Record::EffectEnd { file } => _ = running.get_mut(name).map(|files| files.remove(file)),
             Record::Despawn => {
                 for owner in [name, &format!("{name}.horse")] {
                     for file in &running.remove(owner).unwrap_or_default() {
-                        self.audience.record(Some(owner), &Record::EffectEnd { file });
+                        self.audience
+                            .record(Some(owner), &Record::EffectEnd { file });
                     }
                 }
             }

@@ -30,7 +30,10 @@ pub struct Folder(pub PathBuf);
 
 impl Folder {
     fn refuse_escape(&self, path: &Path) -> io::Result<()> {
-        match path.canonicalize()?.starts_with(self.0.join(".").canonicalize()?) {
+        match path
+            .canonicalize()?
+            .starts_with(self.0.join(".").canonicalize()?)
+        {
             true => Ok(()),
             false => Err(io::Error::other(format!(
                 "{} is a link that leads out of {}; put a copy there instead",
@@ -51,7 +54,10 @@ impl Files for Folder {
             let entry = entry?;
             let kind = entry.file_type()?;
             let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
-            Ok(Listed { name: entry.file_name().into(), is_folder })
+            Ok(Listed {
+                name: entry.file_name().into(),
+                is_folder,
+            })
         };
         fs::read_dir(folder)?.map(listed).collect()
     }
@@ -68,10 +74,15 @@ impl Files for Folder {
             return Err(io::Error::other("not a regular file"));
         }
         if metadata.len() > limit {
-            return Err(io::Error::other(format!("larger than the limit of {} MiB", limit >> 20)));
+            return Err(io::Error::other(format!(
+                "larger than the limit of {} MiB",
+                limit >> 20
+            )));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+        fs::File::open(path)?
+            .take(metadata.len())
+            .read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -37,7 +37,10 @@ struct Listing {
 
 impl Index {
     pub fn new(files: Box<dyn Files>) -> Self {
-        Self { files, top: Node::default() }
+        Self {
+            files,
+            top: Node::default(),
+        }
     }
 
     fn listing<'a>(&self, node: &'a Node) -> Result<&'a Listing, ResourceError> {
@@ -47,9 +50,18 @@ impl Index {
             entries.sort_by(|a, b| a.name.cmp(&b.name));
             let mut listing = Listing::default();
             for entry in entries {
-                let (name, path) = (entry.name.to_string_lossy().to_ascii_lowercase(), node.path.join(&entry.name));
+                let (name, path) = (
+                    entry.name.to_string_lossy().to_ascii_lowercase(),
+                    node.path.join(&entry.name),
+                );
                 if entry.is_folder {
-                    listing.folders.push((name, Node { path, ..Node::default() }));
+                    listing.folders.push((
+                        name,
+                        Node {
+                            path,
+                            ..Node::default()
+                        },
+                    ));
                 } else {
                     listing.has_clips |= name.ends_with(".gr2");
                     listing.files.entry(name).or_insert(path);
@@ -58,7 +70,10 @@ impl Index {
             listing.folders.sort_by(|a, b| a.0.cmp(&b.0));
             Ok(listing)
         };
-        node.listing.get_or_init(list).as_ref().map_err(Clone::clone)
+        node.listing
+            .get_or_init(list)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The listings of a normalised path's folder under each root, in the order of the search, and its file name.
@@ -76,24 +91,40 @@ impl Index {
         }
         let top = self.listing(&self.top)?;
         let roots = top.folders.iter().map(|(_, node)| self.listing(node));
-        let mut listings: Vec<_> = [Ok(top)].into_iter().chain(roots).collect::<Result<_, _>>()?;
+        let mut listings: Vec<_> = [Ok(top)]
+            .into_iter()
+            .chain(roots)
+            .collect::<Result<_, _>>()?;
         for part in parts {
             let matches = listings.into_iter().flat_map(|listing| {
-                let first = listing.folders.partition_point(|(name, _)| name.as_str() < part);
-                listing.folders[first..].iter().take_while(move |(name, _)| name == part)
+                let first = listing
+                    .folders
+                    .partition_point(|(name, _)| name.as_str() < part);
+                listing.folders[first..]
+                    .iter()
+                    .take_while(move |(name, _)| name == part)
             });
-            listings = matches.map(|(_, node)| self.listing(node)).collect::<Result<_, _>>()?;
+            listings = matches
+                .map(|(_, node)| self.listing(node))
+                .collect::<Result<_, _>>()?;
         }
         Ok((listings, name))
     }
 
     pub fn find(&self, path: &str) -> Result<Option<&Path>, ResourceError> {
         let (listings, name) = self.folders_of(path)?;
-        Ok(listings.into_iter().find_map(|listing| listing.files.get(name)).map(PathBuf::as_path))
+        Ok(listings
+            .into_iter()
+            .find_map(|listing| listing.files.get(name))
+            .map(PathBuf::as_path))
     }
 
     pub fn has_clips_beside(&self, path: &str) -> Result<bool, ResourceError> {
-        Ok(self.folders_of(path)?.0.iter().any(|listing| listing.has_clips))
+        Ok(self
+            .folders_of(path)?
+            .0
+            .iter()
+            .any(|listing| listing.has_clips))
     }
 
     /// Every file of the pack, sorted.
@@ -102,7 +133,11 @@ impl Index {
         while let Some(node) = pending.pop() {
             if node.path.components().count() > MAX_DEPTH {
                 let cause = format!("folders are nested deeper than the limit of {MAX_DEPTH}");
-                return Err(ResourceError::new(self.files.locate(&node.path), None, cause));
+                return Err(ResourceError::new(
+                    self.files.locate(&node.path),
+                    None,
+                    cause,
+                ));
             }
             let listing = self.listing(node)?;
             files.extend(listing.files.values().map(PathBuf::as_path));

@@ -37,7 +37,10 @@ impl Pack {
         Ok(match seconds {
             Some(seconds) => seconds.map_or(Length::Missing, Length::Clip),
             None => {
-                self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner).insert(data.file.clone());
+                self.stand_ins
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(data.file.clone());
                 Length::StandIn(data.duration)
             }
         })
@@ -50,7 +53,9 @@ impl Pack {
         };
         let source = self.read_file(file, gr2::MAX_FILE_BYTES as u64)?;
         gr2::duration(&source.bytes).map(Some).map_err(|error| {
-            let cause = format!("{error}; list its length in the pack's clips.yaml, as `\"{clip}\": SECONDS`");
+            let cause = format!(
+                "{error}; list its length in the pack's clips.yaml, as `\"{clip}\": SECONDS`"
+            );
             ResourceError::new(source.path, None, cause)
         })
     }
@@ -62,6 +67,11 @@ impl Pack {
 
     /// The motion files whose `MotionDuration` has stood in for a clip so far.
     pub fn stand_ins(&self) -> Vec<Arc<str>> {
-        self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.stand_ins
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .cloned()
+            .collect()
     }
 }

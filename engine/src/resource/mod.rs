@@ -30,7 +30,9 @@ pub use mss::{parse_sounds, sound_script_of};
 pub use npclist::FILE as NPC_LIST;
 pub use pack::{ClipList, Loaded, MotionLookup, Pack, SCRIPT, Script, Source};
 pub(crate) use race::Outline;
-pub use race::{Dropped, Origin, Race, RaceSummary, Variant, VariantSummary, WhyDropped, pick_chances};
+pub use race::{
+    Dropped, Origin, Race, RaceSummary, Variant, VariantSummary, WhyDropped, pick_chances,
+};
 pub use registry::RaceLookup;
 
 use crate::{Branch, Branches, Mistake, Mistakes};
@@ -46,7 +48,11 @@ pub struct ResourceError {
 
 impl ResourceError {
     fn new(file: impl Into<PathBuf>, line: Option<u32>, cause: impl fmt::Display) -> Self {
-        Self { file: file.into(), line, cause: cause.to_string() }
+        Self {
+            file: file.into(),
+            line,
+            cause: cause.to_string(),
+        }
     }
 }
 
@@ -63,7 +69,11 @@ pub struct Failure {
 
 impl Failure {
     fn rejected(offset: usize, cause: impl Into<String>) -> Self {
-        Self { offset, cause: cause.into(), undefined: false }
+        Self {
+            offset,
+            cause: cause.into(),
+            undefined: false,
+        }
     }
 
     fn undefined(offset: usize, cause: impl Into<String>) -> Self {
@@ -71,7 +81,10 @@ impl Failure {
     }
 
     fn into_undefined(self) -> Self {
-        Self { undefined: true, ..self }
+        Self {
+            undefined: true,
+            ..self
+        }
     }
 }
 
@@ -91,7 +104,10 @@ struct Reading {
 
 impl Reading {
     fn new(mistakes: Mistakes) -> Self {
-        Self { mistakes, ..Self::default() }
+        Self {
+            mistakes,
+            ..Self::default()
+        }
     }
 
     fn makes(&self, mistake: Mistake) -> bool {

@@ -40,8 +40,13 @@ pub struct MotionData {
 impl MotionData {
     /// Whether an actor with this data is attacking.
     pub fn is_attack(&self) -> bool {
-        self.attack.as_ref().is_some_and(|attack| matches!(attack.motion_type, 1 | 2))
-            || self.events.iter().any(|event| event.kind() == EventKind::Splash)
+        self.attack
+            .as_ref()
+            .is_some_and(|attack| matches!(attack.motion_type, 1 | 2))
+            || self
+                .events
+                .iter()
+                .any(|event| event.kind() == EventKind::Splash)
     }
 }
 
@@ -121,7 +126,11 @@ impl Event {
 
     pub(crate) fn frame_branch(&self) -> Branch {
         let is_nearest = (self.time * 60.0).round() as i32 == self.frame;
-        branch!(if is_nearest { "event.frame:nearest" } else { "event.frame:truncated" })
+        branch!(if is_nearest {
+            "event.frame:nearest"
+        } else {
+            "event.frame:truncated"
+        })
     }
 }
 
@@ -136,7 +145,13 @@ impl Serialize for Event {
             #[serde(flatten)]
             effect: &'a EventEffect,
         }
-        Spelling { kind: self.kind(), time: self.time, frame: self.frame, effect: &self.effect }.serialize(serializer)
+        Spelling {
+            kind: self.kind(),
+            time: self.time,
+            frame: self.frame,
+            effect: &self.effect,
+        }
+        .serialize(serializer)
     }
 }
 

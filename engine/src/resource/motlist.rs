@@ -23,15 +23,27 @@ pub struct Row<'a> {
 
 pub fn rows(source: &[u8]) -> impl Iterator<Item = Row<'_>> {
     let empty = BStr::new("");
-    let mut row = Row { offset: 0, fields: 0, motion_type: empty, motion: None, file: empty, weight: 0 };
+    let mut row = Row {
+        offset: 0,
+        fields: 0,
+        motion_type: empty,
+        motion: None,
+        file: empty,
+        weight: 0,
+    };
     text::lines(source).map(move |line| {
-        let mut fields = line.fields_with(|character| character.is_ascii_whitespace() || character == '\x0B');
+        let mut fields =
+            line.fields_with(|character| character.is_ascii_whitespace() || character == '\x0B');
         let [mode, motion_type, file, weight] = std::array::from_fn(|_| fields.next());
-        let weight = weight.map(text::integer_prefix).filter(|&(_, length)| length > 0);
+        let weight = weight
+            .map(text::integer_prefix)
+            .filter(|&(_, length)| length > 0);
         row.offset = source.offset(line);
-        row.fields = [mode, motion_type, file].iter().flatten().count() + usize::from(weight.is_some());
+        row.fields =
+            [mode, motion_type, file].iter().flatten().count() + usize::from(weight.is_some());
         row.motion_type = motion_type.map_or(row.motion_type, BStr::new);
-        row.motion = (0..=2).find_map(|cut| motion_of(&row.motion_type[..row.motion_type.len().checked_sub(cut)?]));
+        row.motion = (0..=2)
+            .find_map(|cut| motion_of(&row.motion_type[..row.motion_type.len().checked_sub(cut)?]));
         row.file = file.map_or(row.file, BStr::new);
         row.weight = weight.map_or(row.weight, |(weight, _)| weight);
         row
@@ -40,11 +52,12 @@ pub fn rows(source: &[u8]) -> impl Iterator<Item = Row<'_>> {
 
 /// The table of motlist.types.
 fn motion_of(motion_type: &[u8]) -> Option<Motion> {
-    let numbered =
-        |prefix: &str, digits: std::ops::RangeInclusive<u8>| match motion_type.strip_prefix(prefix.as_bytes())? {
-            &[digit] if digits.contains(&digit) => Some(u16::from(digit - b'0')),
-            _ => None,
-        };
+    let numbered = |prefix: &str, digits: std::ops::RangeInclusive<u8>| match motion_type
+        .strip_prefix(prefix.as_bytes())?
+    {
+        &[digit] if digits.contains(&digit) => Some(u16::from(digit - b'0')),
+        _ => None,
+    };
     Some(match motion_type {
         b"SPAWN" => Motion::SPAWN,
         b"STOP" => Motion::STOP,
@@ -97,10 +110,26 @@ impl Reading {
             }
         }
         let has_spawn = listed.iter().any(|(_, row)| row.motion_type == "SPAWN");
-        let last_damage = listed.iter().rfind(|(motion, _)| *motion == Motion::DAMAGE).filter(|_| !has_spawn);
-        rule!(self, if last_damage.is_some() { "motlist.spawn" } else { "motlist.spawn:declined" });
+        let last_damage = listed
+            .iter()
+            .rfind(|(motion, _)| *motion == Motion::DAMAGE)
+            .filter(|_| !has_spawn);
+        rule!(
+            self,
+            if last_damage.is_some() {
+                "motlist.spawn"
+            } else {
+                "motlist.spawn:declined"
+            }
+        );
         if let Some(&(_, row)) = last_damage.filter(|_| !self.makes(Mistake::NoSpawnFallback)) {
-            listed.push((Motion::SPAWN, Row { weight: last_weight, ..row }));
+            listed.push((
+                Motion::SPAWN,
+                Row {
+                    weight: last_weight,
+                    ..row
+                },
+            ));
         }
         listed
     }

@@ -31,13 +31,23 @@ impl NpcList {
         let (mut list, index) = (Self::default(), text::LineIndex::new(source));
         for line in text::lines(source) {
             let mut fields = line.split_str("\t").map(<[u8]>::trim_ascii);
-            let (Some(number), Some(name)) = (fields.next(), fields.next().map(text::decode)) else { continue };
+            let (Some(number), Some(name)) = (fields.next(), fields.next().map(text::decode))
+            else {
+                continue;
+            };
             match (text::integer_prefix(number).0, fields.next()) {
-                (0, Some(folder)) => _ = list.folders.entry(name).or_insert_with(|| text::decode(folder)),
+                (0, Some(folder)) => {
+                    _ = list
+                        .folders
+                        .entry(name)
+                        .or_insert_with(|| text::decode(folder))
+                }
                 (0, None) => {}
                 (race, _) => {
                     list.names.entry(race.cast_unsigned()).or_insert(name);
-                    list.lines.entry(race.cast_unsigned()).or_insert(index.line_at(source.offset(line)));
+                    list.lines
+                        .entry(race.cast_unsigned())
+                        .or_insert(index.line_at(source.offset(line)));
                 }
             }
         }
@@ -45,14 +55,24 @@ impl NpcList {
     }
 
     pub fn candidates(&self, race: u32) -> Vec<Candidate> {
-        let Some(name) = self.names.get(&race) else { return Vec::new() };
+        let Some(name) = self.names.get(&race) else {
+            return Vec::new();
+        };
         if let Some(folder) = name.strip_prefix('#').map(normalise) {
-            return vec![Candidate { model: format!("{folder}shape.msm"), folder, is_own_folder: true }];
+            return vec![Candidate {
+                model: format!("{folder}shape.msm"),
+                folder,
+                is_own_folder: true,
+            }];
         }
         let folder = self.folders.get(name).unwrap_or(name);
         let candidate = |group| {
             let folder = normalise(&format!("d:/ymir work/{group}/{folder}/"));
-            Candidate { model: normalise(&format!("{folder}{name}.msm")), folder, is_own_folder: false }
+            Candidate {
+                model: normalise(&format!("{folder}{name}.msm")),
+                folder,
+                is_own_folder: false,
+            }
         };
         groups(race).map(candidate).into()
     }

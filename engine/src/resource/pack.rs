@@ -59,14 +59,21 @@ pub struct Source {
 
 impl Source {
     /// Tells a file that the client rejects (the inner error) from one on which it is undefined (the outer).
-    pub(super) fn judge<T>(&self, read: Result<T, Failure>) -> Result<Result<T, ResourceError>, ResourceError> {
+    pub(super) fn judge<T>(
+        &self,
+        read: Result<T, Failure>,
+    ) -> Result<Result<T, ResourceError>, ResourceError> {
         let failure = match read {
             Ok(value) => return Ok(Ok(value)),
             Err(failure) => failure,
         };
         let line = text::LineIndex::new(&self.bytes).line_at(failure.offset);
         let error = ResourceError::new(&self.path, Some(line), &failure);
-        if failure.undefined { Err(error) } else { Ok(Err(error)) }
+        if failure.undefined {
+            Err(error)
+        } else {
+            Ok(Err(error))
+        }
     }
 }
 
@@ -101,7 +108,10 @@ impl Pack {
     /// The pack as if it had no script, so that the other races load where that cannot be evaluated.
     #[must_use]
     pub fn without_script(self) -> Self {
-        Self { script: OnceLock::from(Ok(Script::default())), ..self }
+        Self {
+            script: OnceLock::from(Ok(Script::default())),
+            ..self
+        }
     }
 
     pub fn files(&self) -> &dyn Files {
@@ -120,7 +130,9 @@ impl Pack {
             let own = normalise(&file.to_string_lossy());
             if own.ends_with(ending) {
                 let under_root = own.split_once('/').map_or("", |(_, rest)| rest);
-                let usual = [&*own, under_root].into_iter().find(|path| path.starts_with("ymir work/"));
+                let usual = [&*own, under_root]
+                    .into_iter()
+                    .find(|path| path.starts_with("ymir work/"));
                 // A file that an earlier root hides can only be named from the pack's own folder.
                 paths.push(match usual {
                     Some(usual) if self.find(usual)? == Some(file) => format!("d:/{usual}"),
@@ -146,11 +158,16 @@ impl Pack {
 
     /// The text resource that a resource path names, if it is there.
     pub fn read(&self, path: &str) -> Result<Option<Source>, ResourceError> {
-        self.find(path)?.map(|file| self.read_file(file, MAX_TEXT_BYTES)).transpose()
+        self.find(path)?
+            .map(|file| self.read_file(file, MAX_TEXT_BYTES))
+            .transpose()
     }
 
     pub fn script(&self) -> Result<&Script, ResourceError> {
-        self.script.get_or_init(|| self.evaluate_script()).as_ref().map_err(Clone::clone)
+        self.script
+            .get_or_init(|| self.evaluate_script())
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The script, if anything has needed it yet.
@@ -161,11 +178,17 @@ impl Pack {
     fn evaluate_script(&self) -> Result<Script, ResourceError> {
         let consulted = RefCell::new(vec![SCRIPT.to_owned()]);
         let Some(file) = self.find(SCRIPT)? else {
-            return Ok(Script { consulted: consulted.take(), ..Script::default() });
+            return Ok(Script {
+                consulted: consulted.take(),
+                ..Script::default()
+            });
         };
         let read = |file| {
             let Source { path, bytes } = self.read_file(file, MAX_TEXT_BYTES)?;
-            Ok(script::Source { path: path.to_string_lossy().into(), bytes })
+            Ok(script::Source {
+                path: path.to_string_lossy().into(),
+                bytes,
+            })
         };
         let folder = file.parent().unwrap_or(Path::new("")).to_string_lossy();
         let unreadable = RefCell::new(None);
@@ -177,19 +200,38 @@ impl Pack {
         };
         let evaluated = script::evaluate(read(file)?, &sibling, &self.defines);
         unreadable.take().map_or(Ok(()), Err)?;
-        let script = evaluated.map_err(|error| ResourceError::new(&*error.file, Some(error.line), error.cause))?;
+        let script = evaluated
+            .map_err(|error| ResourceError::new(&*error.file, Some(error.line), error.cause))?;
         let races = registry::calls_by_race(script.calls);
-        Ok(Script { races, assumed_false: script.assumed_false, consulted: consulted.take() })
+        Ok(Script {
+            races,
+            assumed_false: script.assumed_false,
+            consulted: consulted.take(),
+        })
     }
 
     pub(super) fn npc_list(&self) -> Result<&NpcList, ResourceError> {
-        let read = || Ok(self.read(npclist::FILE)?.map(|source| NpcList::parse(&source.bytes)).unwrap_or_default());
-        self.npc_list.get_or_init(read).as_ref().map_err(Clone::clone)
+        let read = || {
+            Ok(self
+                .read(npclist::FILE)?
+                .map(|source| NpcList::parse(&source.bytes))
+                .unwrap_or_default())
+        };
+        self.npc_list
+            .get_or_init(read)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The races that the script creates or `npclist.txt` names. Not all of them need load.
     pub fn race_numbers(&self) -> Result<BTreeSet<u32>, ResourceError> {
-        Ok(self.script()?.races.keys().chain(self.npc_list()?.names.keys()).copied().collect())
+        Ok(self
+            .script()?
+            .races
+            .keys()
+            .chain(self.npc_list()?.names.keys())
+            .copied()
+            .collect())
     }
 
     /// The line of `npclist.txt` that names a race.
@@ -209,25 +251,44 @@ impl Pack {
     }
 
     /// An .msa with its sound script.
-    pub fn motion(&self, path: &str, mistakes: Mistakes) -> Result<Arc<MotionLookup>, ResourceError> {
+    pub fn motion(
+        &self,
+        path: &str,
+        mistakes: Mistakes,
+    ) -> Result<Arc<MotionLookup>, ResourceError> {
         let (path, mistakes) = (normalise(path), mistakes.while_loading());
         let load = || {
             let mut reading = Reading::new(mistakes);
             let outcome = self.load_motion(&path, &mut reading)?;
-            Ok(Arc::new(MotionLookup { outcome, loaded_by: reading.branches }))
+            Ok(Arc::new(MotionLookup {
+                outcome,
+                loaded_by: reading.branches,
+            }))
         };
-        self.motions.cell((path.clone(), mistakes)).get_or_init(load).clone()
+        self.motions
+            .cell((path.clone(), mistakes))
+            .get_or_init(load)
+            .clone()
     }
 
     fn load_motion(&self, path: &str, reading: &mut Reading) -> Result<Loaded, ResourceError> {
-        let Some(source) = self.read(path)? else { return Ok(Loaded::Absent) };
+        let Some(source) = self.read(path)? else {
+            return Ok(Loaded::Absent);
+        };
         let mut data = match source.judge(reading.msa(&source.bytes))? {
             Ok(data) => data,
             Err(error) => return Ok(Loaded::Rejected(error)),
         };
         if let Some(source) = self.read(&sound_script_of(path))? {
             let sounds = source.judge(reading.mss(&source.bytes))?;
-            rule!(reading, if sounds.is_ok() { "mss.file:read" } else { "mss.file:incomplete" });
+            rule!(
+                reading,
+                if sounds.is_ok() {
+                    "mss.file:read"
+                } else {
+                    "mss.file:incomplete"
+                }
+            );
             data.sounds = sounds.unwrap_or_default();
         }
         (data.file, data.loaded_by) = (path.into(), reading.branches);
@@ -248,6 +309,11 @@ impl<K, T> Default for Cache<K, T> {
 
 impl<K: Eq + Hash, T> Cache<K, T> {
     fn cell(&self, key: K) -> Cell<T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone()
     }
 }

@@ -56,21 +56,53 @@ pub(crate) struct Outline {
 
 impl Outline {
     fn of(data: &MotionData) -> Self {
-        let samples = data.attack.iter().flat_map(|attack| &attack.windows).flat_map(|window| &window.samples);
-        let sweep = samples.map(|sample| (sample.time, sample.time)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        Self { is_attack: data.is_attack(), has_loop_data: data.looping.is_some(), sweep }
+        let samples = data
+            .attack
+            .iter()
+            .flat_map(|attack| &attack.windows)
+            .flat_map(|window| &window.samples);
+        let sweep = samples
+            .map(|sample| (sample.time, sample.time))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        Self {
+            is_attack: data.is_attack(),
+            has_loop_data: data.looping.is_some(),
+            sweep,
+        }
     }
 }
 
 impl Variant {
-    pub(super) fn new(key: Key, weight: u8, data: Arc<MotionData>, origin: Origin, weighed_by: Branches) -> Self {
-        let mut cues: Vec<_> =
-            data.events.iter().map(|event| event.frame).chain(data.sounds.iter().map(|sound| sound.frame)).collect();
+    pub(super) fn new(
+        key: Key,
+        weight: u8,
+        data: Arc<MotionData>,
+        origin: Origin,
+        weighed_by: Branches,
+    ) -> Self {
+        let mut cues: Vec<_> = data
+            .events
+            .iter()
+            .map(|event| event.frame)
+            .chain(data.sounds.iter().map(|sound| sound.frame))
+            .collect();
         cues.sort_unstable();
         cues.dedup();
         let aiming = [EventKind::Fly, EventKind::Warp, EventKind::TargetEffect];
-        let aims = data.events.iter().any(|event| aiming.contains(&event.kind()));
-        Self { key, weight, outline: Outline::of(&data), aims, cues, data, origin, weighed_by }
+        let aims = data
+            .events
+            .iter()
+            .any(|event| aiming.contains(&event.kind()));
+        Self {
+            key,
+            weight,
+            outline: Outline::of(&data),
+            aims,
+            cues,
+            data,
+            origin,
+            weighed_by,
+        }
     }
 }
 
@@ -126,7 +158,10 @@ impl Race {
     /// The slot that a request in this mode uses (key.own, key.parent). Empty where the lookup fails.
     pub fn resolve(&self, key: Key) -> &[Variant] {
         match self.slot(key) {
-            [] if self.modes.contains(&key.mode) => self.slot(Key { mode: key.mode.parent(), ..key }),
+            [] if self.modes.contains(&key.mode) => self.slot(Key {
+                mode: key.mode.parent(),
+                ..key
+            }),
             own => own,
         }
     }
@@ -141,11 +176,19 @@ impl Race {
             model: &self.model.base_model,
             motion_list: &self.model.motion_list,
             modes: &self.modes,
-            normal_attacks: self.normal_attacks.iter().map(|(&mode, &motion)| NormalAttack { mode, motion }).collect(),
+            normal_attacks: self
+                .normal_attacks
+                .iter()
+                .map(|(&mode, &motion)| NormalAttack { mode, motion })
+                .collect(),
             combos: self
                 .combos
                 .iter()
-                .map(|(&(mode, combo_type), motions)| Combo { mode, combo_type, motions })
+                .map(|(&(mode, combo_type), motions)| Combo {
+                    mode,
+                    combo_type,
+                    motions,
+                })
                 .collect(),
             defending: &self.model.defending,
         }

@@ -29,15 +29,22 @@ pub(super) fn calls_by_race(calls: Vec<Registration>) -> BTreeMap<u32, Vec<Regis
     let mut races: BTreeMap<u32, Vec<Registration>> = BTreeMap::new();
     let (mut selected, mut prefix) = (None, String::new());
     for mut registration in calls {
-        let whole =
-            |file: &str| if file.starts_with('.') { normalise(file) } else { normalise(&(prefix.clone() + file)) };
+        let whole = |file: &str| {
+            if file.starts_with('.') {
+                normalise(file)
+            } else {
+                normalise(&(prefix.clone() + file))
+            }
+        };
         match &mut registration.call {
             &mut Call::CreateRace(race) => _ = races.entry(race as u32).or_default(),
             &mut Call::SelectRace(race) => selected = Some(race as u32),
             Call::SetPathName(path) => prefix = std::mem::take(path),
             call => {
                 match call {
-                    Call::LoadRaceData(file) | Call::RegisterMotionData { file, .. } => *file = whole(file),
+                    Call::LoadRaceData(file) | Call::RegisterMotionData { file, .. } => {
+                        *file = whole(file)
+                    }
                     Call::LoadLocalRaceData(file) => *file = normalise(file),
                     _ => {}
                 }
@@ -59,10 +66,22 @@ pub(super) struct Registry<'p> {
 }
 
 impl<'p> Registry<'p> {
-    pub fn load(pack: &'p Pack, number: u32, mistakes: Mistakes) -> Result<RaceLookup, ResourceError> {
-        let race = Race { number, ..Race::default() };
-        let mut registry =
-            Self { pack, reading: Reading::new(mistakes), race, slots: BTreeMap::new(), consulted: Vec::new() };
+    pub fn load(
+        pack: &'p Pack,
+        number: u32,
+        mistakes: Mistakes,
+    ) -> Result<RaceLookup, ResourceError> {
+        let race = Race {
+            number,
+            ..Race::default()
+        };
+        let mut registry = Self {
+            pack,
+            reading: Reading::new(mistakes),
+            race,
+            slots: BTreeMap::new(),
+            consulted: Vec::new(),
+        };
         let found = match pack.script()?.races.get(&number) {
             Some(calls) => registry.follow_script(calls).map(|()| true)?,
             None => registry.search(number)?,
@@ -71,26 +90,50 @@ impl<'p> Registry<'p> {
     }
 
     fn finish(self, found: bool) -> RaceLookup {
-        let Self { mut race, slots, consulted, reading, .. } = self;
+        let Self {
+            mut race,
+            slots,
+            consulted,
+            reading,
+            ..
+        } = self;
         for (key, variants) in slots {
-            race.slots.insert(key, race.variants.len()..race.variants.len() + variants.len());
+            race.slots.insert(
+                key,
+                race.variants.len()..race.variants.len() + variants.len(),
+            );
             race.variants.extend(variants);
         }
-        let reach = race.model.defending.iter().map(|sphere| sphere.at.flat().length() + sphere.radius.abs());
+        let reach = race
+            .model
+            .defending
+            .iter()
+            .map(|sphere| sphere.at.flat().length() + sphere.radius.abs());
         race.girth = reach.fold(0.0, f32::max);
         race.loaded_by = reading.branches;
-        RaceLookup { race: found.then(|| Arc::new(race)), consulted, loaded_by: reading.branches }
+        RaceLookup {
+            race: found.then(|| Arc::new(race)),
+            consulted,
+            loaded_by: reading.branches,
+        }
     }
 
     /// Loads the files on all cores, so that registering them one by one finds each in the cache.
     fn preload(&self, files: Vec<&str>) {
-        files.into_par_iter().with_min_len(16).for_each(|file| _ = self.pack.motion(file, self.reading.mistakes));
+        files
+            .into_par_iter()
+            .with_min_len(16)
+            .for_each(|file| _ = self.pack.motion(file, self.reading.mistakes));
     }
 
     fn load_model(&mut self, file: &str) -> Result<Result<Model, WhyDropped>, ResourceError> {
         self.consulted.push(file.into());
-        let Some(source) = self.pack.read(file)? else { return Ok(Err(WhyDropped::Absent)) };
-        Ok(source.judge(self.reading.msm(&source.bytes))?.map_err(|_| WhyDropped::FailsToLoad(source.path)))
+        let Some(source) = self.pack.read(file)? else {
+            return Ok(Err(WhyDropped::Absent));
+        };
+        Ok(source
+            .judge(self.reading.msm(&source.bytes))?
+            .map_err(|_| WhyDropped::FailsToLoad(source.path)))
     }
 
     fn register(
@@ -102,11 +145,14 @@ impl<'p> Registry<'p> {
         weighed: Reading,
     ) -> Result<(), ResourceError> {
         let motion = self.pack.motion(file, self.reading.mistakes)?;
-        self.consulted.extend([file.into(), super::sound_script_of(file)]);
+        self.consulted
+            .extend([file.into(), super::sound_script_of(file)]);
         let why = match &motion.outcome {
             Loaded::Absent => WhyDropped::Absent,
             Loaded::Rejected(error) => WhyDropped::FailsToLoad(error.file.clone()),
-            Loaded::Ok(_) if !self.race.modes.contains(&key.mode) => WhyDropped::ModeNotRegistered(key.mode),
+            Loaded::Ok(_) if !self.race.modes.contains(&key.mode) => {
+                WhyDropped::ModeNotRegistered(key.mode)
+            }
             Loaded::Ok(data) => {
                 self.slots.entry(key).or_default().push(Variant::new(
                     key,
@@ -118,64 +164,129 @@ impl<'p> Registry<'p> {
                 return Ok(());
             }
         };
-        self.race.dropped.push(Dropped { file: file.into(), origin, why });
+        self.race.dropped.push(Dropped {
+            file: file.into(),
+            origin,
+            why,
+        });
         Ok(())
     }
 
     fn follow_script(&mut self, calls: &[Registration]) -> Result<(), ResourceError> {
         rule!(self.reading, "script.modes");
-        let files = calls.iter().filter_map(|registration| match &registration.call {
-            Call::RegisterMotionData { file, .. } => Some(file.as_str()),
-            _ => None,
-        });
+        let files = calls
+            .iter()
+            .filter_map(|registration| match &registration.call {
+                Call::RegisterMotionData { file, .. } => Some(file.as_str()),
+                _ => None,
+            });
         self.preload(files.collect());
-        calls.iter().try_for_each(|Registration { file, line, call }| {
-            self.follow(call, Origin { file: file.clone(), line: *line })
-        })
+        calls
+            .iter()
+            .try_for_each(|Registration { file, line, call }| {
+                self.follow(
+                    call,
+                    Origin {
+                        file: file.clone(),
+                        line: *line,
+                    },
+                )
+            })
     }
 
     fn follow(&mut self, call: &Call, origin: Origin) -> Result<(), ResourceError> {
-        let key = |mode: i64, motion: i64| Key { mode: Mode(mode as u16), motion: Motion(motion as u16) };
+        let key = |mode: i64, motion: i64| Key {
+            mode: Mode(mode as u16),
+            motion: Motion(motion as u16),
+        };
         let mut weighed = Reading::default();
         match *call {
-            Call::LoadRaceData(ref file) | Call::LoadLocalRaceData(ref file) => match self.load_model(file)? {
-                Ok(model) => self.race.model = model,
-                Err(why) => self.race.dropped.push(Dropped { file: file.clone(), origin, why }),
-            },
+            Call::LoadRaceData(ref file) | Call::LoadLocalRaceData(ref file) => {
+                match self.load_model(file)? {
+                    Ok(model) => self.race.model = model,
+                    Err(why) => self.race.dropped.push(Dropped {
+                        file: file.clone(),
+                        origin,
+                        why,
+                    }),
+                }
+            }
             Call::RegisterMotionMode(mode) => _ = self.race.modes.insert(Mode(mode as u16)),
-            Call::RegisterMotionData { mode, motion, ref file, weight } => {
+            Call::RegisterMotionData {
+                mode,
+                motion,
+                ref file,
+                weight,
+            } => {
                 rule!(self.reading, "script.register:variant");
                 match weight {
                     None => rule!(weighed, "script.register:default-weight"),
                     Some(101..) => rule!(weighed, "script.register:capped-weight"),
                     Some(_) => {}
                 }
-                let default = if self.reading.makes(Mistake::DefaultWeight100) { 100 } else { 0 };
-                self.register(key(mode, motion), file, weight.unwrap_or(default).min(100) as u8, origin, weighed)?;
+                let default = if self.reading.makes(Mistake::DefaultWeight100) {
+                    100
+                } else {
+                    0
+                };
+                self.register(
+                    key(mode, motion),
+                    file,
+                    weight.unwrap_or(default).min(100) as u8,
+                    origin,
+                    weighed,
+                )?;
             }
-            Call::SetMotionRandomWeight { mode, motion, variant, weight } => {
+            Call::SetMotionRandomWeight {
+                mode,
+                motion,
+                variant,
+                weight,
+            } => {
                 rule!(weighed, "script.weight");
-                if let Some(variant) =
-                    self.slots.get_mut(&key(mode, motion)).and_then(|slot| slot.get_mut(variant as usize))
+                if let Some(variant) = self
+                    .slots
+                    .get_mut(&key(mode, motion))
+                    .and_then(|slot| slot.get_mut(variant as usize))
                 {
                     (variant.weight, variant.weighed_by) = (weight as u8, weighed.branches);
                 }
             }
             Call::RegisterNormalAttack { mode, motion } => {
                 rule!(self.reading, "script.combos");
-                self.race.normal_attacks.entry(Mode(mode as u16)).or_insert(Motion(motion as u16));
+                self.race
+                    .normal_attacks
+                    .entry(Mode(mode as u16))
+                    .or_insert(Motion(motion as u16));
             }
-            Call::ReserveComboAttack { mode, combo_type, count } => {
+            Call::ReserveComboAttack {
+                mode,
+                combo_type,
+                count,
+            } => {
                 rule!(self.reading, "script.combos");
                 if !(0..=MAX_COMBO_STEPS).contains(&count) {
-                    let cause = format!("a combo of {count} steps is reserved; the limit is {MAX_COMBO_STEPS}");
+                    let cause = format!(
+                        "a combo of {count} steps is reserved; the limit is {MAX_COMBO_STEPS}"
+                    );
                     return Err(ResourceError::new(&*origin.file, Some(origin.line), cause));
                 }
-                let table = self.race.combos.entry((Mode(mode as u16), combo_type as i32));
+                let table = self
+                    .race
+                    .combos
+                    .entry((Mode(mode as u16), combo_type as i32));
                 table.or_insert_with(|| vec![Motion::NONE; count as usize]);
             }
-            Call::RegisterComboAttack { mode, combo_type, index, motion } => {
-                let table = self.race.combos.get_mut(&(Mode(mode as u16), combo_type as i32));
+            Call::RegisterComboAttack {
+                mode,
+                combo_type,
+                index,
+                motion,
+            } => {
+                let table = self
+                    .race
+                    .combos
+                    .get_mut(&(Mode(mode as u16), combo_type as i32));
                 if let Some(step) = table.and_then(|table| table.get_mut(index as usize)) {
                     *step = Motion(motion as u16);
                 }
@@ -188,8 +299,16 @@ impl<'p> Registry<'p> {
     /// Finds the race through `npclist.txt`, if it is there and a model loads.
     fn search(&mut self, number: u32) -> Result<bool, ResourceError> {
         self.consulted.push(super::npclist::FILE.into());
-        for (tried, candidate) in self.pack.npc_list()?.candidates(number).into_iter().enumerate() {
-            let Ok(model) = self.load_model(&candidate.model)? else { continue };
+        for (tried, candidate) in self
+            .pack
+            .npc_list()?
+            .candidates(number)
+            .into_iter()
+            .enumerate()
+        {
+            let Ok(model) = self.load_model(&candidate.model)? else {
+                continue;
+            };
             match tried {
                 _ if candidate.is_own_folder => rule!(self.reading, "race.lookup:own-folder"),
                 0 => rule!(self.reading, "race.lookup:first-group"),
@@ -202,8 +321,22 @@ impl<'p> Registry<'p> {
         Ok(false)
     }
 
-    fn follow_motion_list(&mut self, Candidate { folder, is_own_folder, .. }: &Candidate) -> Result<(), ResourceError> {
-        let list = format!("{folder}{}", if *is_own_folder { "motlist.txt" } else { &self.race.model.motion_list });
+    fn follow_motion_list(
+        &mut self,
+        Candidate {
+            folder,
+            is_own_folder,
+            ..
+        }: &Candidate,
+    ) -> Result<(), ResourceError> {
+        let list = format!(
+            "{folder}{}",
+            if *is_own_folder {
+                "motlist.txt"
+            } else {
+                &self.race.model.motion_list
+            }
+        );
         let source = self.pack.read(&list)?;
         self.consulted.push(list);
         let Some(source) = source else {
@@ -211,18 +344,38 @@ impl<'p> Registry<'p> {
             return Ok(());
         };
         self.race.modes.insert(Mode::GENERAL);
-        self.race.normal_attacks.insert(Mode::GENERAL, Motion::NORMAL_ATTACK);
+        self.race
+            .normal_attacks
+            .insert(Mode::GENERAL, Motion::NORMAL_ATTACK);
         let rows = self.reading.motlist(&source.bytes);
         if rows.len() > super::group::MAX_COUNT {
             let cause = format!("more rows than the limit of {}", super::group::MAX_COUNT);
             return Err(ResourceError::new(source.path, None, cause));
         }
-        let files: Vec<_> = rows.iter().map(|(_, row)| folder.clone() + &normalise(&text::decode(row.file))).collect();
+        let files: Vec<_> = rows
+            .iter()
+            .map(|(_, row)| folder.clone() + &normalise(&text::decode(row.file)))
+            .collect();
         self.preload(files.iter().map(String::as_str).collect());
-        let (shown, lines): (Arc<str>, _) = (source.path.to_string_lossy().into(), text::LineIndex::new(&source.bytes));
+        let (shown, lines): (Arc<str>, _) = (
+            source.path.to_string_lossy().into(),
+            text::LineIndex::new(&source.bytes),
+        );
         for ((motion, row), file) in rows.into_iter().zip(files) {
-            let origin = Origin { file: shown.clone(), line: lines.line_at(row.offset) };
-            self.register(Key { mode: Mode::GENERAL, motion }, &file, row.weight as u8, origin, Reading::default())?;
+            let origin = Origin {
+                file: shown.clone(),
+                line: lines.line_at(row.offset),
+            };
+            self.register(
+                Key {
+                    mode: Mode::GENERAL,
+                    motion,
+                },
+                &file,
+                row.weight as u8,
+                origin,
+                Reading::default(),
+            )?;
         }
         Ok(())
     }

@@ -18,7 +18,10 @@ const MAX_NESTING: usize = 64;
 
 /// Text in resources is Windows-949.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::EUC_KR.decode_without_bom_handling(bytes).0.into_owned()
+    encoding_rs::EUC_KR
+        .decode_without_bom_handling(bytes)
+        .0
+        .into_owned()
 }
 
 /// Turns byte offsets into lines as an editor counts them, from 1.
@@ -26,7 +29,15 @@ pub struct LineIndex(Vec<usize>);
 
 impl LineIndex {
     pub fn new(source: &[u8]) -> Self {
-        Self(source.find_iter(if source.contains(&b'\n') { b"\n" } else { b"\r" }).collect())
+        Self(
+            source
+                .find_iter(if source.contains(&b'\n') {
+                    b"\n"
+                } else {
+                    b"\r"
+                })
+                .collect(),
+        )
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
@@ -40,9 +51,16 @@ pub fn lines(source: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let text = rest.take()?;
         let mut length = 0;
-        while let Some(found) = text.get(length..).and_then(|tail| tail.find_byteset(b"\r\n")) {
+        while let Some(found) = text
+            .get(length..)
+            .and_then(|tail| tail.find_byteset(b"\r\n"))
+        {
             // High bytes pair up, so after an odd run of them the break is the second half of a character.
-            let high_bytes = text[length..length + found].iter().rev().take_while(|byte| !byte.is_ascii()).count();
+            let high_bytes = text[length..length + found]
+                .iter()
+                .rev()
+                .take_while(|byte| !byte.is_ascii())
+                .count();
             length += found + 1;
             if high_bytes % 2 == 0 {
                 let swallowed = usize::from(matches!(text.get(length), Some(b'\r' | b'\n')));
@@ -66,15 +84,23 @@ fn token(input: &[u8]) -> IResult<&[u8], &[u8], ()> {
 pub fn float_prefix(token: &[u8]) -> (f32, usize) {
     let digits = token.trim_ascii_start();
     let parsed = fast_float2::parse_partial::<f64, _>(digits);
-    parsed.map_or((0.0, 0), |(value, length)| (value as f32, token.len() - digits.len() + length))
+    parsed.map_or((0.0, 0), |(value, length)| {
+        (value as f32, token.len() - digits.len() + length)
+    })
 }
 
 /// C's `atoi` (text.numbers), and how many bytes it read.
 pub fn integer_prefix(token: &[u8]) -> (i32, usize) {
     let parsed: IResult<_, _, ()> = preceded(multispace0, (opt(one_of("+-")), digit1)).parse(token);
-    let Ok((rest, (sign, digits))) = parsed else { return (0, 0) };
+    let Ok((rest, (sign, digits))) = parsed else {
+        return (0, 0);
+    };
     let sign = if sign == Some('-') { -1 } else { 1 };
-    let append = |value: i32, digit: &u8| value.saturating_mul(10).saturating_add(sign * i32::from(digit - b'0'));
+    let append = |value: i32, digit: &u8| {
+        value
+            .saturating_mul(10)
+            .saturating_add(sign * i32::from(digit - b'0'))
+    };
     (digits.iter().fold(0, append), token.len() - rest.len())
 }
 
@@ -120,19 +146,41 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn read(source: &'a [u8], reading: &mut Reading) -> Result<Self, Failure> {
-        rule!(reading, if source.contains(&b'\r') { "text.lines:cr" } else { "text.lines:lf" });
+        rule!(
+            reading,
+            if source.contains(&b'\r') {
+                "text.lines:cr"
+            } else {
+                "text.lines:lf"
+            }
+        );
         let unmarked = source.strip_prefix(b"\xEF\xBB\xBF");
         if unmarked.is_some() {
             rule!(reading, "text.lines:bom");
         }
-        let text = unmarked.filter(|_| reading.makes(Mistake::BomSkipped)).unwrap_or(source);
+        let text = unmarked
+            .filter(|_| reading.makes(Mistake::BomSkipped))
+            .unwrap_or(source);
 
-        let groups = vec![Node { name: source[..0].into(), keys: Vec::new(), children: Vec::new() }];
+        let groups = vec![Node {
+            name: source[..0].into(),
+            keys: Vec::new(),
+            children: Vec::new(),
+        }];
         let tokens = Vec::with_capacity(source.len() / 16);
-        let mut document = Self { source, groups, tokens, quirks: Vec::new(), read_until: source.len() };
+        let mut document = Self {
+            source,
+            groups,
+            tokens,
+            quirks: Vec::new(),
+            read_until: source.len(),
+        };
         document.read_groups(&mut lines(text), reading)?;
         if reading.makes(Mistake::LastDuplicateWins) {
-            document.groups.iter_mut().for_each(|group| group.keys.reverse());
+            document
+                .groups
+                .iter_mut()
+                .for_each(|group| group.keys.reverse());
         }
         for (quirk, _) in &document.quirks {
             match quirk {
@@ -148,7 +196,10 @@ impl<'a> Document<'a> {
 
     /// Where reading stopped at an unbalanced group, if it did.
     pub fn unbalanced_at(&self) -> Option<usize> {
-        self.quirks.last().filter(|(quirk, _)| *quirk == Quirk::Unbalanced).map(|&(_, offset)| offset)
+        self.quirks
+            .last()
+            .filter(|(quirk, _)| *quirk == Quirk::Unbalanced)
+            .map(|&(_, offset)| offset)
     }
 
     /// Appends the tokens of the next line that has any, and gives that line.
@@ -156,7 +207,8 @@ impl<'a> Document<'a> {
         let first = self.tokens.len();
         lines.find(|&line| {
             if !line.is_ascii() && line.find_byteset(b"\r\n").is_some() {
-                self.quirks.push((Quirk::JoinedLine, self.source.offset(line)));
+                self.quirks
+                    .push((Quirk::JoinedLine, self.source.offset(line)));
             }
             let mut rest = line;
             while let Ok((after, token)) = token(rest) {
@@ -165,7 +217,8 @@ impl<'a> Document<'a> {
             }
             if rest.contains(&b'"') {
                 self.tokens.truncate(first);
-                self.quirks.push((Quirk::UnclosedQuote, self.source.offset(line)));
+                self.quirks
+                    .push((Quirk::UnclosedQuote, self.source.offset(line)));
             }
             self.tokens.len() > first
         })
@@ -175,7 +228,9 @@ impl<'a> Document<'a> {
         let start = self.tokens.len();
         loop {
             let first = self.tokens.len();
-            let Some(_) = self.read_line(lines) else { return start..first };
+            let Some(_) = self.read_line(lines) else {
+                return start..first;
+            };
             match self.tokens[first].first() {
                 Some(b'{') => self.tokens.truncate(first),
                 Some(b'}') => return start..first,
@@ -193,7 +248,9 @@ impl<'a> Document<'a> {
         let mut open = vec![(0, 0_i32)];
         while let Some(&mut (group, ref mut depth)) = open.last_mut() {
             let first = self.tokens.len();
-            let line = self.read_line(lines).unwrap_or(&self.source[self.source.len()..]);
+            let line = self
+                .read_line(lines)
+                .unwrap_or(&self.source[self.source.len()..]);
             let offset = self.source.offset(line);
             let is = |word: &[u8], keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
             let ends_group = match self.tokens[first..] {
@@ -209,12 +266,17 @@ impl<'a> Document<'a> {
                 [word, name] if is(word, "group") => {
                     rule!(reading, "text.groups:group");
                     if open.len() > MAX_NESTING {
-                        let cause = format!("groups are nested deeper than the limit of {MAX_NESTING}");
+                        let cause =
+                            format!("groups are nested deeper than the limit of {MAX_NESTING}");
                         return Err(Failure::undefined(offset, cause));
                     }
                     let child = self.groups.len();
                     self.groups[group].children.push(child);
-                    self.groups.push(Node { name: name.into(), keys: Vec::new(), children: Vec::new() });
+                    self.groups.push(Node {
+                        name: name.into(),
+                        keys: Vec::new(),
+                        children: Vec::new(),
+                    });
                     open.push((child, 0));
                     false
                 }
@@ -235,7 +297,9 @@ impl<'a> Document<'a> {
                 [key, ..] => {
                     rule!(reading, "text.tokens:plain");
                     rule!(reading, "text.keys:plain");
-                    self.groups[group].keys.push((key.into(), first + 1..self.tokens.len()));
+                    self.groups[group]
+                        .keys
+                        .push((key.into(), first + 1..self.tokens.len()));
                     false
                 }
             };

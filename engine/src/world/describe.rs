@@ -8,20 +8,40 @@ use crate::rule::branch;
 use crate::{Mistake, Mistakes, Observer, Record};
 
 fn length(pack: &Pack, data: &MotionData, mistakes: Mistakes) -> Result<f32, ResourceError> {
-    if mistakes.has(Mistake::MsaDuration) { Ok(data.duration) } else { Ok(pack.length(data)?.seconds()) }
+    if mistakes.has(Mistake::MsaDuration) {
+        Ok(data.duration)
+    } else {
+        Ok(pack.length(data)?.seconds())
+    }
 }
 
 impl World {
-    pub(super) fn describe_race(&self, number: u32, observer: &mut impl Observer) -> Result<(), Fault> {
+    pub(super) fn describe_race(
+        &self,
+        number: u32,
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
         let (pack, mistakes) = (&*self.pack, self.stage.mistakes);
         let lookup = pack.race(number, mistakes)?;
         observer.loaded_by(None, &lookup.loaded_by);
         let summary = lookup.race.as_ref().map(|race| race.summary());
-        observer.record(None, &Record::Race { race: number, ok: summary.is_some(), summary });
-        let Some(race) = &lookup.race else { return Ok(()) };
+        observer.record(
+            None,
+            &Record::Race {
+                race: number,
+                ok: summary.is_some(),
+                summary,
+            },
+        );
+        let Some(race) = &lookup.race else {
+            return Ok(());
+        };
 
         // Reads the clips on all cores; the loop below then meets any error in order.
-        race.variants.par_iter().with_min_len(16).for_each(|variant| _ = length(pack, &variant.data, mistakes));
+        race.variants
+            .par_iter()
+            .with_min_len(16)
+            .for_each(|variant| _ = length(pack, &variant.data, mistakes));
         for slot in race.slots() {
             let mut variants = Vec::new();
             for variant in slot {
@@ -29,21 +49,53 @@ impl World {
                 observer.loaded_by(None, &variant.weighed_by);
                 observer.rule(
                     None,
-                    branch!(if length == data.duration { "duration.clip:same" } else { "duration.clip:differs" }),
+                    branch!(if length == data.duration {
+                        "duration.clip:same"
+                    } else {
+                        "duration.clip:differs"
+                    }),
                 );
-                variants.push(VariantSummary { file: &data.file, weight: variant.weight, length });
+                variants.push(VariantSummary {
+                    file: &data.file,
+                    weight: variant.weight,
+                    length,
+                });
             }
-            observer.record(None, &Record::Slot { race: number, motion: slot[0].key, variants: &variants });
+            observer.record(
+                None,
+                &Record::Slot {
+                    race: number,
+                    motion: slot[0].key,
+                    variants: &variants,
+                },
+            );
         }
         Ok(())
     }
 
-    pub(super) fn describe_motion(&self, file: &str, observer: &mut impl Observer) -> Result<(), Fault> {
+    pub(super) fn describe_motion(
+        &self,
+        file: &str,
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
         let lookup = self.pack.motion(file, self.stage.mistakes)?;
         observer.loaded_by(None, &lookup.loaded_by);
-        let data = if let Loaded::Ok(data) = &lookup.outcome { Some(&**data) } else { None };
-        data.iter().flat_map(|data| &data.events).for_each(|event| observer.rule(None, event.frame_branch()));
-        observer.record(None, &Record::MotionFile { file: &normalise(file), ok: data.is_some(), data });
+        let data = if let Loaded::Ok(data) = &lookup.outcome {
+            Some(&**data)
+        } else {
+            None
+        };
+        data.iter()
+            .flat_map(|data| &data.events)
+            .for_each(|event| observer.rule(None, event.frame_branch()));
+        observer.record(
+            None,
+            &Record::MotionFile {
+                file: &normalise(file),
+                ok: data.is_some(),
+                data,
+            },
+        );
         Ok(())
     }
 }

@@ -44,7 +44,8 @@ impl Grid {
 
     fn build<'a>(&mut self, actors: impl Iterator<Item = (&'a Actor, &'a Cast)>) {
         self.buckets.clear();
-        self.buckets.resize((actors.size_hint().0 * 2).next_power_of_two(), NONE);
+        self.buckets
+            .resize((actors.size_hint().0 * 2).next_power_of_two(), NONE);
         self.places.clear();
         self.wide.clear();
         actors.for_each(|(actor, cast)| {
@@ -90,7 +91,11 @@ impl Grid {
                 }
             }
         }
-        near.extend(self.wide.iter().filter(|&&index| reaches(&self.places[index as usize])));
+        near.extend(
+            self.wide
+                .iter()
+                .filter(|&&index| reaches(&self.places[index as usize])),
+        );
         near.sort_unstable();
         near.dedup();
     }

@@ -21,7 +21,10 @@ impl World {
             stage: &'a Stage,
             actors: &'a [Actor],
         }
-        Contents { stage: &self.stage, actors: &self.actors }
+        Contents {
+            stage: &self.stage,
+            actors: &self.actors,
+        }
     }
 
     /// Each actor's `at`, in spawn order.
@@ -32,7 +35,10 @@ impl World {
     /// The actors that the other world has too, but in another state.
     pub fn differing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Name> {
         let differs = |actor: &&Actor| {
-            other.contains(&actor.name) && other.locate(&actor.name).is_ok_and(|index| other.actors[index] != **actor)
+            other.contains(&actor.name)
+                && other
+                    .locate(&actor.name)
+                    .is_ok_and(|index| other.actors[index] != **actor)
         };
         self.actors.iter().filter(differs).map(|actor| &actor.name)
     }

@@ -16,8 +16,8 @@ use crate::actor::{self, Acting, Actor, ActorId, Blade, Cast};
 use crate::resource::{Pack, ResourceError};
 use crate::rule::branch;
 use crate::{
-    Action, BadArgument, Generator, Mistake, Mistakes, Name, Observer, Queued, Rectangle, Spawn, UnknownName, Vec3,
-    Verb,
+    Action, BadArgument, Generator, Mistake, Mistakes, Name, Observer, Queued, Rectangle, Spawn,
+    UnknownName, Vec3, Verb,
 };
 
 /// The most frames that one actor may catch up in one tick: 77 hours' worth, and the most that a trace holds exactly.
@@ -38,7 +38,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { seed: 1, blocked: Vec::new(), root_motion: false, mistakes: Mistakes::NONE }
+        Self {
+            seed: 1,
+            blocked: Vec::new(),
+            root_motion: false,
+            mistakes: Mistakes::NONE,
+        }
     }
 }
 
@@ -57,7 +62,9 @@ pub enum Fault {
     DuplicateActor(Name),
     #[error("the pack has no race {race} that loads{}", nearest.map(|race| format!("; the nearest that it names is {race}")).unwrap_or_default())]
     UnknownRace { race: u32, nearest: Option<u32> },
-    #[error("`{0}` would catch up more than the limit of {MAX_CATCH_UP} frames in one tick; lower its speed")]
+    #[error(
+        "`{0}` would catch up more than the limit of {MAX_CATCH_UP} frames in one tick; lower its speed"
+    )]
     TooManyFrames(Name),
     #[error("`{0}` would have more than the limit of {MAX_QUEUE} motions queued")]
     QueueTooLong(Name),
@@ -96,7 +103,9 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub fn is_blocked(&self, point: Vec3) -> bool {
-        self.blocked.iter().any(|rectangle| rectangle.contains(point))
+        self.blocked
+            .iter()
+            .any(|rectangle| rectangle.contains(point))
     }
 }
 
@@ -140,7 +149,15 @@ impl<O> Scene<'_, O> {
 }
 
 impl World {
-    pub fn new(pack: Arc<Pack>, Settings { seed, blocked, root_motion, mistakes }: Settings) -> Self {
+    pub fn new(
+        pack: Arc<Pack>,
+        Settings {
+            seed,
+            blocked,
+            root_motion,
+            mistakes,
+        }: Settings,
+    ) -> Self {
         let stage = Stage {
             generator: Generator::new(seed),
             dt: 0.0,
@@ -154,7 +171,14 @@ impl World {
             blocked: blocked.into(),
             mistakes,
         };
-        Self { pack, stage, actors: Vec::new(), cast: Vec::new(), ids: HashMap::default(), scratch: Scratch::default() }
+        Self {
+            pack,
+            stage,
+            actors: Vec::new(),
+            cast: Vec::new(),
+            ids: HashMap::default(),
+            scratch: Scratch::default(),
+        }
     }
 
     pub fn pack(&self) -> &Arc<Pack> {
@@ -175,7 +199,11 @@ impl World {
     pub fn begin_tick(&mut self, milliseconds: u32) {
         let stage = &mut self.stage;
         stage.milliseconds += u64::from(milliseconds);
-        stage.dt = if stage.mistakes.has(Mistake::SixtiethTick) { 1.0 / 60.0 } else { milliseconds as f32 / 1000.0 };
+        stage.dt = if stage.mistakes.has(Mistake::SixtiethTick) {
+            1.0 / 60.0
+        } else {
+            milliseconds as f32 / 1000.0
+        };
         stage.now = stage.milliseconds.cast_signed() as f32 / 1000.0;
     }
 
@@ -190,7 +218,9 @@ impl World {
         if spawn.main {
             self.stage.main = Some(index);
         }
-        self.act(observer, |actors, scene| Acting::new(actors, index, scene).enter(spawn.mode))
+        self.act(observer, |actors, scene| {
+            Acting::new(actors, index, scene).enter(spawn.mode)
+        })
     }
 
     /// Adds an actor after all others, and gives its index.
@@ -202,40 +232,73 @@ impl World {
     }
 
     fn cast_of(&self, actor: &Actor) -> Result<Cast, Fault> {
-        let Some(race) = self.pack.race(actor.race, self.stage.mistakes)?.race.clone() else {
-            let known = self.pack.race_numbers()?.into_iter().filter(|&race| race != actor.race);
+        let Some(race) = self
+            .pack
+            .race(actor.race, self.stage.mistakes)?
+            .race
+            .clone()
+        else {
+            let known = self
+                .pack
+                .race_numbers()?
+                .into_iter()
+                .filter(|&race| race != actor.race);
             return Err(Fault::UnknownRace {
                 race: actor.race,
                 nearest: known.min_by_key(|race| race.abs_diff(actor.race)),
             });
         };
-        Ok(Cast { race, horse: actor.horse.as_ref().map(|horse| self.cast_of(horse).map(Arc::new)).transpose()? })
+        Ok(Cast {
+            race,
+            horse: actor
+                .horse
+                .as_ref()
+                .map(|horse| self.cast_of(horse).map(Arc::new))
+                .transpose()?,
+        })
     }
 
     fn locate(&self, actor: &str) -> Result<usize, Fault> {
-        let index = self.ids.get(actor).and_then(|&id| actor::position(&self.actors, id));
+        let index = self
+            .ids
+            .get(actor)
+            .and_then(|&id| actor::position(&self.actors, id));
         index.ok_or_else(|| Fault::UnknownActor(UnknownName::among("actor", actor, self.actors())))
     }
 
     /// Carries out a step. `actor` is absent for those that describe a resource.
-    pub fn apply(&mut self, actor: Option<&str>, action: &Action, observer: &mut impl Observer) -> Result<(), Fault> {
+    pub fn apply(
+        &mut self,
+        actor: Option<&str>,
+        action: &Action,
+        observer: &mut impl Observer,
+    ) -> Result<(), Fault> {
         match action {
             &Action::DescribeRace { race } => return self.describe_race(race, observer),
             Action::DescribeMotion { file } => return self.describe_motion(file, observer),
             _ => action.check()?,
         }
         let index = self.locate(actor.ok_or(Fault::NoActor(action.verb()))?)?;
-        let other =
-            action.other_actor().map(|(_, name)| self.locate(name)).transpose()?.map(|other| self.actors[other].id);
-        self.act(observer, |actors, scene| Acting::new(actors, index, scene).perform(action, other))?;
+        let other = action
+            .other_actor()
+            .map(|(_, name)| self.locate(name))
+            .transpose()?
+            .map(|other| self.actors[other].id);
+        self.act(observer, |actors, scene| {
+            Acting::new(actors, index, scene).perform(action, other)
+        })?;
         if action.verb() == Verb::Despawn {
             let gone = self.actors.remove(index);
             self.cast.remove(index);
-            self.stage.main =
-                self.stage.main.filter(|&main| main != index).map(|main| main - usize::from(main > index));
+            self.stage.main = self
+                .stage
+                .main
+                .filter(|&main| main != index)
+                .map(|main| main - usize::from(main > index));
             self.ids.remove(&gone.name);
             self.act(observer, |actors, scene| {
-                (0..actors.len()).for_each(|index| Acting::new(actors, index, scene).forget(gone.id));
+                (0..actors.len())
+                    .for_each(|index| Acting::new(actors, index, scene).forget(gone.id));
             })?;
         }
         Ok(())
@@ -250,7 +313,9 @@ impl World {
         self.scratch.grid.expire();
         self.act(observer, |actors, scene| {
             for index in 0..actors.len() {
-                scene.observer.rule(Some(&actors[index].name), branch!("tick.order"));
+                scene
+                    .observer
+                    .rule(Some(&actors[index].name), branch!("tick.order"));
                 Acting::new(actors, index, scene).update();
             }
             for (actor, cast) in actors.iter_mut().zip(scene.cast) {
@@ -278,9 +343,30 @@ impl World {
         observer: &mut O,
         act: impl FnOnce(&mut [Actor], &mut Scene<O>),
     ) -> Result<(), Fault> {
-        let Self { pack, stage, actors, cast, scratch, .. } = self;
+        let Self {
+            pack,
+            stage,
+            actors,
+            cast,
+            scratch,
+            ..
+        } = self;
         let mistakes = stage.mistakes;
-        act(actors, &mut Scene { stage, cast, pack, scratch, observer, mistakes });
-        if self.scratch.fault.is_none() { Ok(()) } else { self.scratch.fault.take().map_or(Ok(()), Err) }
+        act(
+            actors,
+            &mut Scene {
+                stage,
+                cast,
+                pack,
+                scratch,
+                observer,
+                mistakes,
+            },
+        );
+        if self.scratch.fault.is_none() {
+            Ok(())
+        } else {
+            self.scratch.fault.take().map_or(Ok(()), Err)
+        }
     }
 }

@@ -34,8 +34,12 @@ impl World {
             return Err(SnapshotError::Damaged);
         }
         let body = signed.strip_prefix(HEADER).ok_or(SnapshotError::Version)?;
-        let (stage, actors): (Stage, Vec<Actor>) = postcard::from_bytes(body).map_err(|_| SnapshotError::Damaged)?;
-        let mut world = Self { stage, ..Self::new(pack, Settings::default()) };
+        let (stage, actors): (Stage, Vec<Actor>) =
+            postcard::from_bytes(body).map_err(|_| SnapshotError::Damaged)?;
+        let mut world = Self {
+            stage,
+            ..Self::new(pack, Settings::default())
+        };
         for actor in actors {
             world.admit(actor)?;
         }

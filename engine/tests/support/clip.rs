@@ -17,14 +17,23 @@ pub struct Section {
 
 impl Section {
     pub fn plain(stored: Vec<u8>, pointers: Vec<[u32; 3]>) -> Self {
-        Self { size: stored.len() as u32, stored, pointers, ..Self::default() }
+        Self {
+            size: stored.len() as u32,
+            stored,
+            pointers,
+            ..Self::default()
+        }
     }
 }
 
 /// A clip's objects and names (section 0) and its types (section 1).
 pub fn sections(duration: f32) -> [Section; 2] {
     // The root's count and pointer, the array's one pointer, the animation, then the names.
-    let objects = [&bytes(&[1, 0, 0, duration.to_bits()])[..], b"Animations\0Duration\0"].concat();
+    let objects = [
+        &bytes(&[1, 0, 0, duration.to_bits()])[..],
+        b"Animations\0Duration\0",
+    ]
+    .concat();
     // The root's type at 0 and the animation's at 64: one member and a closing record each.
     let types = [4, 0, 10, 0].map(|kind| record(kind, 0)).concat();
     [
@@ -45,7 +54,14 @@ pub fn file(format: u32, sections: &[Section]) -> Vec<u8> {
     };
     let body_at = (table_at + 44 * sections.len()) as u32;
     let (mut table, mut body) = (Vec::new(), Vec::new());
-    for Section { compression, stored, size, stops, pointers } in sections {
+    for Section {
+        compression,
+        stored,
+        size,
+        stops,
+        pointers,
+    } in sections
+    {
         let (at, length) = (body_at + body.len() as u32, stored.len() as u32);
         table.extend([*compression, at, length, *size, 4, stops[0], stops[1]]);
         table.extend([at + length, pointers.len() as u32, 0, 0]);
@@ -54,7 +70,18 @@ pub fn file(format: u32, sections: &[Section]) -> Vec<u8> {
     }
     let length = body_at + body.len() as u32;
     let mut header = signature.to_be_bytes().to_vec();
-    header.extend(bytes(&[body_at, 0, 0, 0, format, length, 0, table_at as u32 - 32, sections.len() as u32, 1]));
+    header.extend(bytes(&[
+        body_at,
+        0,
+        0,
+        0,
+        format,
+        length,
+        0,
+        table_at as u32 - 32,
+        sections.len() as u32,
+        1,
+    ]));
     header.resize(table_at, 0);
     [header, bytes(&table), body].concat()
 }

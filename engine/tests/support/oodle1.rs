@@ -14,8 +14,16 @@ pub enum Token {
 
 impl Token {
     fn code_and_length(self) -> (usize, usize) {
-        let Token::Copy { length, .. } = self else { return (0, 1) };
-        (LONG_COPIES.iter().position(|&long| long == length).map_or(length - 1, |i| 61 + i), length)
+        let Token::Copy { length, .. } = self else {
+            return (0, 1);
+        };
+        (
+            LONG_COPIES
+                .iter()
+                .position(|&long| long == length)
+                .map_or(length - 1, |i| 61 + i),
+            length,
+        )
     }
 }
 
@@ -23,19 +31,40 @@ impl Token {
 pub fn compress(plain: &Section, stops: [u32; 2], window: usize) -> Section {
     let (first, rest) = plain.stored.split_at(stops[0] as usize);
     let (second, third) = rest.split_at((stops[1] - stops[0]) as usize);
-    let stored = encode([first, second, third].map(|part| tokens(part, window)), window);
-    Section { compression: 2, stored, stops, ..plain.clone() }
+    let stored = encode(
+        [first, second, third].map(|part| tokens(part, window)),
+        window,
+    );
+    Section {
+        compression: 2,
+        stored,
+        stops,
+        ..plain.clone()
+    }
 }
 
 /// Greedy matching against the last place where the next three bytes were seen.
 fn tokens(data: &[u8], window: usize) -> Vec<Token> {
     let (mut tokens, mut seen, mut at) = (Vec::new(), HashMap::new(), 0);
     while at < data.len() {
-        let source = data.get(at..at + 3).and_then(|key| seen.insert(key, at)).filter(|source| at - source <= window);
+        let source = data
+            .get(at..at + 3)
+            .and_then(|key| seen.insert(key, at))
+            .filter(|source| at - source <= window);
         if let Some(source) = source {
-            let same = data[source..].iter().zip(&data[at..]).take_while(|(a, b)| a == b).count();
-            let length = LONG_COPIES.into_iter().rfind(|&long| long <= same).unwrap_or(same.min(61));
-            tokens.push(Token::Copy { length, distance: at - source });
+            let same = data[source..]
+                .iter()
+                .zip(&data[at..])
+                .take_while(|(a, b)| a == b)
+                .count();
+            let length = LONG_COPIES
+                .into_iter()
+                .rfind(|&long| long <= same)
+                .unwrap_or(same.min(61));
+            tokens.push(Token::Copy {
+                length,
+                distance: at - source,
+            });
             at += length;
         } else {
             tokens.push(Token::Literal(data[at]));
@@ -47,8 +76,15 @@ fn tokens(data: &[u8], window: usize) -> Vec<Token> {
 
 /// The stored bytes for three parts, whether or not their tokens make sense.
 pub fn encode(parts: [Vec<Token>; 3], window: usize) -> Vec<u8> {
-    let mut coder = Coder { digits: vec![0], range: 128 };
-    let (lows, highs, middles) = (4.min(window + 1), window / 1024 + 1, 256.min(window / 4 + 1));
+    let mut coder = Coder {
+        digits: vec![0],
+        range: 128,
+    };
+    let (lows, highs, middles) = (
+        4.min(window + 1),
+        window / 1024 + 1,
+        256.min(window / 4 + 1),
+    );
     // Each group of length models holds just the codes that follow it, so the models fill up.
     let mut followers: [HashSet<usize>; 4] = Default::default();
     for part in &parts {
@@ -60,7 +96,9 @@ pub fn encode(parts: [Vec<Token>; 3], window: usize) -> Vec<u8> {
     }
     let length_capacities = followers.map(|codes| codes.len());
     for part in parts {
-        let mut length_models: Vec<_> = (0..65).map(|i| Model::new(65, length_capacities[3.min(i / 16)])).collect();
+        let mut length_models: Vec<_> = (0..65)
+            .map(|i| Model::new(65, length_capacities[3.min(i / 16)]))
+            .collect();
         let mut literal_models = vec![Model::new(256, 256); 4];
         let mut middle_models = vec![Model::new(middles, middles); highs];
         let (mut low_model, mut high_model) = (Model::new(lows, lows), Model::new(highs, highs));
@@ -74,16 +112,30 @@ pub fn encode(parts: [Vec<Token>; 3], window: usize) -> Vec<u8> {
                     let (back, reach) = (distance - 1, window.min(n));
                     low_model.write(&mut coder, back % 4, lows);
                     high_model.write(&mut coder, back / 1024, reach / 1024 + 1);
-                    middle_models[back / 1024].write(&mut coder, back % 1024 / 4, 256.min(reach / 4 + 1));
+                    middle_models[back / 1024].write(
+                        &mut coder,
+                        back % 1024 / 4,
+                        256.min(reach / 4 + 1),
+                    );
                 }
             }
             (n, previous) = (n + length, code);
         }
     }
     let p2 = u32::from_be_bytes(length_capacities.map(|capacity| capacity as u8));
-    let mut stored = bytes(&[(window as u32) << 9 | 256, (highs as u32 - 1) << 19 | 256, p2]).repeat(3);
+    let mut stored = bytes(&[
+        (window as u32) << 9 | 256,
+        (highs as u32 - 1) << 19 | 256,
+        p2,
+    ])
+    .repeat(3);
     coder.digits.push(0);
-    stored.extend(coder.digits.windows(2).map(|pair| pair[0] << 1 | pair[1] >> 7));
+    stored.extend(
+        coder
+            .digits
+            .windows(2)
+            .map(|pair| pair[0] << 1 | pair[1] >> 7),
+    );
     stored
 }
 
@@ -100,7 +152,11 @@ impl Coder {
             self.digits.push(0);
         }
         let unit = self.range / n;
-        self.range = if hi < n { (hi - lo) * unit } else { self.range - lo * unit };
+        self.range = if hi < n {
+            (hi - lo) * unit
+        } else {
+            self.range - lo * unit
+        };
         let (mut carry, mut digits) = (lo * unit, self.digits.iter_mut());
         while carry > 0 {
             let digit = digits.next_back().unwrap();
@@ -129,7 +185,14 @@ struct Model {
 
 impl Model {
     fn new(alphabet: usize, capacity: usize) -> Self {
-        Self { alphabet, capacity, slots: vec![(None, 4)], edges: vec![0, 16384], step: 4, due: 8 }
+        Self {
+            alphabet,
+            capacity,
+            slots: vec![(None, 4)],
+            edges: vec![0, 16384],
+            step: 4,
+            due: 8,
+        }
     }
 
     fn total(&self) -> usize {
@@ -185,7 +248,9 @@ impl Model {
             self.slots.swap_remove(dead);
         }
         let values = self.slots.len() - 1;
-        if let Some(largest) = (1..=values).min_by_key(|&slot| std::cmp::Reverse(self.slots[slot].1)) {
+        if let Some(largest) =
+            (1..=values).min_by_key(|&slot| std::cmp::Reverse(self.slots[slot].1))
+        {
             self.slots.swap(largest, values);
         }
         if values < self.capacity {

@@ -32,37 +32,71 @@ pub struct Group {
 
 /// For each branch, the share of the cases that reached it which diverge there.
 fn shares(run: &Run, reached: &[Reached]) -> Vec<f64> {
-    let judged = run.outcomes.iter().zip(reached).filter(|(outcome, _)| outcome.is_judged());
+    let judged = run
+        .outcomes
+        .iter()
+        .zip(reached)
+        .filter(|(outcome, _)| outcome.is_judged());
     let mut counts = vec![(0_u32, 0_u32); Branch::COUNT];
     for (_, reached) in judged {
         for branch in Branch::all() {
             let (diverging, reaching) = &mut counts[branch.index()];
             *diverging += u32::from(reached.suspects.contains(branch));
-            *reaching += u32::from(reached.suspects.contains(branch) || reached.before.contains(branch));
+            *reaching +=
+                u32::from(reached.suspects.contains(branch) || reached.before.contains(branch));
         }
     }
     // One case more than were seen, so that one in one does not outrank ninety in a hundred.
-    counts.into_iter().map(|(diverging, reaching)| f64::from(diverging) / f64::from(reaching + 1)).collect()
+    counts
+        .into_iter()
+        .map(|(diverging, reaching)| f64::from(diverging) / f64::from(reaching + 1))
+        .collect()
 }
 
 fn best_suspects(reached: &Reached, shares: &[f64], first: &Divergence) -> Vec<&'static str> {
-    let best = reached.suspects.iter().map(|branch| shares[branch.index()]).fold(0.0, f64::max);
-    let leading = || reached.suspects.iter().filter(|branch| shares[branch.index()] >= best * NEARLY);
+    let best = reached
+        .suspects
+        .iter()
+        .map(|branch| shares[branch.index()])
+        .fold(0.0, f64::max);
+    let leading = || {
+        reached
+            .suspects
+            .iter()
+            .filter(|branch| shares[branch.index()] >= best * NEARLY)
+    };
     // Rules that are always consulted together cannot be told apart by counting, but may be by what they write.
-    let writing: BTreeSet<_> =
-        leading().map(Branch::rule).filter(|rule| catalogue::rule(rule).could_cause(first)).collect();
-    let rules = if writing.is_empty() { leading().map(Branch::rule).collect() } else { writing };
+    let writing: BTreeSet<_> = leading()
+        .map(Branch::rule)
+        .filter(|rule| catalogue::rule(rule).could_cause(first))
+        .collect();
+    let rules = if writing.is_empty() {
+        leading().map(Branch::rule).collect()
+    } else {
+        writing
+    };
     rules.into_iter().collect()
 }
 
 pub fn groups(run: &Run, reached: &[Reached], diagnosis: &Diagnosis) -> Vec<Group> {
     let shares = shares(run, reached);
-    let explained: HashMap<_, _> = diagnosis.explained.iter().map(|(id, mistake)| (id, *mistake)).collect();
+    let explained: HashMap<_, _> = diagnosis
+        .explained
+        .iter()
+        .map(|(id, mistake)| (id, *mistake))
+        .collect();
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (index, outcome) in run.outcomes.iter().enumerate() {
-        let Some(difference) = outcome.difference() else { continue };
+        let Some(difference) = outcome.difference() else {
+            continue;
+        };
         let mistake = explained.get(&outcome.id).copied();
-        let broken: Vec<_> = outcome.contract.iter().filter(|&(_, &held)| !held).map(|(&rule, _)| rule).collect();
+        let broken: Vec<_> = outcome
+            .contract
+            .iter()
+            .filter(|&(_, &held)| !held)
+            .map(|(&rule, _)| rule)
+            .collect();
         let rules = match mistake {
             Some(mistake) => vec![mistake.about().rule],
             None if !broken.is_empty() => broken,
@@ -70,8 +104,14 @@ pub fn groups(run: &Run, reached: &[Reached], diagnosis: &Diagnosis) -> Vec<Grou
         };
         groups.entry((rules, mistake)).or_default().push(index);
     }
-    let mut groups: Vec<_> =
-        groups.into_iter().map(|((rules, mistake), failures)| Group { rules, mistake, failures }).collect();
+    let mut groups: Vec<_> = groups
+        .into_iter()
+        .map(|((rules, mistake), failures)| Group {
+            rules,
+            mistake,
+            failures,
+        })
+        .collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.failures.len()));
     groups
 }

@@ -9,7 +9,18 @@ use serde::{Deserialize, Serialize};
 use crate::compare::Divergence;
 use crate::subject::Aid;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::Display)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+)]
 pub enum Language {
     #[default]
     #[serde(rename = "en")]
@@ -66,11 +77,14 @@ impl Rule {
     /// Whether its work shows in what differs.
     pub fn could_cause(&self, divergence: &Divergence) -> bool {
         let mentions = |side: &Option<String>, name| {
-            side.as_ref().is_some_and(|record| record.contains(&format!(r#""type":"{name}""#)))
+            side.as_ref()
+                .is_some_and(|record| record.contains(&format!(r#""type":"{name}""#)))
         };
         let what = divergence.what.split(['.', ' ']).next();
         self.shows.iter().any(|name| {
-            what == Some(name) || mentions(&divergence.expected, name) || mentions(&divergence.actual, name)
+            what == Some(name)
+                || mentions(&divergence.expected, name)
+                || mentions(&divergence.actual, name)
         })
     }
 
@@ -100,10 +114,15 @@ pub struct Catalogue {
     pub wrong_labels: BTreeMap<String, Vec<String>>,
 }
 
-pub static CATALOGUE: LazyLock<Catalogue> =
-    LazyLock::new(|| toml::from_str(include_str!("catalogue.toml")).expect("a test reads the catalogue"));
+pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+    toml::from_str(include_str!("catalogue.toml")).expect("a test reads the catalogue")
+});
 
 /// The rule of an id that the engine reported.
 pub fn rule(id: &str) -> &'static Rule {
-    CATALOGUE.rules.iter().find(|rule| rule.id == id).expect("a test keeps the catalogue in step with the engine")
+    CATALOGUE
+        .rules
+        .iter()
+        .find(|rule| rule.id == id)
+        .expect("a test keeps the catalogue in step with the engine")
 }

@@ -67,11 +67,16 @@ impl Collector {
 
     fn consulted_for(&self, actor: Option<&str>) -> Branches {
         let actor = owner(actor);
-        let fought =
-            self.fights.iter().filter(|pair| actor.as_ref().is_some_and(|actor| pair.contains(actor))).flatten();
+        let fought = self
+            .fights
+            .iter()
+            .filter(|pair| actor.as_ref().is_some_and(|actor| pair.contains(actor)))
+            .flatten();
         let mut suspects = Branches::default();
         let involved = fought.cloned().map(Some).chain([actor.clone()]);
-        involved.filter_map(|actor| self.by_actor.get(&actor)).for_each(|branches| suspects.insert_all(branches));
+        involved
+            .filter_map(|actor| self.by_actor.get(&actor))
+            .for_each(|branches| suspects.insert_all(branches));
         suspects
     }
 }
@@ -87,17 +92,28 @@ fn follow(
     mistakes: Mistakes,
     scene: Option<(RangeInclusive<u32>, Option<&str>)>,
 ) -> Result<Reached> {
-    let (mut performance, mut collector, mut before) =
-        (Performance::new(case, pack, mistakes), Collector::default(), None);
+    let (mut performance, mut collector, mut before) = (
+        Performance::new(case, pack, mistakes),
+        Collector::default(),
+        None,
+    );
     for tick in 0..case.case.ticks {
-        collector.watching = scene.as_ref().is_some_and(|(ticks, _)| ticks.contains(&tick));
+        collector.watching = scene
+            .as_ref()
+            .is_some_and(|(ticks, _)| ticks.contains(&tick));
         if collector.watching {
             before.get_or_insert(collector.all);
         }
         performance.tick(&mut collector)?;
     }
-    let suspects = scene.map(|(_, actor)| collector.consulted_for(actor)).unwrap_or_default();
-    Ok(Reached { whole: collector.all, before: before.unwrap_or(collector.all), suspects })
+    let suspects = scene
+        .map(|(_, actor)| collector.consulted_for(actor))
+        .unwrap_or_default();
+    Ok(Reached {
+        whole: collector.all,
+        before: before.unwrap_or(collector.all),
+        suspects,
+    })
 }
 
 /// For each outcome. A case that cannot be run reaches nothing.
@@ -105,10 +121,27 @@ pub fn measure(run: &Run, suite: &Suite) -> Vec<Reached> {
     let slack = u32::from(run.profile.has_slack());
     let of = |outcome: &Outcome| {
         // A session is not compared with anything that would show a branch to agree.
-        let case = outcome.case.as_ref().filter(|file| file.case.sync.is_none())?;
+        let case = outcome
+            .case
+            .as_ref()
+            .filter(|file| file.case.sync.is_none())?;
         let first = outcome.difference().map(|difference| &difference.first);
-        let scene = first.map(|first| (first.tick.saturating_sub(slack)..=first.tick + slack, first.actor.as_deref()));
-        follow(case, suite.assets(case).ok()?.pack.clone(), run.accepted_mistakes(), scene).ok()
+        let scene = first.map(|first| {
+            (
+                first.tick.saturating_sub(slack)..=first.tick + slack,
+                first.actor.as_deref(),
+            )
+        });
+        follow(
+            case,
+            suite.assets(case).ok()?.pack.clone(),
+            run.accepted_mistakes(),
+            scene,
+        )
+        .ok()
     };
-    run.outcomes.par_iter().map(|outcome| of(outcome).unwrap_or_default()).collect()
+    run.outcomes
+        .par_iter()
+        .map(|outcome| of(outcome).unwrap_or_default())
+        .collect()
 }

@@ -95,13 +95,27 @@ fn cases_of(rules: &[&RuleVerdict]) -> usize {
 
 /// Such as `3 PASS, 1 FAIL`.
 pub fn tally(totals: impl IntoIterator<Item = (Grade, usize)>, language: Language) -> String {
-    language.list(totals.into_iter().filter(|&(_, count)| count > 0).map(|(grade, count)| format!("{count} {grade}")))
+    language.list(
+        totals
+            .into_iter()
+            .filter(|&(_, count)| count > 0)
+            .map(|(grade, count)| format!("{count} {grade}")),
+    )
 }
 
 impl<'a> Matrix<'a> {
-    pub fn of(run: &'a Run, findings: &'a Findings, holes: &'a Holes, remarks: &Remarks, language: Language) -> Self {
-        let rules: Vec<_> =
-            CATALOGUE.rules.par_iter().map(|rule| RuleVerdict::of(rule, run, findings, language)).collect();
+    pub fn of(
+        run: &'a Run,
+        findings: &'a Findings,
+        holes: &'a Holes,
+        remarks: &Remarks,
+        language: Language,
+    ) -> Self {
+        let rules: Vec<_> = CATALOGUE
+            .rules
+            .par_iter()
+            .map(|rule| RuleVerdict::of(rule, run, findings, language))
+            .collect();
         let those = |is_wanted: &dyn Fn(&super::catalogue::Rule) -> bool| {
             CATALOGUE
                 .rules
@@ -113,13 +127,21 @@ impl<'a> Matrix<'a> {
         };
         let branch_row = |row: &'static Row| {
             let remark = remarks.get(&row.id).cloned().unwrap_or_default();
-            BranchRow::of(row, &those(&|rule| rule.area == row.id), run, remark, language)
+            BranchRow::of(
+                row,
+                &those(&|rule| rule.area == row.id),
+                run,
+                remark,
+                language,
+            )
         };
         // Equivalence is with the client, so our own models have no part in it.
         let equivalence_row = |row: &'static Row| {
             EquivalenceRow::of(
                 row,
-                &those(&|rule| rule.evidence == Evidence::Captured && rule.dimensions.contains(&row.id)),
+                &those(&|rule| {
+                    rule.evidence == Evidence::Captured && rule.dimensions.contains(&row.id)
+                }),
                 language,
             )
         };
@@ -133,8 +155,13 @@ impl<'a> Matrix<'a> {
             subject: &run.subject,
             profile: &run.profile,
             accepted: &run.accepted,
-            goldens: sources.into_iter().map(|(provenance, count)| Source { provenance, count }).collect(),
-            totals: Grade::iter().map(|grade| (grade, count(&those(&|_| true), grade))).collect(),
+            goldens: sources
+                .into_iter()
+                .map(|(provenance, count)| Source { provenance, count })
+                .collect(),
+            totals: Grade::iter()
+                .map(|grade| (grade, count(&those(&|_| true), grade)))
+                .collect(),
             summary: run.counts(),
             diagnosis: &findings.diagnosis.mistakes,
             branch_matrix: CATALOGUE.areas.iter().map(branch_row).collect(),
@@ -148,20 +175,46 @@ impl<'a> Matrix<'a> {
     /// What was judged and how, as pairs of a label and a text.
     pub fn terms(&self) -> Vec<(&'static str, String)> {
         let language = self.language;
-        let sources = self.goldens.iter().map(|Source { provenance, count }| match &*provenance.source {
-            "" => format!("{count} {}", provenance.kind),
-            source => format!("{count} {} ({source})", provenance.kind),
-        });
-        let cases = language.list(self.summary.iter().map(|(status, count)| format!("{count} {status}")));
+        let sources =
+            self.goldens
+                .iter()
+                .map(|Source { provenance, count }| match &*provenance.source {
+                    "" => format!("{count} {}", provenance.kind),
+                    source => format!("{count} {} ({source})", provenance.kind),
+                });
+        let cases = language.list(
+            self.summary
+                .iter()
+                .map(|(status, count)| format!("{count} {status}")),
+        );
         let accepted = self.accepted.iter().map(|accepted| {
-            (language.pick("Accepted", "已接受的偏差"), format!("{}: {}", accepted.mistake, accepted.reason))
+            (
+                language.pick("Accepted", "已接受的偏差"),
+                format!("{}: {}", accepted.mistake, accepted.reason),
+            )
         });
         let terms = [
-            (language.pick("Subject", "当前端"), self.subject.name.clone()),
-            (language.pick("Profile", "比较模式"), self.profile.to_string()),
+            (
+                language.pick("Subject", "当前端"),
+                self.subject.name.clone(),
+            ),
+            (
+                language.pick("Profile", "比较模式"),
+                self.profile.to_string(),
+            ),
             (language.pick("Goldens", "基准记录"), language.list(sources)),
-            (language.pick("Cases", "用例"), format!("{}: {cases}", self.cases.len())),
-            (language.pick("Rules", "规则"), format!("{}: {}", self.rules.len(), tally(self.totals.clone(), language))),
+            (
+                language.pick("Cases", "用例"),
+                format!("{}: {cases}", self.cases.len()),
+            ),
+            (
+                language.pick("Rules", "规则"),
+                format!(
+                    "{}: {}",
+                    self.rules.len(),
+                    tally(self.totals.clone(), language)
+                ),
+            ),
         ];
         terms.into_iter().chain(accepted).collect()
     }
@@ -169,28 +222,58 @@ impl<'a> Matrix<'a> {
     /// What the goldens do not cover, a sentence each.
     pub fn gaps(&self) -> Vec<String> {
         let language = self.language;
-        let listed =
-            |label: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{label}{}", language.list(items)));
+        let listed = |label: &str, items: Vec<String>| {
+            (!items.is_empty()).then(|| format!("{label}{}", language.list(items)))
+        };
         let branches = listed(
-            language.pick("Branches that no golden of the client reaches: ", "客户端基准记录未到达的分支："),
-            self.holes.branches.iter().map(ToString::to_string).collect(),
+            language.pick(
+                "Branches that no golden of the client reaches: ",
+                "客户端基准记录未到达的分支：",
+            ),
+            self.holes
+                .branches
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
         );
         let mistakes = listed(
-            language.pick("Known mistakes that no golden of the client shows: ", "客户端基准记录无法发现的已知错误："),
-            self.holes.mistakes.iter().map(ToString::to_string).collect(),
+            language.pick(
+                "Known mistakes that no golden of the client shows: ",
+                "客户端基准记录无法发现的已知错误：",
+            ),
+            self.holes
+                .mistakes
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
         );
-        [Some(language.stand_ins().into()), branches, mistakes].into_iter().flatten().collect()
+        [Some(language.stand_ins().into()), branches, mistakes]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
 impl BranchRow {
-    fn of(row: &'static Row, rules: &[&RuleVerdict], run: &Run, remark: RowRemark, language: Language) -> Self {
+    fn of(
+        row: &'static Row,
+        rules: &[&RuleVerdict],
+        run: &Run,
+        remark: RowRemark,
+        language: Language,
+    ) -> Self {
         let (verdict, says) = (grade(rules), row.says.get(language));
-        let client = match rules.iter().all(|rule| rule.evidence == Evidence::Specified) {
+        let client = match rules
+            .iter()
+            .all(|rule| rule.evidence == Evidence::Specified)
+        {
             true => format!("({}) {says}", language.evidence(Evidence::Specified)),
             false => says.into(),
         };
-        let (scenario, subject) = (row.name.get(language), Self::subjects_cell(verdict, rules, run, language));
+        let (scenario, subject) = (
+            row.name.get(language),
+            Self::subjects_cell(verdict, rules, run, language),
+        );
         let passing = count(rules, Grade::Pass);
         Self {
             id: &row.id,
@@ -204,11 +287,22 @@ impl BranchRow {
         }
     }
 
-    fn subjects_cell(verdict: Grade, rules: &[&RuleVerdict], run: &Run, language: Language) -> String {
+    fn subjects_cell(
+        verdict: Grade,
+        rules: &[&RuleVerdict],
+        run: &Run,
+        language: Language,
+    ) -> String {
         let mistakes = |grade| {
-            let of_grade = rules.iter().filter(move |rule| rule.verdict == grade).flat_map(|rule| &rule.mistakes);
+            let of_grade = rules
+                .iter()
+                .filter(move |rule| rule.verdict == grade)
+                .flat_map(|rule| &rule.mistakes);
             let words = |mistake: &Mistake| {
-                language.pick(format!("{mistake}: {}. ", mistake.about().did), format!("已知错误 {mistake}。"))
+                language.pick(
+                    format!("{mistake}: {}. ", mistake.about().did),
+                    format!("已知错误 {mistake}。"),
+                )
             };
             of_grade.map(words).collect::<String>()
         };
@@ -223,10 +317,16 @@ impl BranchRow {
             Grade::Fail => {
                 // A case that was written for a rule says more than random play does.
                 let ids: BTreeSet<_> = rules.iter().flat_map(|rule| &rule.cases_failing).collect();
-                let failing = run.outcomes.iter().filter(|outcome| ids.contains(&outcome.id));
-                let simplest = failing.min_by_key(|outcome| outcome.case.as_ref().map(|file| file.case.steps.len()));
+                let failing = run
+                    .outcomes
+                    .iter()
+                    .filter(|outcome| ids.contains(&outcome.id));
+                let simplest = failing
+                    .min_by_key(|outcome| outcome.case.as_ref().map(|file| file.case.steps.len()));
                 simplest
-                    .and_then(|outcome| Some(language.divergence(&outcome.id, &outcome.difference()?.first)))
+                    .and_then(|outcome| {
+                        Some(language.divergence(&outcome.id, &outcome.difference()?.first))
+                    })
                     .unwrap_or_default()
             }
             Grade::Pass => language.pick(
@@ -236,12 +336,15 @@ impl BranchRow {
             Grade::Accepted => mistakes(Grade::Accepted),
             Grade::Partial => {
                 mistakes(Grade::Accepted)
-                    + &language
-                        .pick(format!("The same as far as seen: {limits}."), format!("已检查的部分一致：{limits}。"))
+                    + &language.pick(
+                        format!("The same as far as seen: {limits}."),
+                        format!("已检查的部分一致：{limits}。"),
+                    )
             }
-            Grade::NotTested | Grade::Blocked => {
-                language.pick(format!("Not seen: {limits}."), format!("未能检查：{limits}。"))
-            }
+            Grade::NotTested | Grade::Blocked => language.pick(
+                format!("Not seen: {limits}."),
+                format!("未能检查：{limits}。"),
+            ),
         };
         cell.trim_end().into()
     }
@@ -249,10 +352,24 @@ impl BranchRow {
 
 impl EquivalenceRow {
     fn of(row: &'static Row, rules: &[&RuleVerdict], language: Language) -> Self {
-        let (grades, cases) =
-            (tally(Grade::iter().map(|grade| (grade, count(rules, grade))), language), cases_of(rules));
-        let failing = language.list(rules.iter().filter(|rule| rule.verdict == Grade::Fail).map(|rule| rule.id));
-        let failing = if failing.is_empty() { failing } else { format!(" ({failing})") };
+        let (grades, cases) = (
+            tally(
+                Grade::iter().map(|grade| (grade, count(rules, grade))),
+                language,
+            ),
+            cases_of(rules),
+        );
+        let failing = language.list(
+            rules
+                .iter()
+                .filter(|rule| rule.verdict == Grade::Fail)
+                .map(|rule| rule.id),
+        );
+        let failing = if failing.is_empty() {
+            failing
+        } else {
+            format!(" ({failing})")
+        };
         let (total, limit) = (rules.len(), row.says.get(language));
         let evidence = language.pick(
             format!("{total} rules in {cases} cases: {grades}{failing}. {limit}"),

@@ -27,6 +27,10 @@ pub struct Findings {
 impl Findings {
     pub fn of(run: &Run, suite: &Suite) -> Self {
         let (diagnosis, reached) = (Diagnosis::of(run, suite), coverage::measure(run, suite));
-        Self { groups: blame::groups(run, &reached, &diagnosis), diagnosis, reached }
+        Self {
+            groups: blame::groups(run, &reached, &diagnosis),
+            diagnosis,
+            reached,
+        }
     }
 }

@@ -9,7 +9,17 @@ use crate::check::{Run, Status};
 use crate::subject::Capabilities;
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::EnumIter,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumIter,
 )]
 #[serde(rename_all = "UPPERCASE")]
 #[strum(serialize_all = "UPPERCASE")]
@@ -108,10 +118,14 @@ impl Tally {
         for (outcome, reached) in run.outcomes.iter().zip(&findings.reached) {
             // Without a golden, most of what a case reaches is not looked at.
             let has_golden = outcome.provenance.is_some();
-            let touches = |set: &Branches| has_golden && branches.iter().any(|&branch| set.contains(branch));
+            let touches =
+                |set: &Branches| has_golden && branches.iter().any(|&branch| set.contains(branch));
             let held = outcome.contract.get(&*rule.id).copied();
-            let is_labelled =
-                branches.is_empty() && outcome.case.as_ref().is_some_and(|file| file.case.rules.contains(&rule.id));
+            let is_labelled = branches.is_empty()
+                && outcome
+                    .case
+                    .as_ref()
+                    .is_some_and(|file| file.case.rules.contains(&rule.id));
             if !(touches(&reached.whole) || held.is_some() || is_labelled) {
                 continue;
             }
@@ -142,28 +156,54 @@ impl Tally {
 
 impl RuleVerdict {
     pub fn of(rule: &'static Rule, run: &Run, findings: &Findings, language: Language) -> Self {
-        let (branches, capabilities): (Vec<_>, _) = (rule.branches().collect(), &run.subject.capabilities);
+        let (branches, capabilities): (Vec<_>, _) =
+            (rule.branches().collect(), &run.subject.capabilities);
         let tally = Tally::of(rule, &branches, run, findings);
-        let blaming = || findings.groups.iter().filter(|group| group.rules.contains(&&*rule.id));
-        let mut cases_failing: Vec<_> =
-            blaming().flat_map(|group| &group.failures).map(|&index| run.outcomes[index].id.clone()).collect();
+        let blaming = || {
+            findings
+                .groups
+                .iter()
+                .filter(|group| group.rules.contains(&&*rule.id))
+        };
+        let mut cases_failing: Vec<_> = blaming()
+            .flat_map(|group| &group.failures)
+            .map(|&index| run.outcomes[index].id.clone())
+            .collect();
         cases_failing.sort();
         let of_rule = |mistake: &Mistake| mistake.about().rule == rule.id;
-        let diagnosed: Vec<_> = findings.diagnosis.mistakes.iter().copied().filter(of_rule).collect();
+        let diagnosed: Vec<_> = findings
+            .diagnosis
+            .mistakes
+            .iter()
+            .copied()
+            .filter(of_rule)
+            .collect();
         let accepted: Vec<_> = run.accepted_mistakes().iter().filter(of_rule).collect();
 
         let (reported, shown) = visibility(rule, capabilities);
         let is_aided = rule.aid.is_some_and(|aid| capabilities.aids.contains(&aid));
         let is_seen = !is_aided && (reported > 0 || shown == 0);
-        let unseen = branches.iter().filter(|&&branch| !tally.agreed.contains(branch));
+        let unseen = branches
+            .iter()
+            .filter(|&&branch| !tally.agreed.contains(branch));
         let mut limits: Vec<_> = unseen
-            .map(|&branch| Tally::limit(tally.reachable.contains(branch), tally.attempted.contains(branch)))
+            .map(|&branch| {
+                Tally::limit(
+                    tally.reachable.contains(branch),
+                    tally.attempted.contains(branch),
+                )
+            })
             .collect();
-        limits.extend((tally.agreeing == 0).then(|| Tally::limit(!tally.cases.is_empty(), tally.was_attempted)));
+        limits.extend(
+            (tally.agreeing == 0)
+                .then(|| Tally::limit(!tally.cases.is_empty(), tally.was_attempted)),
+        );
         limits.extend(is_aided.then_some(Limit::Aided));
         limits.extend((reported < shown).then_some(Limit::Unreported));
         limits.extend(
-            (rule.evidence == Evidence::Captured && tally.agreeing > 0 && !tally.has_client_witness)
+            (rule.evidence == Evidence::Captured
+                && tally.agreeing > 0
+                && !tally.has_client_witness)
                 .then_some(Limit::NotTheClient),
         );
         limits.sort();
@@ -185,11 +225,18 @@ impl RuleVerdict {
             verdict,
             limits,
             branches: branches.len(),
-            branches_agreeing: branches.iter().filter(|&&branch| is_seen && tally.agreed.contains(branch)).count(),
+            branches_agreeing: branches
+                .iter()
+                .filter(|&&branch| is_seen && tally.agreed.contains(branch))
+                .count(),
             cases: tally.cases,
             cases_agreeing: if is_seen { tally.agreeing } else { 0 },
             cases_failing,
-            mistakes: if verdict == Grade::Fail { diagnosed } else { accepted },
+            mistakes: if verdict == Grade::Fail {
+                diagnosed
+            } else {
+                accepted
+            },
         }
     }
 }

@@ -51,24 +51,82 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 fn usual_mode(horse: Option<u32>) -> Mode {
-    if horse.is_some() { Mode::HORSE } else { Mode::GENERAL }
+    if horse.is_some() {
+        Mode::HORSE
+    } else {
+        Mode::GENERAL
+    }
 }
 
 impl From<Declaration> for Entrance {
-    fn from(Declaration { id, race, kind, main, team, mode, horse, at, facing, age, spawn }: Declaration) -> Self {
+    fn from(
+        Declaration {
+            id,
+            race,
+            kind,
+            main,
+            team,
+            mode,
+            horse,
+            at,
+            facing,
+            age,
+            spawn,
+        }: Declaration,
+    ) -> Self {
         let kind = kind.unwrap_or(Kind::usual_for(race));
-        let (team, mode) = (team.unwrap_or(kind.usual_team()), mode.unwrap_or(usual_mode(horse)));
-        Self { tick: spawn, actor: Spawn { id, race, kind, main, team, at, facing, mode, horse, age } }
+        let (team, mode) = (
+            team.unwrap_or(kind.usual_team()),
+            mode.unwrap_or(usual_mode(horse)),
+        );
+        Self {
+            tick: spawn,
+            actor: Spawn {
+                id,
+                race,
+                kind,
+                main,
+                team,
+                at,
+                facing,
+                mode,
+                horse,
+                age,
+            },
+        }
     }
 }
 
 impl From<Entrance> for Declaration {
     fn from(Entrance { tick, actor }: Entrance) -> Self {
-        let Spawn { id, race, kind, main, team, at, facing, mode, horse, age } = actor;
+        let Spawn {
+            id,
+            race,
+            kind,
+            main,
+            team,
+            at,
+            facing,
+            mode,
+            horse,
+            age,
+        } = actor;
         let team = Some(team).filter(|&team| team != kind.usual_team());
         let kind = Some(kind).filter(|&kind| kind != Kind::usual_for(race));
         let mode = Some(mode).filter(|&mode| mode != usual_mode(horse));
-        Self { id, race, kind, main, team, mode, horse, at, facing, age, spawn: tick }
+        Self {
+            id,
+            race,
+            kind,
+            main,
+            team,
+            mode,
+            horse,
+            at,
+            facing,
+            age,
+            spawn: tick,
+        }
     }
 }
 

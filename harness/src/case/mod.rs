@@ -22,7 +22,10 @@ use crate::yaml::{self, Segment};
 use crate::{Error, Kind, Result, files};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a case, with `title`, `assets` and `ticks`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a case, with `title`, `assets` and `ticks`"
+)]
 pub struct Case {
     /// What the case shows.
     pub title: String,
@@ -85,21 +88,41 @@ impl Case {
     }
 
     pub fn settings(&self, mistakes: Mistakes) -> Settings {
-        Settings { seed: self.seed, blocked: self.blocked.clone(), root_motion: self.root_motion, mistakes }
+        Settings {
+            seed: self.seed,
+            blocked: self.blocked.clone(),
+            root_motion: self.root_motion,
+            mistakes,
+        }
     }
 
     pub fn verbs(&self) -> BTreeSet<Verb> {
-        let inputs = self.sync.iter().flat_map(|scenario| scenario.inputs()).map(|order| &order.action);
-        self.steps.iter().map(|step| &step.action).chain(inputs).map(Action::verb).collect()
+        let inputs = self
+            .sync
+            .iter()
+            .flat_map(|scenario| scenario.inputs())
+            .map(|order| &order.action);
+        self.steps
+            .iter()
+            .map(|step| &step.action)
+            .chain(inputs)
+            .map(Action::verb)
+            .collect()
     }
 
     /// The races of its actors and their horses.
     pub fn races(&self) -> BTreeSet<u32> {
-        self.actors.iter().flat_map(|entrance| [Some(entrance.actor.race), entrance.actor.horse]).flatten().collect()
+        self.actors
+            .iter()
+            .flat_map(|entrance| [Some(entrance.actor.race), entrance.actor.horse])
+            .flatten()
+            .collect()
     }
 
     pub fn has_horses(&self) -> bool {
-        self.actors.iter().any(|entrance| entrance.actor.horse.is_some())
+        self.actors
+            .iter()
+            .any(|entrance| entrance.actor.horse.is_some())
     }
 }
 
@@ -117,7 +140,13 @@ impl CaseFile {
     pub fn parse(id: impl Into<String>, path: impl Into<PathBuf>, text: String) -> Result<Self> {
         let path = path.into();
         let case = yaml::parse(&text, &path)?;
-        Self { id: id.into(), path, text, case }.validated()
+        Self {
+            id: id.into(),
+            path,
+            text,
+            case,
+        }
+        .validated()
     }
 
     pub fn read(id: impl Into<String>, path: &Path) -> Result<Self> {
@@ -125,7 +154,13 @@ impl CaseFile {
     }
 
     pub fn generated(id: &str, case: Case) -> Result<Self> {
-        Self { id: id.into(), path: id.into(), text: String::new(), case }.validated()
+        Self {
+            id: id.into(),
+            path: id.into(),
+            text: String::new(),
+            case,
+        }
+        .validated()
     }
 
     pub fn line_of(&self, path: &[Segment]) -> Option<usize> {
@@ -134,6 +169,9 @@ impl CaseFile {
 
     /// An error at the value that `path` leads to.
     pub fn error(&self, path: &[Segment], cause: impl std::fmt::Display) -> Error {
-        Kind::Case.error(cause).in_file(&self.path).at_line(self.line_of(path))
+        Kind::Case
+            .error(cause)
+            .in_file(&self.path)
+            .at_line(self.line_of(path))
     }
 }

@@ -63,8 +63,17 @@ struct Cursor {
 
 impl Schedule {
     pub fn of(case: &Case) -> Self {
-        let mut spawns: Vec<_> = case.actors.iter().map(|entrance| entrance.tick).zip(0..).collect();
-        let repeats = case.steps.iter().zip(0..).flat_map(|(step, index)| step.ticks().map(move |tick| (tick, index)));
+        let mut spawns: Vec<_> = case
+            .actors
+            .iter()
+            .map(|entrance| entrance.tick)
+            .zip(0..)
+            .collect();
+        let repeats = case
+            .steps
+            .iter()
+            .zip(0..)
+            .flat_map(|(step, index)| step.ticks().map(move |tick| (tick, index)));
         let mut steps: Vec<_> = repeats.collect();
         // Stable sorts, which merge the runs that repeats are already in.
         spawns.sort_by_key(|&(tick, _)| tick);
@@ -75,18 +84,28 @@ impl Schedule {
     #[inline(always)]
     fn next<'a>(&'a self, case: &Case, cursor: &mut Cursor) -> Option<Due<'a>> {
         let tick = Some(cursor.tick).filter(|&tick| tick < case.ticks)?;
-        let mut due = Due { milliseconds: case.deltas[tick as usize % case.deltas.len()], spawns: &[], steps: &[] };
+        let mut due = Due {
+            milliseconds: case.deltas[tick as usize % case.deltas.len()],
+            spawns: &[],
+            steps: &[],
+        };
         cursor.tick += 1;
         if tick >= cursor.idle_until {
             let mut idle_until = u32::MAX;
             let mut take = |list: &'a [(u32, u32)], from: &mut usize| {
                 let rest = &list[*from..];
-                let (now, later) = rest.split_at(rest.iter().take_while(|entry| entry.0 == tick).count());
-                idle_until = later.first().map_or(idle_until, |entry| entry.0.min(idle_until));
+                let (now, later) =
+                    rest.split_at(rest.iter().take_while(|entry| entry.0 == tick).count());
+                idle_until = later
+                    .first()
+                    .map_or(idle_until, |entry| entry.0.min(idle_until));
                 *from += now.len();
                 now
             };
-            (due.spawns, due.steps) = (take(&self.spawns, &mut cursor.spawns), take(&self.steps, &mut cursor.steps));
+            (due.spawns, due.steps) = (
+                take(&self.spawns, &mut cursor.spawns),
+                take(&self.steps, &mut cursor.steps),
+            );
             cursor.idle_until = idle_until;
         }
         Some(due)
@@ -109,19 +128,28 @@ pub struct Performance<'a> {
 impl<'a> Performance<'a> {
     pub fn new(file: &'a CaseFile, pack: Arc<Pack>, mistakes: Mistakes) -> Self {
         let world = World::new(pack, file.case.settings(mistakes));
-        Self { world, file, schedule: Schedule::of(&file.case), cursor: Cursor::default() }
+        Self {
+            world,
+            file,
+            schedule: Schedule::of(&file.case),
+            cursor: Cursor::default(),
+        }
     }
 
     /// Runs the next tick without reporting state, or says that there is none.
     #[inline(always)]
     pub fn advance(&mut self, observer: &mut impl Observer) -> Result<bool> {
         let (file, case) = (self.file, &self.file.case);
-        let Some(due) = self.schedule.next(case, &mut self.cursor) else { return Ok(false) };
+        let Some(due) = self.schedule.next(case, &mut self.cursor) else {
+            return Ok(false);
+        };
         self.world.begin_tick(due.milliseconds);
         if !due.spawns.is_empty() || !due.steps.is_empty() {
             due.apply(file, &mut self.world, observer)?;
         }
-        self.world.end_tick(observer).map_err(|fault| file.locate(fault, &[Key("steps")]))?;
+        self.world
+            .end_tick(observer)
+            .map_err(|fault| file.locate(fault, &[Key("steps")]))?;
         Ok(true)
     }
 

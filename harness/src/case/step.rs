@@ -27,7 +27,13 @@ pub struct Step {
 
 impl Step {
     pub fn new(tick: u32, actor: Option<Name>, action: Action) -> Self {
-        Self { tick, until: None, every: None, actor, action }
+        Self {
+            tick,
+            until: None,
+            every: None,
+            actor,
+            action,
+        }
     }
 
     /// The ticks in which it runs.
@@ -54,7 +60,8 @@ impl<'de> de::Visitor<'de> for StepVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Step, A::Error> {
-        let (mut tick, mut until, mut every, mut actor, mut arguments) = (None, None, None, None, Map::new());
+        let (mut tick, mut until, mut every, mut actor, mut arguments) =
+            (None, None, None, None, Map::new());
         while let Some(key) = map.next_key::<String>()? {
             let repeated = match &*key {
                 "tick" => tick.replace(map.next_value()?).is_some(),
@@ -67,8 +74,15 @@ impl<'de> de::Visitor<'de> for StepVisitor {
                 return Err(de::Error::custom(format!("`{key}` is given twice")));
             }
         }
-        let action = read_action(&arguments).map_err(|cause| de::Error::custom(explain(&arguments, cause)))?;
-        Ok(Step { tick: tick.ok_or(de::Error::missing_field("tick"))?, until, every, actor, action })
+        let action = read_action(&arguments)
+            .map_err(|cause| de::Error::custom(explain(&arguments, cause)))?;
+        Ok(Step {
+            tick: tick.ok_or(de::Error::missing_field("tick"))?,
+            until,
+            every,
+            actor,
+            action,
+        })
     }
 }
 
@@ -82,7 +96,9 @@ fn read_action(arguments: &Map<String, Value>) -> Result<Action, String> {
 
 /// Adds what serde leaves out: the nearest step's name, or the argument at fault.
 fn explain(arguments: &Map<String, Value>, cause: String) -> String {
-    let Some(verb) = arguments.get("do").and_then(Value::as_str) else { return cause };
+    let Some(verb) = arguments.get("do").and_then(Value::as_str) else {
+        return cause;
+    };
     if verb.parse::<Verb>().is_err() {
         return UnknownName::among("step", verb, Verb::iter().map(<&str>::from)).to_string();
     }
@@ -92,8 +108,15 @@ fn explain(arguments: &Map<String, Value>, cause: String) -> String {
         read_action(&without).err().as_ref() != Some(&cause)
     };
     let named = cause.starts_with("missing field") || cause.starts_with("unknown field");
-    match arguments.keys().filter(|key| *key != "do" && !named).take(8).find(is_at_fault) {
-        Some(key) if arguments[key].is_null() => format!("`{key}` of `{verb}` is empty, or not a finite number"),
+    match arguments
+        .keys()
+        .filter(|key| *key != "do" && !named)
+        .take(8)
+        .find(is_at_fault)
+    {
+        Some(key) if arguments[key].is_null() => {
+            format!("`{key}` of `{verb}` is empty, or not a finite number")
+        }
         Some(key) => format!("`{key}` of `{verb}`: {cause}"),
         None => format!("`{verb}`: {cause}"),
     }

@@ -12,7 +12,11 @@ impl Step {
     pub fn to_yaml(&self) -> String {
         let mut step = json::to_value(self);
         let mut action = json::to_value(&self.action);
-        for key in action.as_object().map(|map| map.keys().cloned().collect::<Vec<_>>()).unwrap_or_default() {
+        for key in action
+            .as_object()
+            .map(|map| map.keys().cloned().collect::<Vec<_>>())
+            .unwrap_or_default()
+        {
             let mut without = action.clone();
             remove(&mut without, &key);
             if Action::deserialize(&without).is_ok_and(|read| read == self.action) {
@@ -33,12 +37,17 @@ impl Case {
     pub fn to_yaml(&self) -> String {
         let (case, defaults) = (json::to_value(self), json::to_value(&Self::new("", "", 0)));
         let mut text = String::new();
-        for (key, value) in
-            case.as_object().into_iter().flatten().filter(|&(key, value)| key == "title" || *value != defaults[key])
+        for (key, value) in case
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|&(key, value)| key == "title" || *value != defaults[key])
         {
             let items: Vec<_> = match value {
                 _ if key == "steps" => self.steps.iter().map(Step::to_yaml).collect(),
-                Value::Array(items) if items.iter().all(Value::is_object) => items.iter().map(yaml::inline).collect(),
+                Value::Array(items) if items.iter().all(Value::is_object) => {
+                    items.iter().map(yaml::inline).collect()
+                }
                 _ => {
                     text += &format!("{key}: {}\n", yaml::inline(value));
                     continue;

@@ -31,10 +31,18 @@ impl TryFrom<String> for Accepted {
     /// `NAME: reason`.
     fn try_from(text: String) -> Result<Self, String> {
         let (name, reason) = text.split_once(':').unwrap_or((&text, ""));
-        let mistake = name.trim().parse().map_err(|error| format!("{error} `m2parity mistakes` lists them"))?;
+        let mistake = name
+            .trim()
+            .parse()
+            .map_err(|error| format!("{error} `m2parity mistakes` lists them"))?;
         match reason.trim() {
-            "" => Err(format!("say why the port keeps this deviation: \"{mistake}: the reason\"")),
-            reason => Ok(Self { mistake, reason: reason.into() }),
+            "" => Err(format!(
+                "say why the port keeps this deviation: \"{mistake}: the reason\""
+            )),
+            reason => Ok(Self {
+                mistake,
+                reason: reason.into(),
+            }),
         }
     }
 }
@@ -50,7 +58,9 @@ pub struct Check<'s> {
     pub rollback: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Status {
@@ -112,22 +122,33 @@ impl Outcome {
 
     /// Whether the subject's trace was compared, whatever came of it.
     pub fn is_judged(&self) -> bool {
-        matches!(self.verdict.status(), Status::Pass | Status::Partial | Status::Fail)
+        matches!(
+            self.verdict.status(),
+            Status::Pass | Status::Partial | Status::Fail
+        )
     }
 
     /// Whether it has a golden that is not known to come from an engine or a port.
     pub fn may_be_captured(&self) -> bool {
-        self.provenance
-            .as_ref()
-            .is_some_and(|provenance| matches!(provenance.kind, SourceKind::Client | SourceKind::Unknown))
+        self.provenance.as_ref().is_some_and(|provenance| {
+            matches!(provenance.kind, SourceKind::Client | SourceKind::Unknown)
+        })
     }
 
     pub fn difference(&self) -> Option<&Difference> {
-        if let Verdict::Fail(difference) = &self.verdict { Some(difference) } else { None }
+        if let Verdict::Fail(difference) = &self.verdict {
+            Some(difference)
+        } else {
+            None
+        }
     }
 
     pub fn error(&self) -> Option<&Error> {
-        if let Verdict::Error(error) = &self.verdict { Some(error) } else { None }
+        if let Verdict::Error(error) = &self.verdict {
+            Some(error)
+        } else {
+            None
+        }
     }
 }
 
@@ -146,12 +167,16 @@ pub struct Run {
 impl Run {
     pub fn counts(&self) -> BTreeMap<Status, usize> {
         let mut counts = BTreeMap::new();
-        self.outcomes.iter().for_each(|outcome| *counts.entry(outcome.verdict.status()).or_default() += 1);
+        self.outcomes
+            .iter()
+            .for_each(|outcome| *counts.entry(outcome.verdict.status()).or_default() += 1);
         counts
     }
 
     pub fn has(&self, status: Status) -> bool {
-        self.outcomes.iter().any(|outcome| outcome.verdict.status() == status)
+        self.outcomes
+            .iter()
+            .any(|outcome| outcome.verdict.status() == status)
     }
 
     pub fn judged_nothing(&self) -> bool {
@@ -172,23 +197,43 @@ impl Run {
     }
 
     pub fn accepted_mistakes(&self) -> Mistakes {
-        self.accepted.iter().map(|accepted| accepted.mistake).collect()
+        self.accepted
+            .iter()
+            .map(|accepted| accepted.mistake)
+            .collect()
     }
 }
 
 impl<'s> Check<'s> {
     pub fn new(suite: &'s Suite, profile: impl Into<Profile>) -> Self {
-        Self { suite, profile: profile.into(), accepted: Vec::new(), keeps_traces: false, rollback: None }
+        Self {
+            suite,
+            profile: profile.into(),
+            accepted: Vec::new(),
+            keeps_traces: false,
+            rollback: None,
+        }
     }
 
     pub fn accepted_mistakes(&self) -> Mistakes {
-        self.accepted.iter().map(|accepted| accepted.mistake).collect()
+        self.accepted
+            .iter()
+            .map(|accepted| accepted.mistake)
+            .collect()
     }
 
     pub fn run(&self, selection: &Selection, launch: &Launch, jobs: NonZero<usize>) -> Result<Run> {
-        let (subject, mut outcomes) =
-            subject::each(launch, jobs, &self.suite.select(selection)?, |subject, id| self.judge(subject, id))?;
-        outcomes.retain(|outcome| outcome.error().is_none_or(|error| error.kind != crate::Kind::Interrupted));
+        let (subject, mut outcomes) = subject::each(
+            launch,
+            jobs,
+            &self.suite.select(selection)?,
+            |subject, id| self.judge(subject, id),
+        )?;
+        outcomes.retain(|outcome| {
+            outcome
+                .error()
+                .is_none_or(|error| error.kind != crate::Kind::Interrupted)
+        });
         let interrupted = subject::was_interrupted();
         Ok(Run {
             subject,

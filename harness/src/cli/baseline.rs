@@ -10,7 +10,9 @@ use crate::report::{Exit, terminal};
 
 /// Write down what your port passes and fails today, for `check` to gate by
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  m2parity baseline\n  m2parity baseline queue    # only these entries")]
+#[command(
+    after_help = "Examples:\n  m2parity baseline\n  m2parity baseline queue    # only these entries"
+)]
 pub struct Arguments {
     #[command(flatten)]
     selection: SelectionOptions,
@@ -22,7 +24,9 @@ pub struct Arguments {
 }
 
 pub(super) fn file(given: Option<PathBuf>, config: &Config) -> PathBuf {
-    given.or(config.baseline.clone()).unwrap_or_else(|| config.folder().join(gate::FILE))
+    given
+        .or(config.baseline.clone())
+        .unwrap_or_else(|| config.folder().join(gate::FILE))
 }
 
 impl Arguments {
@@ -30,9 +34,16 @@ impl Arguments {
         let (config, suite) = self.judge.suite.open()?;
         let file = file(self.baseline, &config);
         let old = file.exists().then(|| Baseline::read(&file)).transpose()?;
-        let run = self.judge.run(&config, &suite, &self.selection.selection(), false)?;
+        let run = self
+            .judge
+            .run(&config, &suite, &self.selection.selection(), false)?;
         run.ensure_sound()?;
         Baseline::rewrite(&file, old, &run, &suite.ids())?;
-        print(format!("{}\nwrote {}\n", terminal::counts(&run), plain(file.display()))).map(|()| Exit::Agree)
+        print(format!(
+            "{}\nwrote {}\n",
+            terminal::counts(&run),
+            plain(file.display())
+        ))
+        .map(|()| Exit::Agree)
     }
 }

@@ -43,26 +43,56 @@ impl Arguments {
             Claim::Client => SourceKind::Client,
             Claim::Port => SourceKind::Port,
         };
-        let (chosen, again) = (self.subject.choose(&config)?, self.force || !selection.filters.is_empty());
-        let claimed = Provenance { kind, source: self.source };
-        let capture =
-            Capture::record(&suite, &selection, again, &|| chosen.launch(), self.subject.jobs(&config), claimed)?;
+        let (chosen, again) = (
+            self.subject.choose(&config)?,
+            self.force || !selection.filters.is_empty(),
+        );
+        let claimed = Provenance {
+            kind,
+            source: self.source,
+        };
+        let capture = Capture::record(
+            &suite,
+            &selection,
+            again,
+            &|| chosen.launch(),
+            self.subject.jobs(&config),
+            claimed,
+        )?;
 
-        let replaced: Vec<_> =
-            capture.takes.iter().filter_map(|take| Some((&take.case.id, &take.replaces.as_ref()?.1))).collect();
+        let replaced: Vec<_> = capture
+            .takes
+            .iter()
+            .filter_map(|take| Some((&take.case.id, &take.replaces.as_ref()?.1)))
+            .collect();
         for (id, difference) in &replaced {
-            let how = difference.as_ref().map_or("  the new trace agrees with it\n".into(), failure::difference);
-            print(format!("{} has a golden of kind {}\n{how}", paint(STRONG, id), suite.provenance(id).kind))?;
+            let how = difference.as_ref().map_or(
+                "  the new trace agrees with it\n".into(),
+                failure::difference,
+            );
+            print(format!(
+                "{} has a golden of kind {}\n{how}",
+                paint(STRONG, id),
+                suite.provenance(id).kind
+            ))?;
         }
         if !replaced.is_empty() && !self.force {
-            return Err(Kind::Usage
-                .error(format!("nothing was written: replacing {} takes --force", counted(replaced.len(), "golden"))));
+            return Err(Kind::Usage.error(format!(
+                "nothing was written: replacing {} takes --force",
+                counted(replaced.len(), "golden")
+            )));
         }
         capture.store()?;
         if capture.provenance.kind != kind {
-            note("the subject is our own engine, so these goldens are no evidence about the client");
+            note(
+                "the subject is our own engine, so these goldens are no evidence about the client",
+            );
         }
-        print(format!("recorded {} of kind {}\n", counted(capture.takes.len(), "golden"), capture.provenance.kind))
-            .map(|()| Exit::Agree)
+        print(format!(
+            "recorded {} of kind {}\n",
+            counted(capture.takes.len(), "golden"),
+            capture.provenance.kind
+        ))
+        .map(|()| Exit::Agree)
     }
 }

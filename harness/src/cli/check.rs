@@ -44,11 +44,24 @@ impl Arguments {
         if let Some(folder) = self.judge.subject.traces(&config)
             && let strays @ [first, ..] = &suite.stray_traces(folder)?[..]
         {
-            notes.push(format!("no case has the id of {}, such as {first}", counted(strays.len(), "trace")));
+            notes.push(format!(
+                "no case has the id of {}, such as {first}",
+                counted(strays.len(), "trace")
+            ));
         }
-        let findings = if run.has(Status::Fail) { Findings::of(&run, &suite) } else { Findings::default() };
+        let findings = if run.has(Status::Fail) {
+            Findings::of(&run, &suite)
+        } else {
+            Findings::default()
+        };
         let gate = baseline.map(|baseline| Gate::judge(&baseline, &run, &selection, &suite.ids()));
-        let report = Report { run: &run, suite: suite.name(), findings, gate, notes };
+        let report = Report {
+            run: &run,
+            suite: suite.name(),
+            findings,
+            gate,
+            notes,
+        };
 
         match self.format {
             Format::Json => print(json::render(&report))?,
@@ -59,23 +72,35 @@ impl Arguments {
                 print(terminal::render(&report, &rerun))?;
             }
         }
-        self.junit.iter().try_for_each(|file| files::write(file, junit::render(&report)))?;
+        self.junit
+            .iter()
+            .try_for_each(|file| files::write(file, junit::render(&report)))?;
         Ok(report.exit())
     }
 
     /// The baseline to gate by, or a note on why the one that might be expected is not used.
-    fn read_baseline(&self, config: &Config, suite: &Suite) -> Result<(Option<Baseline>, Vec<String>)> {
+    fn read_baseline(
+        &self,
+        config: &Config,
+        suite: &Suite,
+    ) -> Result<(Option<Baseline>, Vec<String>)> {
         let file = super::baseline::file(self.baseline.clone(), config);
         let without = |why: String| Ok((None, vec![why]));
         match () {
             _ if self.baseline.is_some() => Ok((Some(Baseline::read(&file)?), Vec::new())),
-            _ if self.no_baseline || !file.exists() && config.baseline.is_none() => Ok((None, Vec::new())),
-            _ if !file.exists() => {
-                without(format!("there is no {} yet; `m2parity baseline` writes it", file.display()))
+            _ if self.no_baseline || !file.exists() && config.baseline.is_none() => {
+                Ok((None, Vec::new()))
             }
+            _ if !file.exists() => without(format!(
+                "there is no {} yet; `m2parity baseline` writes it",
+                file.display()
+            )),
             _ => match Baseline::read(&file)? {
                 baseline if baseline.is_for(&suite.ids()) => Ok((Some(baseline), Vec::new())),
-                _ => without(format!("{} is another suite's baseline, so every failure counts", file.display())),
+                _ => without(format!(
+                    "{} is another suite's baseline, so every failure counts",
+                    file.display()
+                )),
             },
         }
     }
@@ -88,18 +113,24 @@ fn rerun(id: &str) -> String {
     let matches = command.clone().get_matches();
     let mut words = vec!["m2parity check".to_owned()];
     if let Some((name, given)) = matches.subcommand() {
-        for argument in command.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments) {
+        for argument in command
+            .find_subcommand(name)
+            .into_iter()
+            .flat_map(clap::Command::get_arguments)
+        {
             let id = argument.get_id().as_str();
-            if given.value_source(id) == Some(clap::parser::ValueSource::CommandLine) && !DROPPED.contains(&id) {
+            if given.value_source(id) == Some(clap::parser::ValueSource::CommandLine)
+                && !DROPPED.contains(&id)
+            {
                 let flag = format!("--{}", argument.get_long().unwrap_or(id));
                 match argument.get_action().takes_values() {
-                    true => words.extend(
-                        given
-                            .get_raw(id)
-                            .into_iter()
-                            .flatten()
-                            .map(|value| format!("{flag} {}", quoted(&value.to_string_lossy()))),
-                    ),
+                    true => {
+                        words.extend(
+                            given.get_raw(id).into_iter().flatten().map(|value| {
+                                format!("{flag} {}", quoted(&value.to_string_lossy()))
+                            }),
+                        )
+                    }
                     false => words.push(flag),
                 }
             }

@@ -24,8 +24,12 @@ impl ClientOptions {
         let config = self.config.read()?;
         let assets = Assets::open(&self.folder, &config.defines)?;
         let pack = &assets.pack;
-        if pack.find(SCRIPT)?.or(pack.find(NPC_LIST)?).is_none() && pack.paths_ending(".msa")?.is_empty() {
-            let cause = format!("this is not an unpacked client: it has no {SCRIPT}, {NPC_LIST} or .msa file");
+        if pack.find(SCRIPT)?.or(pack.find(NPC_LIST)?).is_none()
+            && pack.paths_ending(".msa")?.is_empty()
+        {
+            let cause = format!(
+                "this is not an unpacked client: it has no {SCRIPT}, {NPC_LIST} or .msa file"
+            );
             return Err(Kind::Usage.error(cause).in_file(&self.folder));
         }
         Ok((config, assets))
@@ -34,6 +38,10 @@ impl ClientOptions {
 
 /// Shown only on a terminal, and only until it is dropped.
 pub fn progress(doing: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
-    ProgressBar::no_length().with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
+        .expect("the template is valid");
+    ProgressBar::no_length()
+        .with_style(style)
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear)
 }

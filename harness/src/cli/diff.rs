@@ -31,15 +31,24 @@ struct Answer<'a> {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let difference =
-            Comparison::whole(self.profile.profile(&Config::default())?).of_files(&self.golden, &self.actual)?;
+        let difference = Comparison::whole(self.profile.profile(&Config::default())?)
+            .of_files(&self.golden, &self.actual)?;
         print(match (self.format, &difference) {
             (Format::Json, _) => {
-                json::to_string(&Answer { equal: difference.is_none(), difference: difference.as_ref() }) + "\n"
+                json::to_string(&Answer {
+                    equal: difference.is_none(),
+                    difference: difference.as_ref(),
+                }) + "\n"
             }
-            (Format::Text, Some(difference)) => format!("the traces differ\n{}", failure::difference(difference)),
+            (Format::Text, Some(difference)) => {
+                format!("the traces differ\n{}", failure::difference(difference))
+            }
             (Format::Text, None) => paint(GOOD, "the traces agree") + "\n",
         })?;
-        Ok(if difference.is_none() { Exit::Agree } else { Exit::Differ })
+        Ok(if difference.is_none() {
+            Exit::Agree
+        } else {
+            Exit::Differ
+        })
     }
 }

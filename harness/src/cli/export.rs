@@ -10,7 +10,9 @@ use crate::subject::export::export;
 
 /// Write the cases as JSON with their assets, for a port that can only work from files
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  m2parity export out --aid races --aid rolls\n  m2parity check --traces out/traces")]
+#[command(
+    after_help = "Example:\n  m2parity export out --aid races --aid rolls\n  m2parity check --traces out/traces"
+)]
 pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -26,7 +28,12 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (_, suite) = self.suite.open()?;
-        let count = export(&suite, &self.selection.selection(), &self.aid.into_iter().collect(), &self.folder)?;
+        let count = export(
+            &suite,
+            &self.selection.selection(),
+            &self.aid.into_iter().collect(),
+            &self.folder,
+        )?;
         let traces = plain(quoted(&self.folder.join("traces").to_string_lossy()));
         print(format!(
             "exported {}. Write each trace to {traces} as ID.jsonl, cut hello.json there down to what your port \

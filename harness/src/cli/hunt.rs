@@ -39,30 +39,52 @@ pub struct Arguments {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|&time| time <= LONGEST).ok_or("expected a number of seconds, up to a week")
+    let time = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|&time| time <= LONGEST)
+        .ok_or("expected a number of seconds, up to a week")
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (config, suite) = self.judge.suite.open()?;
         let chosen = self.judge.subject.choose(&config)?;
-        if matches!(chosen, Chosen::Traces(_)) || matches!(chosen, Chosen::Engine) && !self.judge.subject.is_given() {
-            return Err(Kind::Usage.error("a hunt needs a live port to compare with the engine; give --subject"));
+        if matches!(chosen, Chosen::Traces(_))
+            || matches!(chosen, Chosen::Engine) && !self.judge.subject.is_given()
+        {
+            return Err(Kind::Usage
+                .error("a hunt needs a live port to compare with the engine; give --subject"));
         }
-        let first_pack = || suite.ids().into_iter().find_map(|id| Some(suite.case(id).ok()?.case.assets));
+        let first_pack = || {
+            suite
+                .ids()
+                .into_iter()
+                .find_map(|id| Some(suite.case(id).ok()?.case.assets))
+        };
         let assets = self.pack.or_else(first_pack).unwrap_or("lab".into());
 
-        let style =
-            ProgressStyle::with_template("{bar:30} {elapsed} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-        let (bar, began) = (ProgressBar::new(self.time.as_millis() as u64).with_style(style), Instant::now());
+        let style = ProgressStyle::with_template("{bar:30} {elapsed} {msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let (bar, began) = (
+            ProgressBar::new(self.time.as_millis() as u64).with_style(style),
+            Instant::now(),
+        );
         let progress = |tried| {
             bar.set_position(began.elapsed().as_millis() as u64);
             bar.set_message(counted(tried as usize, "case"));
         };
         let check = self.judge.check(&config, &suite)?;
-        let hunt =
-            Hunt { check: &check, assets, seed: self.seed, time: self.time, cases: self.cases, progress: &progress };
+        let hunt = Hunt {
+            check: &check,
+            assets,
+            seed: self.seed,
+            time: self.time,
+            cases: self.cases,
+            progress: &progress,
+        };
         let bag = hunt.run(&|| chosen.launch(), self.judge.subject.jobs(&config));
         bar.finish_and_clear();
         let mut bag = bag?;
@@ -71,24 +93,51 @@ impl Arguments {
         let tried = counted(bag.tried as usize, "case");
         if bag.catches.is_empty() {
             print(format!("{} in {tried}\n", paint(GOOD, "no difference")))?;
-            return Ok(if subject::was_interrupted() { Exit::Interrupted } else { Exit::Agree });
+            return Ok(if subject::was_interrupted() {
+                Exit::Interrupted
+            } else {
+                Exit::Agree
+            });
         }
         save_and_show(&mut bag.catches, &suite, &self.out, "hunt")?;
-        print(format!("{} in {tried}\n", paint(BAD, counted(bag.catches.len(), "distinct difference"))))
-            .map(|()| Exit::Differ)
+        print(format!(
+            "{} in {tried}\n",
+            paint(BAD, counted(bag.catches.len(), "distinct difference"))
+        ))
+        .map(|()| Exit::Differ)
     }
 }
 
-pub(super) fn save_and_show(catches: &mut [Catch], suite: &Suite, out: &Path, command: &str) -> Result<()> {
+pub(super) fn save_and_show(
+    catches: &mut [Catch],
+    suite: &Suite,
+    out: &Path,
+    command: &str,
+) -> Result<()> {
     hunt::save(catches, suite, out, command)?;
     for Catch { outcome, cause } in catches {
-        let suspects = if cause.is_empty() { String::new() } else { format!("  suspect: {}\n", cause.join(", ")) };
+        let suspects = if cause.is_empty() {
+            String::new()
+        } else {
+            format!("  suspect: {}\n", cause.join(", "))
+        };
         let what = outcome.error().map_or_else(
             || failure::in_full(outcome),
-            |error| format!("{} {}\n  {}\n", paint(BAD, "ERROR"), outcome.id, block(error)),
+            |error| {
+                format!(
+                    "{} {}\n  {}\n",
+                    paint(BAD, "ERROR"),
+                    outcome.id,
+                    block(error)
+                )
+            },
         );
         let saved = outcome.case.iter().map(|file| {
-            format!("  saved {}: {}\n", paint(STRONG, file.path.display()), counted(file.case.steps.len(), "step"))
+            format!(
+                "  saved {}: {}\n",
+                paint(STRONG, file.path.display()),
+                counted(file.case.steps.len(), "step")
+            )
         });
         print(format!("{what}{suspects}{}\n", saved.collect::<String>()))?;
     }

@@ -21,14 +21,25 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        for file in self.template.write(&self.folder.clone().unwrap_or_default(), self.force)? {
+        for file in self
+            .template
+            .write(&self.folder.clone().unwrap_or_default(), self.force)?
+        {
             print(format!("wrote {}\n", plain(file.display())))?;
         }
         let (need, adapter) = match self.template {
-            Template::Godot => ("`godot` on PATH, or its program's path in the variable GODOT", "adapter.gd"),
-            Template::Cpp => ("g++, or your own compiler as `build` in m2parity.toml", "adapter.cpp"),
+            Template::Godot => (
+                "`godot` on PATH, or its program's path in the variable GODOT",
+                "adapter.gd",
+            ),
+            Template::Cpp => (
+                "g++, or your own compiler as `build` in m2parity.toml",
+                "adapter.cpp",
+            ),
         };
-        let enter = self.folder.map(|folder| format!("  cd {}\n", plain(quoted(&folder.to_string_lossy()))));
+        let enter = self
+            .folder
+            .map(|folder| format!("  cd {}\n", plain(quoted(&folder.to_string_lossy()))));
         print(format!(
             "\nWith {need}, run:\n{}  m2parity check\n  m2parity baseline\n\n\
              The first judges the example, which fails a few cases; the second accepts those as known.\n\

@@ -9,12 +9,14 @@ use crate::report::Exit;
 
 /// Report what the client silently gets wrong in your motion files, motion lists and script
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 no errors, 1 an error that the config does not allow, 2 bad usage.
+#[command(
+    after_help = "Exit status: 0 no errors, 1 an error that the config does not allow, 2 bad usage.
 
 Examples:
   m2parity lint unpacked-client
   m2parity lint unpacked-client --code weights-over --code hidden-variant
-  m2parity lint --list")]
+  m2parity lint --list"
+)]
 pub struct Arguments {
     /// The pack: an unpacked client
     #[arg(value_name = "DIR", required_unless_present = "list")]
@@ -40,10 +42,18 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let Some(folder) = self.folder.filter(|_| !self.list) else {
-            let codes = if self.format == Format::Json { render::codes_as_json() } else { render::codes() };
+            let codes = if self.format == Format::Json {
+                render::codes_as_json()
+            } else {
+                render::codes()
+            };
             return print(codes).map(|()| Exit::Agree);
         };
-        let (mut config, assets) = ClientOptions { folder, config: self.config }.open()?;
+        let (mut config, assets) = ClientOptions {
+            folder,
+            config: self.config,
+        }
+        .open()?;
         if !self.horse.is_empty() {
             config.lint.horses = self.horse;
         }
@@ -52,6 +62,10 @@ impl Arguments {
             Format::Json => render::json(&report),
             Format::Text => render::text(&report, &assets.pack, self.all || !self.code.is_empty()),
         })?;
-        Ok(if report.count(Severity::Error) > 0 { Exit::Differ } else { Exit::Agree })
+        Ok(if report.count(Severity::Error) > 0 {
+            Exit::Differ
+        } else {
+            Exit::Agree
+        })
     }
 }

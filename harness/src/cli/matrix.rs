@@ -37,7 +37,12 @@ pub struct Arguments {
     #[arg(long, group = "stored")]
     check: bool,
     /// The folder for --write and --check
-    #[arg(long, value_name = "DIR", default_value = "reports", requires = "stored")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        default_value = "reports",
+        requires = "stored"
+    )]
     reports: PathBuf,
     #[command(flatten)]
     judge: JudgeOptions,
@@ -55,8 +60,13 @@ enum Format {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (config, suite) = self.judge.suite.open()?;
-        check_remarks(&config.rows).map_err(|cause| Error { file: config.file.clone(), ..Kind::Usage.error(cause) })?;
-        let run = self.judge.run(&config, &suite, &Selection::default(), self.html.is_some())?;
+        check_remarks(&config.rows).map_err(|cause| Error {
+            file: config.file.clone(),
+            ..Kind::Usage.error(cause)
+        })?;
+        let run = self
+            .judge
+            .run(&config, &suite, &Selection::default(), self.html.is_some())?;
         run.ensure_sound()?;
         let findings = Findings::of(&run, &suite);
         let holes = Holes::of(&run, &findings.reached, &suite);
@@ -68,7 +78,9 @@ impl Arguments {
         }
 
         if self.write || self.check {
-            let files = Language::value_variants().iter().map(|&language| Stored::of(&matrix(language), &self.reports));
+            let files = Language::value_variants()
+                .iter()
+                .map(|&language| Stored::of(&matrix(language), &self.reports));
             return self.refresh(files.collect());
         }
         print(match self.format {
@@ -76,7 +88,11 @@ impl Arguments {
             Format::Markdown => matrix::markdown(&matrix(self.lang)),
             Format::Json => json::to_pretty(&matrix(self.lang)),
         })?;
-        Ok(if run.has(Status::Fail) || run.has(Status::Error) { Exit::Differ } else { Exit::Agree })
+        Ok(if run.has(Status::Fail) || run.has(Status::Error) {
+            Exit::Differ
+        } else {
+            Exit::Agree
+        })
     }
 
     fn refresh(&self, files: Vec<Stored>) -> Result<Exit> {
@@ -84,11 +100,16 @@ impl Arguments {
         for stored in files {
             let file = plain(stored.file.display());
             if self.write {
-                stored.write().and_then(|()| print(format!("wrote {file}\n")))?;
+                stored
+                    .write()
+                    .and_then(|()| print(format!("wrote {file}\n")))?;
             } else if stored.is_current() {
                 print(format!("{file} is current\n"))?;
             } else {
-                print(format!("{} {file}; run this command with --write in place of --check\n", paint(BAD, "stale:")))?;
+                print(format!(
+                    "{} {file}; run this command with --write in place of --check\n",
+                    paint(BAD, "stale:")
+                ))?;
                 exit = Exit::Differ;
             }
         }

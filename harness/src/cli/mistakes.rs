@@ -16,14 +16,24 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let all: Vec<_> = Mistake::ALL.iter().map(|mistake| mistake.about()).collect();
-        let line = |About { name, rule, stage, did, fix }: &About| {
+        let line = |About {
+                        name,
+                        rule,
+                        stage,
+                        did,
+                        fix,
+                    }: &About| {
             format!(
                 "{}  {}\n    {did}. Instead, {fix}.\n",
                 paint(STRONG, name),
                 paint(FAINT, format!("{rule}, at {stage} time"))
             )
         };
-        print(if self.format == Format::Json { json::to_pretty(&all) } else { all.iter().map(line).collect() })
-            .map(|()| Exit::Agree)
+        print(if self.format == Format::Json {
+            json::to_pretty(&all)
+        } else {
+            all.iter().map(line).collect()
+        })
+        .map(|()| Exit::Agree)
     }
 }

@@ -103,20 +103,35 @@ enum Format {
 }
 
 pub fn main() -> ExitCode {
-    let exit = Cli::parse().command.run().unwrap_or_else(|error| match error.kind {
-        Kind::ClosedPipe => Exit::Agree,
-        kind => {
-            _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), block(error));
-            if kind == Kind::Interrupted { Exit::Interrupted } else { Exit::BadInput }
-        }
-    });
+    let exit = Cli::parse()
+        .command
+        .run()
+        .unwrap_or_else(|error| match error.kind {
+            Kind::ClosedPipe => Exit::Agree,
+            kind => {
+                _ = writeln!(
+                    anstream::stderr(),
+                    "{} {}",
+                    paint(BAD, "error:"),
+                    block(error)
+                );
+                if kind == Kind::Interrupted {
+                    Exit::Interrupted
+                } else {
+                    Exit::BadInput
+                }
+            }
+        });
     ExitCode::from(exit as u8)
 }
 
 /// Writes to standard output, in colour if that is a terminal and `NO_COLOR` is not set.
 /// A reader that has gone, such as `head`, changes no verdict.
 fn print(text: impl Display) -> Result<()> {
-    match anstream::stdout().write_all(text.to_string().as_bytes()).map_err(Error::output) {
+    match anstream::stdout()
+        .write_all(text.to_string().as_bytes())
+        .map_err(Error::output)
+    {
         Err(error) if error.kind == Kind::ClosedPipe => Ok(()),
         written => written,
     }
@@ -124,5 +139,10 @@ fn print(text: impl Display) -> Result<()> {
 
 /// Tells the user something on standard error, apart from the result.
 fn note(text: impl Display) {
-    _ = writeln!(anstream::stderr(), "{} {}", paint(WARN, "note:"), plain(text));
+    _ = writeln!(
+        anstream::stderr(),
+        "{} {}",
+        paint(WARN, "note:"),
+        plain(text)
+    );
 }

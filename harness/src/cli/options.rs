@@ -19,7 +19,10 @@ const TIMEOUT_SECONDS: f64 = 20.0;
 
 fn pair<T: std::str::FromStr<Err: std::fmt::Display>>(text: &str) -> Result<(String, T), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.trim().into(), value.trim().parse().map_err(|error| format!("{error}"))?))
+    Ok((
+        name.trim().into(),
+        value.trim().parse().map_err(|error| format!("{error}"))?,
+    ))
 }
 
 #[derive(Args)]
@@ -57,12 +60,14 @@ impl SuiteOptions {
     fn read(&self) -> Result<(Config, Options)> {
         let mut config = self.config.read()?;
         config.suite = self.suite.clone().or(config.suite);
-        let options =
-            Options { assets: self.assets.clone().or(config.assets.clone()), defines: config.defines.clone() };
+        let options = Options {
+            assets: self.assets.clone().or(config.assets.clone()),
+            defines: config.defines.clone(),
+        };
         match &options.assets {
-            Some(folder) if !folder.is_dir() => {
-                Err(Kind::Usage.error("there is no such folder of assets").in_file(folder))
-            }
+            Some(folder) if !folder.is_dir() => Err(Kind::Usage
+                .error("there is no such folder of assets")
+                .in_file(folder)),
             _ => Ok((config, options)),
         }
     }
@@ -73,9 +78,13 @@ impl SuiteOptions {
     }
 
     /// A case given by its file or its id.
-    pub fn open_case(&self, case: &std::path::Path) -> Result<(Config, Suite, crate::case::CaseFile)> {
+    pub fn open_case(
+        &self,
+        case: &std::path::Path,
+    ) -> Result<(Config, Suite, crate::case::CaseFile)> {
         let (config, options) = self.read()?;
-        Suite::find_case(case, config.suite.as_deref(), options).map(|(suite, case)| (config, suite, case))
+        Suite::find_case(case, config.suite.as_deref(), options)
+            .map(|(suite, case)| (config, suite, case))
     }
 }
 
@@ -91,7 +100,10 @@ pub struct SelectionOptions {
 
 impl SelectionOptions {
     pub fn selection(&self) -> Selection {
-        Selection { filters: self.filters.clone(), shard: self.shard }
+        Selection {
+            filters: self.filters.clone(),
+            shard: self.shard,
+        }
     }
 }
 
@@ -149,17 +161,29 @@ impl SubjectOptions {
 
     /// The folder of traces, if that is the subject.
     pub fn traces<'a>(&'a self, config: &'a Config) -> Option<&'a std::path::Path> {
-        if self.is_given() { self.traces.as_deref() } else { config.traces.as_deref() }
+        if self.is_given() {
+            self.traces.as_deref()
+        } else {
+            config.traces.as_deref()
+        }
     }
 
     pub fn choose(&self, config: &Config) -> Result<Chosen> {
-        let timeout = Duration::try_from_secs_f64(self.timeout.or(config.timeout).unwrap_or(TIMEOUT_SECONDS));
-        let timeout = timeout.ok().filter(|timeout| !timeout.is_zero()).ok_or_else(|| crate::Error {
-            file: config.file.clone().filter(|_| self.timeout.is_none()),
-            ..Kind::Usage.error("`timeout` must be above 0 seconds")
-        })?;
+        let timeout =
+            Duration::try_from_secs_f64(self.timeout.or(config.timeout).unwrap_or(TIMEOUT_SECONDS));
+        let timeout = timeout
+            .ok()
+            .filter(|timeout| !timeout.is_zero())
+            .ok_or_else(|| crate::Error {
+                file: config.file.clone().filter(|_| self.timeout.is_none()),
+                ..Kind::Usage.error("`timeout` must be above 0 seconds")
+            })?;
         let transport = self.transport.or(config.transport).unwrap_or_default();
-        let command = if self.is_given() { &self.subject } else { &config.subject };
+        let command = if self.is_given() {
+            &self.subject
+        } else {
+            &config.subject
+        };
         let reach = match (command, self.traces(config)) {
             (Some(command), _) => {
                 let folder = Some(config.folder().to_owned())
@@ -167,28 +191,45 @@ impl SubjectOptions {
                 if let Some(line) = config.build.as_deref().filter(|_| !self.is_given()) {
                     crate::subject::build(line, folder.as_deref())?;
                 }
-                Reach::Start { command: command.clone(), folder, transport, timeout }
+                Reach::Start {
+                    command: command.clone(),
+                    folder,
+                    transport,
+                    timeout,
+                }
             }
             (_, Some(folder)) => return Ok(Chosen::Traces(folder.into())),
             _ if self.attach => attachment(),
             _ if self.engine => return Ok(Chosen::Engine),
             _ => return config.refuse_if_overlooked().map(|()| Chosen::Engine),
         };
-        Ok(Chosen::Process(reach, self.log.as_deref().map(Log::create).transpose()?))
+        Ok(Chosen::Process(
+            reach,
+            self.log.as_deref().map(Log::create).transpose()?,
+        ))
     }
 
     pub fn jobs(&self, config: &Config) -> NonZero<usize> {
-        let chosen = self.jobs.or(config.jobs).or(std::thread::available_parallelism().ok());
-        chosen.filter(|_| !self.attach).unwrap_or(NonZero::<usize>::MIN)
+        let chosen = self
+            .jobs
+            .or(config.jobs)
+            .or(std::thread::available_parallelism().ok());
+        chosen
+            .filter(|_| !self.attach)
+            .unwrap_or(NonZero::<usize>::MIN)
     }
 }
 
 /// Takes the port and the token from our own environment if they are there, so that an editor is set up only once.
 fn attachment() -> Reach {
-    let address = std::env::var(ADDRESS_VARIABLE).ok().and_then(|address| address.parse::<std::net::SocketAddr>().ok());
+    let address = std::env::var(ADDRESS_VARIABLE)
+        .ok()
+        .and_then(|address| address.parse::<std::net::SocketAddr>().ok());
     Reach::Attach {
         port: address.map_or(0, |address| address.port()),
-        token: std::env::var(TOKEN_VARIABLE).ok().filter(|token| !token.is_empty()),
+        token: std::env::var(TOKEN_VARIABLE)
+            .ok()
+            .filter(|token| !token.is_empty()),
         announce: |address, token| {
             super::note(format!(
                 "waiting for a subject started with {ADDRESS_VARIABLE}={address} {TOKEN_VARIABLE}={token}"
@@ -214,8 +255,12 @@ impl ProfileOptions {
             name: self.profile.or(config.profile).unwrap_or_default(),
             tolerances: config.tolerances.clone(),
         };
-        let set = self.tolerance.iter().try_for_each(|(field, tolerance)| profile.tolerances.set(field, *tolerance));
-        set.map(|()| profile).map_err(|cause| Kind::Usage.error(cause))
+        let set = self
+            .tolerance
+            .iter()
+            .try_for_each(|(field, tolerance)| profile.tolerances.set(field, *tolerance));
+        set.map(|()| profile)
+            .map_err(|cause| Kind::Usage.error(cause))
     }
 }
 
@@ -237,11 +282,16 @@ impl JudgeOptions {
     pub fn check<'s>(&self, config: &Config, suite: &'s Suite) -> Result<Check<'s>> {
         let rollback = self.rollback.or(config.rollback);
         if rollback.is_some_and(|ticks| !(1..=limits::ROLLBACK).contains(&ticks)) {
-            return Err(
-                Kind::Usage.error(format!("the rollback must be from 1 to the limit of {} ticks", limits::ROLLBACK))
-            );
+            return Err(Kind::Usage.error(format!(
+                "the rollback must be from 1 to the limit of {} ticks",
+                limits::ROLLBACK
+            )));
         }
-        Ok(Check { accepted: config.accept.clone(), rollback, ..Check::new(suite, self.profile.profile(config)?) })
+        Ok(Check {
+            accepted: config.accept.clone(),
+            rollback,
+            ..Check::new(suite, self.profile.profile(config)?)
+        })
     }
 
     /// Traces are kept where a diagnosis may need them, or if the caller does.
@@ -253,8 +303,10 @@ impl JudgeOptions {
         keeps_traces: bool,
     ) -> Result<crate::check::Run> {
         let chosen = self.subject.choose(config)?;
-        let check =
-            Check { keeps_traces: keeps_traces || !matches!(chosen, Chosen::Engine), ..self.check(config, suite)? };
+        let check = Check {
+            keeps_traces: keeps_traces || !matches!(chosen, Chosen::Engine),
+            ..self.check(config, suite)?
+        };
         check.run(selection, &|| chosen.launch(), self.subject.jobs(config))
     }
 }

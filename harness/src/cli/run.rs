@@ -35,19 +35,37 @@ impl Arguments {
         let (config, suite, case) = self.suite.open_case(&self.case)?;
         let assets = suite.assets(&case)?;
         case.check_races(&assets.pack)?;
-        let (job, mut output) = (Job { case: &case, assets: &assets }, io::stdout().lock());
-        let (is_port, mistakes) = (self.subject.is_given() || self.configured, self.mistake.into_iter().collect());
+        let (job, mut output) = (
+            Job {
+                case: &case,
+                assets: &assets,
+            },
+            io::stdout().lock(),
+        );
+        let (is_port, mistakes) = (
+            self.subject.is_given() || self.configured,
+            self.mistake.into_iter().collect(),
+        );
         if is_port || case.case.sync.is_some() {
-            let mut subject =
-                if is_port { self.subject.choose(&config)?.launch()? } else { Box::new(Engine::new(mistakes)) };
+            let mut subject = if is_port {
+                self.subject.choose(&config)?.launch()?
+            } else {
+                Box::new(Engine::new(mistakes))
+            };
             if let Some(lack) = subject.greeting().capabilities.obstacle(&case.case) {
-                return Err(Kind::Usage.error(format!("the subject lacks {lack}")).in_file(&case.path));
+                return Err(Kind::Usage
+                    .error(format!("the subject lacks {lack}"))
+                    .in_file(&case.path));
             }
             let trace = match &case.case.sync {
-                Some(scenario) => Session::run(&mut *subject, job, scenario)?.map(|session| session.merged()),
+                Some(scenario) => {
+                    Session::run(&mut *subject, job, scenario)?.map(|session| session.merged())
+                }
                 None => subject.run(job)?,
             };
-            let trace = trace.ok_or_else(|| Kind::Usage.error(format!("the subject has no trace of {}", case.id)))?;
+            let trace = trace.ok_or_else(|| {
+                Kind::Usage.error(format!("the subject has no trace of {}", case.id))
+            })?;
             trace::write(&mut trace.walk(), &mut output)?;
         } else {
             trace::write(&mut job.on_engine(mistakes), &mut output)?;

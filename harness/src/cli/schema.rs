@@ -13,7 +13,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        print(json::to_pretty(&self.document.map_or_else(Document::all_schemas, Document::schema)))
-            .map(|()| Exit::Agree)
+        print(json::to_pretty(
+            &self
+                .document
+                .map_or_else(Document::all_schemas, Document::schema),
+        ))
+        .map(|()| Exit::Agree)
     }
 }

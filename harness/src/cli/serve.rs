@@ -6,7 +6,9 @@ use crate::subject::serve::serve;
 
 /// Be a subject: our engine, speaking the protocol
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  m2parity check --subject \"m2parity serve --mistake extra-loop\"")]
+#[command(
+    after_help = "Example:\n  m2parity check --subject \"m2parity serve --mistake extra-loop\""
+)]
 pub struct Arguments {
     /// Make a known mistake; `m2parity mistakes` lists them
     #[arg(long, value_name = "NAME", value_delimiter = ',')]

@@ -26,10 +26,14 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (_, assets) = self.client.open()?;
         let tour = tour::write(&assets, &self.out, self.force, &progress("touring"))?;
-        tour.skipped.iter().for_each(|cause| note(format!("skipped what needs {cause}")));
+        tour.skipped
+            .iter()
+            .for_each(|cause| note(format!("skipped what needs {cause}")));
         if tour.unpicked > 0 {
             let count = counted(tour.unpicked, "variant");
-            note(format!("not played, since no roll picks them: {count}; see `m2parity lint --code hidden-variant`"));
+            note(format!(
+                "not played, since no roll picks them: {count}; see `m2parity lint --code hidden-variant`"
+            ));
         }
         assets.notes().iter().for_each(note);
         print(format!(

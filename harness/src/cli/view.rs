@@ -29,7 +29,11 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (config, suite, case) = self.judge.suite.open_case(&self.case)?;
         let check = self.judge.check(&config, &suite)?;
-        let viewing = Viewing::of(check, &mut *self.judge.subject.choose(&config)?.launch()?, case)?;
+        let viewing = Viewing::of(
+            check,
+            &mut *self.judge.subject.choose(&config)?.launch()?,
+            case,
+        )?;
         let page = html::view(&viewing, &suite, self.lang);
         suite.notes().iter().for_each(note);
         let file = match &self.out {
@@ -40,8 +44,14 @@ impl Arguments {
         if self.out.is_none()
             && let Err(cause) = open::that_detached(&file)
         {
-            note(format!("no browser could be started ({cause}); open that file yourself"));
+            note(format!(
+                "no browser could be started ({cause}); open that file yourself"
+            ));
         }
-        Ok(if viewing.outcome.difference().is_some() { Exit::Differ } else { Exit::Agree })
+        Ok(if viewing.outcome.difference().is_some() {
+            Exit::Differ
+        } else {
+            Exit::Agree
+        })
     }
 }

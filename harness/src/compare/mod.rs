@@ -45,14 +45,21 @@ impl Divergence {
     /// The difference, without its tick and actor.
     pub fn in_words(&self) -> String {
         let shown = |side: &Option<String>| side.clone().unwrap_or("nothing".into());
-        format!("{}: expected {}, got {}", self.what, shown(&self.expected), shown(&self.actual))
+        format!(
+            "{}: expected {}, got {}",
+            self.what,
+            shown(&self.expected),
+            shown(&self.actual)
+        )
     }
 }
 
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "tick {}, ", self.tick)?;
-        self.actor.iter().try_for_each(|actor| write!(f, "{actor}, "))?;
+        self.actor
+            .iter()
+            .try_for_each(|actor| write!(f, "{actor}, "))?;
         f.write_str(&self.in_words())
     }
 }
@@ -73,7 +80,12 @@ pub struct Difference {
 
 impl From<Divergence> for Difference {
     fn from(first: Divergence) -> Self {
-        Self { first, later_ticks: 0, line: None, note: None }
+        Self {
+            first,
+            later_ticks: 0,
+            line: None,
+            note: None,
+        }
     }
 }
 
@@ -91,14 +103,21 @@ struct Findings {
 
 impl Findings {
     fn into_difference(self) -> Option<Difference> {
-        self.first.map(|(_, first)| Difference { later_ticks: self.ticks - 1, ..first.into() })
+        self.first.map(|(_, first)| Difference {
+            later_ticks: self.ticks - 1,
+            ..first.into()
+        })
     }
 
     fn note(&mut self, tick: u32, in_state: bool, describe: impl FnOnce() -> Divergence) {
         if self.recent[tick as usize % 4].replace(tick) != Some(tick) {
             self.ticks += 1;
         }
-        if self.first.as_ref().is_none_or(|(first_in_state, first)| (tick, in_state) < (first.tick, *first_in_state)) {
+        if self
+            .first
+            .as_ref()
+            .is_none_or(|(first_in_state, first)| (tick, in_state) < (first.tick, *first_in_state))
+        {
             self.first = Some((in_state, describe()));
         }
     }
@@ -107,27 +126,59 @@ impl Findings {
 impl Comparison {
     /// Of every record and field.
     pub fn whole(profile: Profile) -> Self {
-        Self { profile, records: RecordType::iter().collect(), fields: Field::iter().collect(), root_motion: false }
+        Self {
+            profile,
+            records: RecordType::iter().collect(),
+            fields: Field::iter().collect(),
+            root_motion: false,
+        }
     }
 
     /// Reads both traces to their ends, and counts the later differences.
-    pub fn run(&self, expected: &mut impl Ticks, actual: &mut impl Ticks) -> Result<Option<Difference>> {
+    pub fn run(
+        &self,
+        expected: &mut impl Ticks,
+        actual: &mut impl Ticks,
+    ) -> Result<Option<Difference>> {
         Ok(self.walk(expected, actual, false)?.into_difference())
     }
 
     /// Reads no further than it takes to be sure of the first difference.
-    pub fn first(&self, expected: &mut impl Ticks, actual: &mut impl Ticks) -> Result<Option<Divergence>> {
-        Ok(self.walk(expected, actual, true)?.first.map(|(_, first)| first))
+    pub fn first(
+        &self,
+        expected: &mut impl Ticks,
+        actual: &mut impl Ticks,
+    ) -> Result<Option<Divergence>> {
+        Ok(self
+            .walk(expected, actual, true)?
+            .first
+            .map(|(_, first)| first))
     }
 
     /// Compares two traces of a case, which with root motion includes the displacement of each completed motion.
-    pub fn of_case(&self, case: &Case, expected: &Trace, actual: &Trace) -> Result<Option<Difference>> {
+    pub fn of_case(
+        &self,
+        case: &Case,
+        expected: &Trace,
+        actual: &Trace,
+    ) -> Result<Option<Difference>> {
         let difference = self.run(&mut expected.walk(), &mut actual.walk())?;
-        let displaced = self.root_motion.then(|| self.displacement(case, expected, actual)).flatten();
-        Ok(difference.into_iter().chain(displaced.map(Into::into)).min_by_key(|difference| difference.first.tick))
+        let displaced = self
+            .root_motion
+            .then(|| self.displacement(case, expected, actual))
+            .flatten();
+        Ok(difference
+            .into_iter()
+            .chain(displaced.map(Into::into))
+            .min_by_key(|difference| difference.first.tick))
     }
 
-    fn walk(&self, expected: &mut impl Ticks, actual: &mut impl Ticks, stop_early: bool) -> Result<Findings> {
+    fn walk(
+        &self,
+        expected: &mut impl Ticks,
+        actual: &mut impl Ticks,
+        stop_early: bool,
+    ) -> Result<Findings> {
         let (mut records, mut states) = (records::Records::new(self), states::States::new(self));
         let (mut findings, mut lengths) = (Findings::default(), (0, 0));
         let mut ended = (false, false);
@@ -135,12 +186,16 @@ impl Comparison {
             let expected = if ended.0 { None } else { expected.next_tick()? };
             let actual = if ended.1 { None } else { actual.next_tick()? };
             ended = (expected.is_none(), actual.is_none());
-            lengths = (lengths.0 + u32::from(!ended.0), lengths.1 + u32::from(!ended.1));
+            lengths = (
+                lengths.0 + u32::from(!ended.0),
+                lengths.1 + u32::from(!ended.1),
+            );
             if let Some((expected, actual)) = expected.zip(actual) {
                 records.tick(expected, actual, &mut findings);
                 states.tick(expected, actual, &mut findings);
-                let settled =
-                    |(_, first): &(bool, Divergence)| !self.profile.has_slack() || first.tick < expected.number;
+                let settled = |(_, first): &(bool, Divergence)| {
+                    !self.profile.has_slack() || first.tick < expected.number
+                };
                 if stop_early && findings.first.as_ref().is_some_and(settled) {
                     return Ok(findings);
                 }
@@ -148,14 +203,24 @@ impl Comparison {
         }
         records.finish(&mut findings);
         if lengths.0 != lengths.1 {
-            let (tick, expected, actual) =
-                (lengths.0.min(lengths.1), Some(lengths.0.to_string()), Some(lengths.1.to_string()));
-            findings.note(tick, false, || Divergence { tick, actor: None, what: "ticks".into(), expected, actual });
+            let (tick, expected, actual) = (
+                lengths.0.min(lengths.1),
+                Some(lengths.0.to_string()),
+                Some(lengths.1.to_string()),
+            );
+            findings.note(tick, false, || Divergence {
+                tick,
+                actor: None,
+                what: "ticks".into(),
+                expected,
+                actual,
+            });
         }
         Ok(findings)
     }
 
     fn numbers_agree(&self, field: &str, a: f32, b: f32) -> bool {
-        self.root_motion && matches!(field, "at" | "from") || self.profile.numbers_agree(field, a, b)
+        self.root_motion && matches!(field, "at" | "from")
+            || self.profile.numbers_agree(field, a, b)
     }
 }

@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const SPATIAL: &[&str] = &["at", "from", "offset", "target", "facing", "alpha"];
-const TIMES: &[&str] = &["time", "start", "end", "hit_stop", "blend", "seconds", "length", "duration"];
+const TIMES: &[&str] = &[
+    "time", "start", "end", "hit_stop", "blend", "seconds", "length", "duration",
+];
 /// Fields that only a user's own tolerance relaxes. Counts and variants are in no list.
 const OTHERS: &[&str] = &["speed", "frame", "frames"];
 
@@ -49,10 +51,14 @@ impl Tolerances {
     pub fn set(&mut self, field: &str, tolerance: f64) -> Result<(), String> {
         if !adjustable().any(|known| known == field) {
             let unknown = UnknownName::among("tolerance", field, adjustable());
-            return Err(format!("{unknown} Counts, order and variants are never relaxed"));
+            return Err(format!(
+                "{unknown} Counts, order and variants are never relaxed"
+            ));
         }
         if !(tolerance.is_finite() && tolerance >= 0.0) {
-            return Err(format!("the tolerance of `{field}` must be a finite number, 0 or more"));
+            return Err(format!(
+                "the tolerance of `{field}` must be a finite number, 0 or more"
+            ));
         }
         self.0.insert(field.into(), tolerance);
         Ok(())
@@ -68,7 +74,10 @@ impl TryFrom<BTreeMap<String, f64>> for Tolerances {
 
     fn try_from(given: BTreeMap<String, f64>) -> Result<Self, String> {
         let mut tolerances = Self::default();
-        given.iter().try_for_each(|(field, &tolerance)| tolerances.set(field, tolerance)).map(|()| tolerances)
+        given
+            .iter()
+            .try_for_each(|(field, &tolerance)| tolerances.set(field, tolerance))
+            .map(|()| tolerances)
     }
 }
 
@@ -82,14 +91,20 @@ pub struct Profile {
 
 impl From<Strictness> for Profile {
     fn from(name: Strictness) -> Self {
-        Self { name, tolerances: Tolerances::default() }
+        Self {
+            name,
+            tolerances: Tolerances::default(),
+        }
     }
 }
 
 impl std::fmt::Display for Profile {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}", self.name)?;
-        self.tolerances.0.iter().try_for_each(|(field, tolerance)| write!(f, ", {field} ±{tolerance}"))
+        self.tolerances
+            .0
+            .iter()
+            .try_for_each(|(field, tolerance)| write!(f, ", {field} ±{tolerance}"))
     }
 }
 
@@ -123,6 +138,7 @@ impl Profile {
 
     /// Whether it lets anything through that the other does not.
     pub fn is_looser_than(&self, other: &Self) -> bool {
-        self.name > other.name || adjustable().any(|field| self.tolerance(field) > other.tolerance(field))
+        self.name > other.name
+            || adjustable().any(|field| self.tolerance(field) > other.tolerance(field))
     }
 }

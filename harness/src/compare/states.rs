@@ -11,12 +11,17 @@ use crate::trace::{ActorState, Change, Tick};
 impl Comparison {
     pub fn values_agree(&self, field: Field, a: Option<&Value>, b: Option<&Value>) -> bool {
         let entries_agree = |(a, b): (&Queued, &Queued)| {
-            (a.motion, a.play) == (b.motion, b.play) && self.numbers_agree("start", a.start, b.start)
+            (a.motion, a.play) == (b.motion, b.play)
+                && self.numbers_agree("start", a.start, b.start)
         };
         match (a, b) {
-            (Some(&Value::Number(a)), Some(&Value::Number(b))) => a == b || self.numbers_agree(field.into(), a, b),
+            (Some(&Value::Number(a)), Some(&Value::Number(b))) => {
+                a == b || self.numbers_agree(field.into(), a, b)
+            }
             (Some(&Value::Point(a)), Some(&Value::Point(b))) => {
-                [(a.x, b.x), (a.y, b.y), (a.z, b.z)].into_iter().all(|(a, b)| self.numbers_agree(field.into(), a, b))
+                [(a.x, b.x), (a.y, b.y), (a.z, b.z)]
+                    .into_iter()
+                    .all(|(a, b)| self.numbers_agree(field.into(), a, b))
             }
             (Some(Value::Queue(a)), Some(Value::Queue(b))) => {
                 a.len() == b.len() && a.iter().zip(&**b).all(entries_agree)
@@ -65,7 +70,10 @@ impl<'c> States<'c> {
     pub fn new(comparison: &'c Comparison) -> Self {
         Self {
             comparison,
-            mask: comparison.fields.iter().fold(0, |mask, &field| mask | 1 << field as u32),
+            mask: comparison
+                .fields
+                .iter()
+                .fold(0, |mask, &field| mask | 1 << field as u32),
             fields: Field::iter().collect(),
             pairs: Vec::new(),
             by_name: HashMap::default(),
@@ -80,12 +88,21 @@ impl<'c> States<'c> {
         for name in &tick.actors[self.places[side].len()..] {
             let place = *self.by_name.entry(name.clone()).or_insert(self.pairs.len());
             if place == self.pairs.len() {
-                self.pairs.push(Pair { name: name.clone(), ..Pair::default() });
+                self.pairs.push(Pair {
+                    name: name.clone(),
+                    ..Pair::default()
+                });
             }
             self.places[side].push(place);
         }
         let keeps_replaced = side == 0 && self.comparison.profile.has_slack();
-        for &Change { actor, field, ref value, .. } in tick.changes {
+        for &Change {
+            actor,
+            field,
+            ref value,
+            ..
+        } in tick.changes
+        {
             let bit = self.mask & 1 << field as u32;
             if bit == 0 {
                 continue;
@@ -96,7 +113,12 @@ impl<'c> States<'c> {
                 self.unsettled.push(place);
             }
             pair.unsettled |= bit;
-            let replaced = if side == 0 { &mut pair.expected } else { &mut pair.actual }.set(field, value.clone());
+            let replaced = if side == 0 {
+                &mut pair.expected
+            } else {
+                &mut pair.actual
+            }
+            .set(field, value.clone());
             if let Some(replaced) = replaced.filter(|_| keeps_replaced) {
                 self.replaced.entry((place, field)).or_insert(replaced);
             }
@@ -105,20 +127,44 @@ impl<'c> States<'c> {
 
     pub fn tick(&mut self, expected: Tick, actual: Tick, findings: &mut Findings) {
         let (comparison, number) = (self.comparison, expected.number);
-        let mut note = |tick, actor: &Name, field: Field, expected: Option<&Value>, actual: Option<&Value>| {
-            findings.has_one_sided_state |= expected.is_none() || actual.is_none();
-            findings.note(tick, true, || {
-                let (expected, actual) = (expected.map(json::to_string), actual.map(json::to_string));
-                Divergence { tick, actor: Some(actor.clone()), what: field.to_string(), expected, actual }
-            });
-        };
+        let mut note =
+            |tick, actor: &Name, field: Field, expected: Option<&Value>, actual: Option<&Value>| {
+                findings.has_one_sided_state |= expected.is_none() || actual.is_none();
+                findings.note(tick, true, || {
+                    let (expected, actual) =
+                        (expected.map(json::to_string), actual.map(json::to_string));
+                    Divergence {
+                        tick,
+                        actor: Some(actor.clone()),
+                        what: field.to_string(),
+                        expected,
+                        actual,
+                    }
+                });
+            };
         self.replaced.clear();
         self.apply(0, expected);
         self.apply(1, actual);
 
-        for Pending { pair, field, expected, actual } in self.pending.drain(..) {
-            if !comparison.values_agree(field, self.pairs[pair].expected.get(field), actual.as_ref()) {
-                note(number - 1, &self.pairs[pair].name, field, expected.as_ref(), actual.as_ref());
+        for Pending {
+            pair,
+            field,
+            expected,
+            actual,
+        } in self.pending.drain(..)
+        {
+            if !comparison.values_agree(
+                field,
+                self.pairs[pair].expected.get(field),
+                actual.as_ref(),
+            ) {
+                note(
+                    number - 1,
+                    &self.pairs[pair].name,
+                    field,
+                    expected.as_ref(),
+                    actual.as_ref(),
+                );
             }
         }
 

@@ -45,7 +45,10 @@ pub struct Expectation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actor: Option<Name>,
     /// State fields, which hold at the end of every tick of the range.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "yaml::without_repeats")]
+    #[serde(
+        skip_serializing_if = "BTreeMap::is_empty",
+        deserialize_with = "yaml::without_repeats"
+    )]
     pub state: BTreeMap<Field, Value>,
     /// How far the motion has come: 0 at its start and 1 at its end.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,32 +112,73 @@ impl Expectation {
 
     /// Its own rule, or else the specified ones among the case's.
     fn rules(&self, file: &CaseFile) -> Vec<&'static str> {
-        let named = if self.rule.is_some() { self.rule.as_slice() } else { &file.case.rules };
-        specified_rules().filter(|id| named.iter().any(|name| name == id)).collect()
+        let named = if self.rule.is_some() {
+            self.rule.as_slice()
+        } else {
+            &file.case.rules
+        };
+        specified_rules()
+            .filter(|id| named.iter().any(|name| name == id))
+            .collect()
     }
 
     /// What it needs to see and the subject does not report.
     fn unreported(&self, capabilities: &Capabilities) -> Option<String> {
-        let timing =
-            self.normalised_time.map(|_| &[Field::Time, Field::Start, Field::End, Field::Frames, Field::Speed]);
+        let timing = self.normalised_time.map(|_| {
+            &[
+                Field::Time,
+                Field::Start,
+                Field::End,
+                Field::Frames,
+                Field::Speed,
+            ]
+        });
         let entering = self.motion.map(|_| &[Field::Motion, Field::Start]);
         // Two nodes that report no state would always match.
-        let matching = self.matches.filter(|_| self.record.is_none()).map(|_| &[Field::Time, Field::Motion]);
-        let implied = timing.into_iter().flatten().chain(entering.into_iter().chain(matching).flatten());
+        let matching = self
+            .matches
+            .filter(|_| self.record.is_none())
+            .map(|_| &[Field::Time, Field::Motion]);
+        let implied = timing
+            .into_iter()
+            .flatten()
+            .chain(entering.into_iter().chain(matching).flatten());
         let mut fields = self.state.keys().chain(implied);
-        let field = fields.find(|field| !capabilities.state.contains(field)).map(|field| format!("state {field}"));
-        let kind = self.record_type().and_then(|kind| kind.parse::<RecordType>().ok());
-        field.or(kind.filter(|kind| !capabilities.records.contains(kind)).map(|kind| format!("record {kind}")))
+        let field = fields
+            .find(|field| !capabilities.state.contains(field))
+            .map(|field| format!("state {field}"));
+        let kind = self
+            .record_type()
+            .and_then(|kind| kind.parse::<RecordType>().ok());
+        field.or(kind
+            .filter(|kind| !capabilities.records.contains(kind))
+            .map(|kind| format!("record {kind}")))
     }
 
     /// A claim of it that does not hold.
-    pub(crate) fn unmet(&self, tick: u32, what: impl ToString, expected: String, actual: Option<String>) -> Divergence {
-        Divergence { tick, actor: self.actor.clone(), what: what.to_string(), expected: Some(expected), actual }
+    pub(crate) fn unmet(
+        &self,
+        tick: u32,
+        what: impl ToString,
+        expected: String,
+        actual: Option<String>,
+    ) -> Divergence {
+        Divergence {
+            tick,
+            actor: self.actor.clone(),
+            what: what.to_string(),
+            expected: Some(expected),
+            actual,
+        }
     }
 }
 
 fn specified_rules() -> impl Iterator<Item = &'static str> {
-    CATALOGUE.rules.iter().filter(|rule| rule.evidence == Evidence::Specified).map(|rule| &*rule.id)
+    CATALOGUE
+        .rules
+        .iter()
+        .filter(|rule| rule.evidence == Evidence::Specified)
+        .map(|rule| &*rule.id)
 }
 
 /// How a run measures up to its case's expectations.
@@ -155,7 +199,8 @@ impl Reckoning {
         capabilities: &Capabilities,
         judge: impl Fn(&Expectation) -> Result<(), Divergence>,
     ) -> Self {
-        let (mut reckoning, mut failures, mut unseen) = (Self::default(), Vec::new(), BTreeSet::new());
+        let (mut reckoning, mut failures, mut unseen) =
+            (Self::default(), Vec::new(), BTreeSet::new());
         for (index, expectation) in file.case.expect.iter().enumerate() {
             let rules = expectation.rules(file);
             if let Some(lack) = expectation.unreported(capabilities) {
@@ -165,16 +210,26 @@ impl Reckoning {
             }
             let unmet = judge(expectation).err();
             reckoning.judged += 1;
-            rules.into_iter().for_each(|rule| *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none());
+            rules.into_iter().for_each(|rule| {
+                *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none()
+            });
             failures.extend(unmet.map(|first| (index, first)));
         }
         // A rule has held only if all that tests it was seen.
-        reckoning.contract.retain(|rule, held| !*held || !unseen.contains(rule));
-        reckoning.failure = failures.into_iter().min_by_key(|(_, first)| first.tick).map(|(index, first)| Difference {
-            line: file.line_of(&[Segment::Key("expect"), Segment::Index(index)]),
-            note: Some(format!("expect: {}", yaml::inline(&json::to_value(&file.case.expect[index])))),
-            ..first.into()
-        });
+        reckoning
+            .contract
+            .retain(|rule, held| !*held || !unseen.contains(rule));
+        reckoning.failure = failures
+            .into_iter()
+            .min_by_key(|(_, first)| first.tick)
+            .map(|(index, first)| Difference {
+                line: file.line_of(&[Segment::Key("expect"), Segment::Index(index)]),
+                note: Some(format!(
+                    "expect: {}",
+                    yaml::inline(&json::to_value(&file.case.expect[index]))
+                )),
+                ..first.into()
+            });
         reckoning
     }
 }

@@ -45,22 +45,35 @@ pub struct Known {
 
 impl From<Status> for Known {
     fn from(status: Status) -> Self {
-        Self { status, tick: None, first: None, reason: None }
+        Self {
+            status,
+            tick: None,
+            first: None,
+            reason: None,
+        }
     }
 }
 
 impl Serialize for Known {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if *self == self.status.into() { self.status.serialize(serializer) } else { Self::serialize(self, serializer) }
+        if *self == self.status.into() {
+            self.status.serialize(serializer)
+        } else {
+            Self::serialize(self, serializer)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Known {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(KnownVisitor).and_then(|known| match (known.status, known.tick) {
-            (Status::Fail, None) => Err(de::Error::custom("a known failure needs its `tick`; run `m2parity baseline`")),
-            _ => Ok(known),
-        })
+        deserializer
+            .deserialize_any(KnownVisitor)
+            .and_then(|known| match (known.status, known.tick) {
+                (Status::Fail, None) => Err(de::Error::custom(
+                    "a known failure needs its `tick`; run `m2parity baseline`",
+                )),
+                _ => Ok(known),
+            })
     }
 }
 
@@ -85,8 +98,14 @@ impl<'de> de::Visitor<'de> for KnownVisitor {
 impl Known {
     fn of(outcome: &Outcome, reason: Option<String>) -> Self {
         let divergence = outcome.difference().map(|difference| &difference.first);
-        let first = divergence
-            .map(|first| first.actor.iter().map(|actor| format!("{actor}, ")).collect::<String>() + &first.in_words());
+        let first = divergence.map(|first| {
+            first
+                .actor
+                .iter()
+                .map(|actor| format!("{actor}, "))
+                .collect::<String>()
+                + &first.in_words()
+        });
         let status = outcome.verdict.status();
         Self {
             status,
@@ -101,7 +120,9 @@ impl Baseline {
     pub fn read(file: &Path) -> Result<Self> {
         let text = files::read_text(file)?;
         files::check_version(
-            files::parse_toml::<files::Versioned>(&text, file).ok().map(|head| head.version),
+            files::parse_toml::<files::Versioned>(&text, file)
+                .ok()
+                .map(|head| head.version),
             VERSION,
             file,
         )?;
@@ -136,14 +157,16 @@ impl Baseline {
     pub fn rewrite(file: &Path, old: Option<Self>, run: &Run, suite_ids: &[&str]) -> Result<()> {
         let refuse = |cause| Err(Kind::Usage.error(cause).in_file(file));
         match &old {
-            Some(old) if !old.is_for(suite_ids) => {
-                refuse("this is another suite's baseline; name a new file with --baseline".to_owned())
-            }
+            Some(old) if !old.is_for(suite_ids) => refuse(
+                "this is another suite's baseline; name a new file with --baseline".to_owned(),
+            ),
             Some(old)
                 if run.outcomes.len() < suite_ids.len()
                     && let Some(looser) = super::looser_terms(old, run).first() =>
             {
-                refuse(format!("{looser}; that concerns every case, so rewrite the baseline without a filter or shard"))
+                refuse(format!(
+                    "{looser}; that concerns every case, so rewrite the baseline without a filter or shard"
+                ))
             }
             _ => files::write(file, Self::of(run, suite_ids, old).to_toml()),
         }

@@ -41,12 +41,28 @@ pub struct Gate {
 
 impl Gate {
     /// A filtered or sharded run answers only for its own cases.
-    pub fn judge(baseline: &Baseline, run: &Run, selection: &Selection, suite_ids: &[&str]) -> Self {
-        let broken = |what| Finding { shift: Shift::Broken, id: None, what };
-        let mut findings: Vec<_> = looser_terms(baseline, run).into_iter().map(broken).collect();
+    pub fn judge(
+        baseline: &Baseline,
+        run: &Run,
+        selection: &Selection,
+        suite_ids: &[&str],
+    ) -> Self {
+        let broken = |what| Finding {
+            shift: Shift::Broken,
+            id: None,
+            what,
+        };
+        let mut findings: Vec<_> = looser_terms(baseline, run)
+            .into_iter()
+            .map(broken)
+            .collect();
         for outcome in &run.outcomes {
             let found = shift(baseline.cases.get(&outcome.id), outcome);
-            findings.extend(found.map(|(shift, what)| Finding { shift, id: Some(outcome.id.clone()), what }));
+            findings.extend(found.map(|(shift, what)| Finding {
+                shift,
+                id: Some(outcome.id.clone()),
+                what,
+            }));
         }
         let gone = baseline
             .cases
@@ -58,25 +74,43 @@ impl Gate {
             what: "the suite has no such case".into(),
         }));
         findings.sort_by_key(|finding| finding.shift);
-        Self { passed: findings.iter().all(|finding| finding.shift >= Shift::Later), findings }
+        Self {
+            passed: findings.iter().all(|finding| finding.shift >= Shift::Later),
+            findings,
+        }
     }
 
     /// Whether the case got worse.
     pub fn blames(&self, id: &str) -> bool {
-        self.findings.iter().any(|finding| finding.shift == Shift::Broken && finding.id.as_deref() == Some(id))
+        self.findings
+            .iter()
+            .any(|finding| finding.shift == Shift::Broken && finding.id.as_deref() == Some(id))
     }
 }
 
 /// The ways in which the run asks less of the subject than the baseline did.
 fn looser_terms(baseline: &Baseline, run: &Run) -> Vec<String> {
     let profile = run.profile.is_looser_than(&baseline.profile);
-    let profile =
-        profile.then(|| format!("the profile ({}) is looser than the baseline's ({})", run.profile, baseline.profile));
-    let rollback = baseline.rollback.filter(|&ticks| run.rollback < Some(ticks));
-    let rollback =
-        rollback.map(|ticks| format!("the baseline was written with --rollback {ticks}, and this run has less"));
-    let accepted = run.accepted_mistakes().iter().filter(|mistake| !baseline.accepted.contains(mistake));
-    let lost = baseline.capabilities.lost_in(&run.subject.capabilities).into_iter();
+    let profile = profile.then(|| {
+        format!(
+            "the profile ({}) is looser than the baseline's ({})",
+            run.profile, baseline.profile
+        )
+    });
+    let rollback = baseline
+        .rollback
+        .filter(|&ticks| run.rollback < Some(ticks));
+    let rollback = rollback.map(|ticks| {
+        format!("the baseline was written with --rollback {ticks}, and this run has less")
+    });
+    let accepted = run
+        .accepted_mistakes()
+        .iter()
+        .filter(|mistake| !baseline.accepted.contains(mistake));
+    let lost = baseline
+        .capabilities
+        .lost_in(&run.subject.capabilities)
+        .into_iter();
     (profile.into_iter().chain(rollback))
         .chain(accepted.map(|mistake| format!("the baseline does not accept {mistake}")))
         .chain(lost.map(|lost| format!("lost capability: {lost}")))
@@ -85,11 +119,18 @@ fn looser_terms(baseline: &Baseline, run: &Run) -> Vec<String> {
 
 fn shift(known: Option<&Known>, outcome: &Outcome) -> Option<(Shift, String)> {
     use Status::*;
-    let (status, tick) = (outcome.verdict.status(), outcome.difference().map(|difference| difference.first.tick));
+    let (status, tick) = (
+        outcome.verdict.status(),
+        outcome.difference().map(|difference| difference.first.tick),
+    );
     let now = tick.map_or(status.to_string(), |tick| format!("fails at tick {tick}"));
     let Some(known) = known else {
         return Some((
-            if status >= Fail { Shift::Broken } else { Shift::New },
+            if status >= Fail {
+                Shift::Broken
+            } else {
+                Shift::New
+            },
             format!("{now}, and is not in the baseline"),
         ));
     };
@@ -102,6 +143,8 @@ fn shift(known: Option<&Known>, outcome: &Outcome) -> Option<(Shift, String)> {
         (before, after) if after < before => Shift::Fixed,
         _ => Shift::Broken,
     };
-    let before = known.tick.map_or(format!("was {}", known.status), |tick| format!("failed at tick {tick}"));
+    let before = known.tick.map_or(format!("was {}", known.status), |tick| {
+        format!("failed at tick {tick}")
+    });
     Some((shift, format!("{now}; it {before}")))
 }

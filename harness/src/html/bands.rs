@@ -50,7 +50,12 @@ impl Bands {
         }
         if let Some(label) = label {
             *open = Some(self.list.len());
-            self.list.push(Band { kind, from: tick, to: None, label });
+            self.list.push(Band {
+                kind,
+                from: tick,
+                to: None,
+                label,
+            });
         }
     }
 
@@ -58,22 +63,39 @@ impl Bands {
     pub fn event(&mut self, line: &Line, data: &MotionData) {
         let fields = line.fields();
         let is_splash = fields.get("kind").is_some_and(|kind| kind == "splash");
-        let index = fields.get("index").and_then(serde_json::Value::as_f64).filter(|_| is_splash);
+        let index = fields
+            .get("index")
+            .and_then(serde_json::Value::as_f64)
+            .filter(|_| is_splash);
         let event = index.and_then(|index| data.events.get(index as usize));
         if let Some(&EventEffect::Splash { seconds, .. }) = event.map(|event| &event.effect) {
             self.splash_end = self.time.map(|time| time + seconds);
-            self.set(Kind::Splash, line.tick, self.splash_end.map(|_| String::new()));
+            self.set(
+                Kind::Splash,
+                line.tick,
+                self.splash_end.map(|_| String::new()),
+            );
         }
     }
 
     /// Takes the state at the end of a tick. Inputs and hits are judged on that clock in the next tick, which lasts `dt`.
     pub fn state(&mut self, tick: u32, state: &ActorState, data: Option<&MotionData>, dt: f32) {
         let when = |holds: bool| holds.then(String::new);
-        self.set(Kind::HitStop, tick, when(state.number(Field::HitStop) > Some(0.0)));
+        self.set(
+            Kind::HitStop,
+            tick,
+            when(state.number(Field::HitStop) > Some(0.0)),
+        );
         let queued = match state.get(Field::Queue) {
-            Some(Value::Queue(queue)) if !queue.is_empty() => {
-                Some(Vec::from_iter(queue.iter().take(8).map(|entry| entry.motion.motion.to_string())).join(", "))
-            }
+            Some(Value::Queue(queue)) if !queue.is_empty() => Some(
+                Vec::from_iter(
+                    queue
+                        .iter()
+                        .take(8)
+                        .map(|entry| entry.motion.motion.to_string()),
+                )
+                .join(", "),
+            ),
             _ => None,
         };
         self.set(Kind::Queue, tick, queued);
@@ -82,7 +104,8 @@ impl Bands {
         self.splash_end = self.splash_end.filter(|&end| self.time < Some(end));
         self.set(Kind::Splash, tick + 1, when(self.splash_end.is_some()));
 
-        let elapsed = || Some((self.time? - state.number(Field::Start)?) * state.number(Field::Speed)?);
+        let elapsed =
+            || Some((self.time? - state.number(Field::Start)?) * state.number(Field::Speed)?);
         let playing = elapsed().zip(data);
         let combo = playing.and_then(|(elapsed, data)| match data.combo? {
             window if elapsed > window.input_limit => None,
@@ -92,7 +115,11 @@ impl Bands {
         for kind in [Kind::Buffer, Kind::Combo] {
             self.set(kind, tick + 1, when(combo == Some(kind)));
         }
-        self.set(Kind::Sweep, tick + 1, when(playing.is_some_and(|(elapsed, data)| sweeps(data, elapsed, dt))));
+        self.set(
+            Kind::Sweep,
+            tick + 1,
+            when(playing.is_some_and(|(elapsed, data)| sweeps(data, elapsed, dt))),
+        );
     }
 
     pub fn close(&mut self, tick: u32) {
@@ -106,5 +133,6 @@ impl Bands {
 fn sweeps(data: &MotionData, elapsed: f32, dt: f32) -> bool {
     let windows = data.attack.iter().flat_map(|attack| &attack.windows);
     let mut spans = windows.filter_map(|window| window.samples.first().zip(window.samples.last()));
-    data.is_attack() && spans.any(|(first, last)| first.time <= elapsed && elapsed - dt <= last.time)
+    data.is_attack()
+        && spans.any(|(first, last)| first.time <= elapsed && elapsed - dt <= last.time)
 }

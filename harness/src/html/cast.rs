@@ -28,7 +28,11 @@ pub struct Role<'a> {
 impl<'a> Cast<'a> {
     pub fn new(case: &'a Case, pack: &'a Pack) -> Self {
         Self {
-            spawns: case.actors.iter().map(|entrance| (&*entrance.actor.id, &entrance.actor)).collect(),
+            spawns: case
+                .actors
+                .iter()
+                .map(|entrance| (&*entrance.actor.id, &entrance.actor))
+                .collect(),
             pack,
             has_peers: case.sync.is_some(),
         }
@@ -36,15 +40,30 @@ impl<'a> Cast<'a> {
 
     fn race_of(&self, actor: &str) -> Option<u32> {
         let horse = || self.spawns.get(actor.strip_suffix(".horse")?)?.horse;
-        self.spawns.get(actor).map(|spawn| spawn.race).or_else(horse)
+        self.spawns
+            .get(actor)
+            .map(|spawn| spawn.race)
+            .or_else(horse)
     }
 
     /// Of `ACTOR` or, with peers, of `PEER:ACTOR` or of `PEER` itself.
     pub fn role<'n>(&self, name: &'n str) -> Role<'n> {
         match (self.race_of(name), name.split_once(':')) {
-            (None, Some((peer, actor))) => Role { peer: Some(peer), actor, race: self.race_of(actor) },
-            _ if self.has_peers => Role { peer: Some(name), actor: "", race: None },
-            (race, _) => Role { peer: None, actor: name, race },
+            (None, Some((peer, actor))) => Role {
+                peer: Some(peer),
+                actor,
+                race: self.race_of(actor),
+            },
+            _ if self.has_peers => Role {
+                peer: Some(name),
+                actor: "",
+                race: None,
+            },
+            (race, _) => Role {
+                peer: None,
+                actor: name,
+                race,
+            },
         }
     }
 
@@ -52,7 +71,10 @@ impl<'a> Cast<'a> {
     pub fn data(&self, role: Role, state: &ActorState) -> Option<Arc<MotionData>> {
         let lookup = self.pack.race(role.race?, Mistakes::NONE).ok()?;
         let slot = lookup.race.as_ref()?.slot(state.key()?);
-        let variant = state.number(Field::Variant).or((slot.len() == 1).then_some(0.0))?;
-        slot.get(variant as usize).map(|variant| variant.data.clone())
+        let variant = state
+            .number(Field::Variant)
+            .or((slot.len() == 1).then_some(0.0))?;
+        slot.get(variant as usize)
+            .map(|variant| variant.data.clone())
     }
 }

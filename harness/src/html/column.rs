@@ -28,7 +28,11 @@ fn stepper() -> impl FnMut(i64) -> i64 {
 }
 
 fn gaps<T>(changes: &[(u32, T)]) -> Vec<i64> {
-    changes.iter().map(|&(tick, _)| tick.into()).map(stepper()).collect()
+    changes
+        .iter()
+        .map(|&(tick, _)| tick.into())
+        .map(stepper())
+        .collect()
 }
 
 impl<'a> Column<'a> {
@@ -38,13 +42,23 @@ impl<'a> Column<'a> {
             Value::Number(number) => Some(step(number.to_bits().into())),
             _ => None,
         });
-        let values = bits.collect::<Option<_>>().map_or_else(|| Values::Plain(values.collect()), Values::Bits);
-        Self { gaps: gaps(changes), values }
+        let values = bits
+            .collect::<Option<_>>()
+            .map_or_else(|| Values::Plain(values.collect()), Values::Bits);
+        Self {
+            gaps: gaps(changes),
+            values,
+        }
     }
 
     pub fn rounded(changes: &[(u32, Option<f32>)]) -> Self {
         let mut step = stepper();
-        let steps = changes.iter().map(|&(_, number)| Some(step(((number? * 1000.0).round() as i32).into())));
-        Self { gaps: gaps(changes), values: Values::Thousandths(steps.collect()) }
+        let steps = changes
+            .iter()
+            .map(|&(_, number)| Some(step(((number? * 1000.0).round() as i32).into())));
+        Self {
+            gaps: gaps(changes),
+            values: Values::Thousandths(steps.collect()),
+        }
     }
 }

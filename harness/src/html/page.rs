@@ -29,14 +29,19 @@ macro_rules! embedded {
 
 const TEMPLATES: &[(&str, &str)] = &embedded!("templates": "page.html", "report.html", "case.html");
 const STYLES: &[(&str, &str)] = &embedded!("web": "page.css", "timeline.css");
-const MODULES: &[(&str, &str)] =
-    &embedded!("web": "main.js", "dom.js", "data.js", "report.js", "case.js", "timeline.js", "lane.js", "inspector.js");
+const MODULES: &[(&str, &str)] = &embedded!("web": "main.js", "dom.js", "data.js", "report.js", "case.js", "timeline.js", "lane.js", "inspector.js");
 
 /// Both matrices and every case. The run must have kept its traces.
 pub fn report(matrix: &Matrix, run: &Run, suite: &Suite) -> String {
     let language = matrix.language;
-    let places: BTreeMap<_, _> = run.outcomes.iter().map(|outcome| &outcome.id).zip(0..).collect();
-    let numbered = |ids: &[String]| json::to_string(&Vec::<usize>::from_iter(ids.iter().map(|id| places[id])));
+    let places: BTreeMap<_, _> = run
+        .outcomes
+        .iter()
+        .map(|outcome| &outcome.id)
+        .zip(0..)
+        .collect();
+    let numbered =
+        |ids: &[String]| json::to_string(&Vec::<usize>::from_iter(ids.iter().map(|id| places[id])));
     let rules = matrix.rules.iter().map(|rule| {
         let details = context! {
             rule => Serde(rule),
@@ -57,18 +62,36 @@ pub fn report(matrix: &Matrix, run: &Run, suite: &Suite) -> String {
         equivalence_columns => Serde(language.equivalence_columns()),
         rule_columns => Serde(language.rule_columns()),
     };
-    render("report.html", report, &run.subject, &run.outcomes, suite, language)
+    render(
+        "report.html",
+        report,
+        &run.subject,
+        &run.outcomes,
+        suite,
+        language,
+    )
 }
 
 /// One case's timeline.
 pub fn view(Viewing { subject, outcome }: &Viewing, suite: &Suite, language: Language) -> String {
-    render("page.html", context! {}, subject, std::slice::from_ref(outcome), suite, language)
+    render(
+        "page.html",
+        context! {},
+        subject,
+        std::slice::from_ref(outcome),
+        suite,
+        language,
+    )
 }
 
 /// The file stays, since a browser reads it after we have gone.
 pub fn to_temporary_file(page: &str) -> Result<PathBuf> {
     let write = || -> std::io::Result<_> {
-        let (mut file, path) = tempfile::Builder::new().prefix("m2parity-").suffix(".html").tempfile()?.keep()?;
+        let (mut file, path) = tempfile::Builder::new()
+            .prefix("m2parity-")
+            .suffix(".html")
+            .tempfile()?
+            .keep()?;
         file.write_all(page.as_bytes()).map(|()| path)
     };
     write().map_err(Error::io(std::env::temp_dir()))
@@ -82,14 +105,26 @@ fn render(
     suite: &Suite,
     language: Language,
 ) -> String {
-    let timelines: Vec<_> =
-        outcomes.par_iter().map(|outcome| (&outcome.id, packed(&timeline::json(outcome, suite)))).collect();
-    let words: BTreeMap<String, [String; 2]> = toml::from_str(include_str!("words.toml")).expect("ours is valid");
-    let words =
-        BTreeMap::from_iter(words.iter().map(|(key, [english, chinese])| (key, language.pick(english, chinese))));
+    let timelines: Vec<_> = outcomes
+        .par_iter()
+        .map(|outcome| (&outcome.id, packed(&timeline::json(outcome, suite))))
+        .collect();
+    let words: BTreeMap<String, [String; 2]> =
+        toml::from_str(include_str!("words.toml")).expect("ours is valid");
+    let words = BTreeMap::from_iter(
+        words
+            .iter()
+            .map(|(key, [english, chinese])| (key, language.pick(english, chinese))),
+    );
     // An import map lets the script stay in modules, with no bundler, inside one file.
     let imports = BTreeMap::from_iter(MODULES.iter().map(|(name, source)| {
-        (format!("page/{name}"), format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(source)))
+        (
+            format!("page/{name}"),
+            format!(
+                "data:text/javascript;base64,{}",
+                BASE64_STANDARD.encode(source)
+            ),
+        )
     }));
     let context = context! {
         language => language.to_string(),
@@ -105,8 +140,12 @@ fn render(
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.add_test("linkable", is_linkable);
-    let added = TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source));
-    added.and_then(|()| environment.get_template(template)?.render(context)).expect("our templates fit their data")
+    let added = TEMPLATES
+        .iter()
+        .try_for_each(|(name, source)| environment.add_template(name, source));
+    added
+        .and_then(|()| environment.get_template(template)?.render(context))
+        .expect("our templates fit their data")
 }
 
 fn packed(json: &[u8]) -> String {

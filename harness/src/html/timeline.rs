@@ -71,7 +71,13 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
         _ if outcome.is_breach() => Origin::FirstRun,
         _ if outcome.deviates && outcome.traces.is_some() => Origin::Deviating,
         Some(provenance) => Origin::Golden(provenance.kind),
-        None if outcome.case.as_ref().is_some_and(|file| !file.case.expect.is_empty()) => Origin::Stated,
+        None if outcome
+            .case
+            .as_ref()
+            .is_some_and(|file| !file.case.expect.is_empty()) =>
+        {
+            Origin::Stated
+        }
         None => Origin::NoGolden,
     };
     let shows_expected = match origin {
@@ -82,7 +88,10 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
         Origin::NoGolden => outcome.difference().is_some(),
     };
     // Whatever fails here is the outcome's own error, which the page shows.
-    let playable = outcome.case.as_ref().and_then(|file| Some((file, suite.assets(file).ok()?)));
+    let playable = outcome
+        .case
+        .as_ref()
+        .and_then(|file| Some((file, suite.assets(file).ok()?)));
     let stored = (playable.as_ref().filter(|_| outcome.traces.is_none()))
         .and_then(|(file, assets)| suite.golden(file, assets).ok().flatten());
     let sides = match &outcome.traces {
@@ -94,14 +103,25 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
                 .filter(|_| shows_expected)
                 .map(|difference| (&traces.comparison, difference.first.tick)),
         },
-        None => Sides { golden: stored.as_ref().map(|golden| &golden.trace), ..Sides::default() },
+        None => Sides {
+            golden: stored.as_ref().map(|golden| &golden.trace),
+            ..Sides::default()
+        },
     };
-    let lanes = playable.as_ref().map(|(file, assets)| lanes(sides, &file.case, &Cast::new(&file.case, &assets.pack)));
+    let lanes = playable
+        .as_ref()
+        .map(|(file, assets)| lanes(sides, &file.case, &Cast::new(&file.case, &assets.pack)));
     let timeline = Timeline {
         outcome: outcome.into(),
         origin,
         yaml: outcome.case.as_ref().map_or("", |file| &file.text),
-        ticks: sides.golden.iter().chain(&sides.subject).map(|trace| trace.ticks).max().unwrap_or(0),
+        ticks: sides
+            .golden
+            .iter()
+            .chain(&sides.subject)
+            .map(|trace| trace.ticks)
+            .max()
+            .unwrap_or(0),
         deltas: outcome.case.as_ref().map_or(&[], |file| &file.case.deltas),
         has_golden: sides.golden.is_some(),
         has_subject: sides.subject.is_some(),
@@ -112,25 +132,53 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
 
 /// In the order in which the actors appear, peer by peer.
 fn lanes<'a>(sides: Sides<'a>, case: &'a Case, cast: &Cast) -> Vec<Lane<'a>> {
-    let [mut goldens, mut subjects] =
-        [sides.golden, sides.subject].map(|trace| trace.map(|trace| Track::all(trace, case, cast)).unwrap_or_default());
+    let [mut goldens, mut subjects] = [sides.golden, sides.subject].map(|trace| {
+        trace
+            .map(|trace| Track::all(trace, case, cast))
+            .unwrap_or_default()
+    });
     let mut steps = BTreeMap::<_, Vec<_>>::new();
     // With peers, the case's steps are the authority's, and each input is its sender's.
     let authority = case.sync.as_ref().map(|_| AUTHORITY);
-    case.steps.iter().for_each(|step| steps.entry((authority, step.actor.as_deref())).or_default().push(step.clone()));
-    for scenario::Step { tick, node, command } in case.sync.iter().flat_map(|scenario| &scenario.steps) {
-        if let Command::Input { step: Order { actor, action }, .. } = command {
+    case.steps.iter().for_each(|step| {
+        steps
+            .entry((authority, step.actor.as_deref()))
+            .or_default()
+            .push(step.clone())
+    });
+    for scenario::Step {
+        tick,
+        node,
+        command,
+    } in case.sync.iter().flat_map(|scenario| &scenario.steps)
+    {
+        if let Command::Input {
+            step: Order { actor, action },
+            ..
+        } = command
+        {
             let input = Step::new(*tick, actor.clone(), action.clone());
-            steps.entry((node.as_deref(), actor.as_deref())).or_default().push(input);
+            steps
+                .entry((node.as_deref(), actor.as_deref()))
+                .or_default()
+                .push(input);
         }
     }
 
     let has_resources = goldens.contains_key(&None) || subjects.contains_key(&None);
-    let actors = sides.golden.into_iter().chain(sides.subject).flat_map(|trace| &trace.actors);
+    let actors = sides
+        .golden
+        .into_iter()
+        .chain(sides.subject)
+        .flat_map(|trace| &trace.actors);
     let mut seen = BTreeSet::new();
-    let names = actors.map(|name| Some(&**name)).filter(|&name| seen.insert(name)).chain(has_resources.then_some(None));
+    let names = actors
+        .map(|name| Some(&**name))
+        .filter(|&name| seen.insert(name))
+        .chain(has_resources.then_some(None));
     let mut lanes = Vec::from_iter(names.map(|name| {
-        let [golden, subject] = [&mut goldens, &mut subjects].map(|tracks| tracks.remove(&name).unwrap_or_default());
+        let [golden, subject] =
+            [&mut goldens, &mut subjects].map(|tracks| tracks.remove(&name).unwrap_or_default());
         let role = name.map(|name| cast.role(name));
         let actor = role.map(|role| role.actor);
         Lane {
@@ -138,7 +186,9 @@ fn lanes<'a>(sides: Sides<'a>, case: &'a Case, cast: &Cast) -> Vec<Lane<'a>> {
             peer: role.and_then(|role| role.peer),
             actor,
             race: role.and_then(|role| role.race),
-            steps: steps.remove(&(role.and_then(|role| role.peer), actor)).unwrap_or_default(),
+            steps: steps
+                .remove(&(role.and_then(|role| role.peer), actor))
+                .unwrap_or_default(),
             differing: (sides.divergence)
                 .map(|(comparison, first)| differing(&golden, &subject, comparison, first))
                 .unwrap_or_default(),
@@ -147,7 +197,10 @@ fn lanes<'a>(sides: Sides<'a>, case: &'a Case, cast: &Cast) -> Vec<Lane<'a>> {
         }
     }));
     let mut firsts = BTreeMap::new();
-    lanes.iter().enumerate().for_each(|(index, lane)| _ = firsts.entry(lane.peer).or_insert(index));
+    lanes
+        .iter()
+        .enumerate()
+        .for_each(|(index, lane)| _ = firsts.entry(lane.peer).or_insert(index));
     lanes.sort_by_key(|lane| firsts[&lane.peer]);
     lanes
 }

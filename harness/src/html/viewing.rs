@@ -13,7 +13,13 @@ pub struct Viewing {
 impl Viewing {
     /// With neither a golden nor `expect:`, the subject is compared with our engine.
     pub fn of(check: Check, subject: &mut dyn Subject, mut case: CaseFile) -> Result<Self> {
-        let (suite, check) = (check.suite, Check { keeps_traces: true, ..check });
+        let (suite, check) = (
+            check.suite,
+            Check {
+                keeps_traces: true,
+                ..check
+            },
+        );
         // A file from elsewhere may share its id with one of the suite's cases, but not that case's golden.
         if suite.case(&case.id).is_ok_and(|own| own.case != case.case) {
             case.id = case.path.display().to_string();
@@ -22,19 +28,31 @@ impl Viewing {
             id: case.id.clone(),
             case: None,
             verdict: Verdict::Pass,
-            provenance: suite.has_golden(&case.id).then(|| suite.provenance(&case.id)),
+            provenance: suite
+                .has_golden(&case.id)
+                .then(|| suite.provenance(&case.id)),
             deviates: false,
             traces: None,
             contract: Default::default(),
         };
         if outcome.provenance.is_none() && case.case.expect.is_empty() {
             let assets = suite.assets(&case)?;
-            let job = Job { case: &case, assets: &assets };
+            let job = Job {
+                case: &case,
+                assets: &assets,
+            };
             let expected = job.on_engine(check.accepted_mistakes()).into_trace()?;
-            (outcome.verdict, outcome.traces) = check.judge_against(subject, job, expected, None)?;
+            (outcome.verdict, outcome.traces) =
+                check.judge_against(subject, job, expected, None)?;
         } else {
             outcome.verdict = check.judge_case(subject, &case, &mut outcome)?;
         }
-        Ok(Self { subject: subject.greeting().clone(), outcome: Outcome { case: Some(case), ..outcome } })
+        Ok(Self {
+            subject: subject.greeting().clone(),
+            outcome: Outcome {
+                case: Some(case),
+                ..outcome
+            },
+        })
     }
 }

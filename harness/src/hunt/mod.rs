@@ -56,21 +56,34 @@ pub struct Catch {
 fn symptom(outcome: &Outcome) -> Option<(&str, u32)> {
     match &outcome.verdict {
         Verdict::Fail(difference) => Some((&difference.first.what, difference.first.tick)),
-        Verdict::Error(error) if error.kind.is_subjects() => Some(("error", outcome.case.as_ref()?.case.ticks)),
+        Verdict::Error(error) if error.kind.is_subjects() => {
+            Some(("error", outcome.case.as_ref()?.case.ticks))
+        }
         _ => None,
     }
 }
 
 fn size(outcome: &Outcome) -> Option<(usize, usize, u32)> {
-    outcome.case.as_ref().map(|CaseFile { case, .. }| (case.steps.len(), case.actors.len(), case.ticks))
+    outcome
+        .case
+        .as_ref()
+        .map(|CaseFile { case, .. }| (case.steps.len(), case.actors.len(), case.ticks))
 }
 
 impl Check<'_> {
     /// Judges a case by the engine's trace in place of a golden.
     pub fn judge_by_engine(&self, subject: &mut dyn Subject, case: CaseFile) -> Outcome {
         let judged = self.suite.assets(&case).and_then(|assets| {
-            let job = Job { case: &case, assets: &assets };
-            self.judge_against(subject, job, job.on_engine(self.accepted_mistakes()).into_trace()?, None)
+            let job = Job {
+                case: &case,
+                assets: &assets,
+            };
+            self.judge_against(
+                subject,
+                job,
+                job.on_engine(self.accepted_mistakes()).into_trace()?,
+                None,
+            )
         });
         let (verdict, traces) = judged.unwrap_or_else(|error| (Verdict::Error(error), None));
         Outcome {
@@ -86,10 +99,13 @@ impl Check<'_> {
 
     /// The smallest case found that fails as this outcome does. One that does not fail comes back as it is.
     pub fn shrink(&self, subject: &mut dyn Subject, outcome: Outcome) -> Outcome {
-        let Some(((wanted, tick), file)) = symptom(&outcome).zip(outcome.case.as_ref()) else { return outcome };
+        let Some(((wanted, tick), file)) = symptom(&outcome).zip(outcome.case.as_ref()) else {
+            return outcome;
+        };
         let mut smallest = None;
         let mut fails = |case: &Case| {
-            let judged = self.judge_by_engine(subject, CaseFile::generated(&file.id, case.clone()).ok()?);
+            let judged =
+                self.judge_by_engine(subject, CaseFile::generated(&file.id, case.clone()).ok()?);
             let (_, tick) = symptom(&judged).filter(|&(found, _)| found == wanted)?;
             smallest = Some(judged);
             Some(tick)
@@ -108,7 +124,9 @@ impl Check<'_> {
     /// Shrinks a case that the user gives.
     pub fn shrink_case(&self, subject: &mut dyn Subject, case: CaseFile) -> Result<Catch> {
         if case.case.sync.is_some() {
-            return Err(Kind::Usage.error("a case with `sync` cannot be shrunk").in_file(case.path));
+            return Err(Kind::Usage
+                .error("a case with `sync` cannot be shrunk")
+                .in_file(case.path));
         }
         let (path, outcome) = (case.path.clone(), self.judge_by_engine(subject, case));
         match &outcome.verdict {
@@ -134,13 +152,21 @@ impl Hunt<'_> {
             .collect();
         let (tried, deadline) = (AtomicU64::new(0), Instant::now() + self.time);
         let numbers = Vec::from_iter(0..jobs.get() as u64);
-        let quota =
-            |number: u64| self.cases.map_or(u64::MAX, |cases| cases.saturating_sub(number).div_ceil(jobs.get() as u64));
+        let quota = |number: u64| {
+            self.cases.map_or(u64::MAX, |cases| {
+                cases.saturating_sub(number).div_ceil(jobs.get() as u64)
+            })
+        };
         let (subject, outcomes) = subject::each(launch, jobs, &numbers, |subject, &number| {
             self.stalk(subject, number, &seeds, (deadline, quota(number)), &tried)
         })?;
 
-        let mut outcomes: Vec<_> = outcomes.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        let mut outcomes: Vec<_> = outcomes
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect();
         outcomes.sort_by_key(size);
         let run = Run {
             subject,
@@ -151,11 +177,14 @@ impl Hunt<'_> {
             interrupted: false,
         };
         if run.judged_nothing() && !run.has(Status::Error) {
-            return Err(
-                Kind::Subject.error("nothing was judged: the subject supports none of the cases that were generated")
-            );
+            return Err(Kind::Subject.error(
+                "nothing was judged: the subject supports none of the cases that were generated",
+            ));
         }
-        Ok(Bag { tried: tried.into_inner(), catches: self.distinct(run) })
+        Ok(Bag {
+            tried: tried.into_inner(),
+            catches: self.distinct(run),
+        })
     }
 
     /// Gives the shrunk failures, and some cases that agreed.
@@ -167,27 +196,45 @@ impl Hunt<'_> {
         (deadline, quota): (Instant, u64),
         tried: &AtomicU64,
     ) -> Result<Vec<Outcome>> {
-        let (assets, capabilities) =
-            (self.check.suite.assets_named(&self.assets)?, subject.greeting().capabilities.clone());
-        let author =
-            generate::Author::new(Pcg64::new(self.seed.into(), job.into()), &assets.pack, &self.assets, &capabilities)?;
+        let (assets, capabilities) = (
+            self.check.suite.assets_named(&self.assets)?,
+            subject.greeting().capabilities.clone(),
+        );
+        let author = generate::Author::new(
+            Pcg64::new(self.seed.into(), job.into()),
+            &assets.pack,
+            &self.assets,
+            &capabilities,
+        )?;
         let mut pilot = Pilot::new(author, &assets, self.check.accepted_mistakes());
         seeds
             .iter()
-            .filter(|file| !file.case.rules.is_empty() && capabilities.obstacle(&file.case).is_none())
+            .filter(|file| {
+                !file.case.rules.is_empty() && capabilities.obstacle(&file.case).is_none()
+            })
             .for_each(|file| pilot.learn(file));
 
         let (mut kept, mut agreeing, mut seen) = (Vec::new(), 0, HashMap::<String, usize>::new());
-        for number in
-            (0..quota).take_while(|&number| (number == 0 || Instant::now() < deadline) && !subject::was_interrupted())
-        {
+        for number in (0..quota).take_while(|&number| {
+            (number == 0 || Instant::now() < deadline) && !subject::was_interrupted()
+        }) {
             let Some(case) = pilot.next() else { continue };
-            let outcome = self.check.judge_by_engine(subject, CaseFile { id: format!("hunt/{job}-{number}"), ..case });
+            let outcome = self.check.judge_by_engine(
+                subject,
+                CaseFile {
+                    id: format!("hunt/{job}-{number}"),
+                    ..case
+                },
+            );
             if let Some((symptom, _)) = symptom(&outcome) {
                 let count = seen.entry(symptom.into()).or_default();
                 *count += 1;
-                kept.extend((*count <= SHRUNK_PER_SYMPTOM).then(|| self.check.shrink(subject, outcome)));
-            } else if matches!(outcome.verdict.status(), Status::Pass | Status::Partial) && agreeing < KEPT_AGREEING {
+                kept.extend(
+                    (*count <= SHRUNK_PER_SYMPTOM).then(|| self.check.shrink(subject, outcome)),
+                );
+            } else if matches!(outcome.verdict.status(), Status::Pass | Status::Partial)
+                && agreeing < KEPT_AGREEING
+            {
                 agreeing += 1;
                 kept.push(outcome);
             }
@@ -200,14 +247,23 @@ impl Hunt<'_> {
     fn distinct(&self, run: Run) -> Vec<Catch> {
         let mut causes = HashMap::new();
         for group in Findings::of(&run, self.check.suite).groups {
-            let cause = group.mistake.map_or(group.rules, |mistake| vec![mistake.about().name]);
-            causes.extend(group.failures.into_iter().map(|index| (index, (group.mistake, cause.clone()))));
+            let cause = group
+                .mistake
+                .map_or(group.rules, |mistake| vec![mistake.about().name]);
+            causes.extend(
+                group
+                    .failures
+                    .into_iter()
+                    .map(|index| (index, (group.mistake, cause.clone()))),
+            );
         }
         let mut catches = BTreeMap::new();
         for (index, outcome) in run.outcomes.into_iter().enumerate() {
             let (mistake, cause) = causes.remove(&index).unwrap_or_default();
             if let Some((symptom, _)) = symptom(&outcome) {
-                catches.entry(mistake.ok_or((symptom.to_owned(), cause.clone()))).or_insert(Catch { outcome, cause });
+                catches
+                    .entry(mistake.ok_or((symptom.to_owned(), cause.clone())))
+                    .or_insert(Catch { outcome, cause });
             }
         }
         catches.into_values().collect()

@@ -16,13 +16,22 @@ use crate::{Result, files};
 pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) -> Result<()> {
     let mut saved = Vec::new();
     for Catch { outcome, cause } in catches {
-        let Some(mut case) = outcome.case.as_ref().map(|file| file.case.clone()) else { continue };
+        let Some(mut case) = outcome.case.as_ref().map(|file| file.case.clone()) else {
+            continue;
+        };
         let first = outcome.difference().map(|difference| &difference.first);
         case.title = first.map_or("The subject gave no trace".into(), |first| {
-            format!("The subject differs in {} at tick {}", first.what, first.tick)
+            format!(
+                "The subject differs in {} at tick {}",
+                first.what, first.tick
+            )
         });
         let text = case.to_yaml();
-        let topic = cause.first().copied().or(first.map(|first| &*first.what)).unwrap_or("error");
+        let topic = cause
+            .first()
+            .copied()
+            .or(first.map(|first| &*first.what))
+            .unwrap_or("error");
         let id = format!(
             "{command}/{}-{:08x}",
             topic.replace(|character: char| !character.is_ascii_alphanumeric(), "-"),
@@ -30,7 +39,12 @@ pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) ->
         );
         let file = CaseFile::parse(&id, root.join(format!("cases/{id}.yaml")), text)?;
         let assets = suite.assets(&file)?;
-        let trace = Job { case: &file, assets: &assets }.on_engine(Mistakes::NONE).into_trace()?;
+        let trace = Job {
+            case: &file,
+            assets: &assets,
+        }
+        .on_engine(Mistakes::NONE)
+        .into_trace()?;
         (outcome.id, outcome.case) = (id, Some(file.clone()));
         let goldens = GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{}{ending}", file.id)));
         if !file.path.exists() && !goldens.iter().any(|golden| golden.exists()) {
@@ -42,8 +56,12 @@ pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) ->
     }
     let goldens: Vec<_> = saved
         .iter()
-        .map(|(file, assets, trace)| NewGolden::new(file, assets, trace, Provenance::engine(command)))
+        .map(|(file, assets, trace)| {
+            NewGolden::new(file, assets, trace, Provenance::engine(command))
+        })
         .collect();
     suite::store(root, &goldens)?;
-    saved.iter().try_for_each(|(file, ..)| files::write(&file.path, &file.text))
+    saved
+        .iter()
+        .try_for_each(|(file, ..)| files::write(&file.path, &file.text))
 }

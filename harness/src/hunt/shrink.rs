@@ -40,7 +40,9 @@ impl Shrinker<'_, '_> {
 
     /// Keeps the change if the case still fails.
     fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
-        let Some(tick) = self.adopt(change) else { return false };
+        let Some(tick) = self.adopt(change) else {
+            return false;
+        };
         self.end_after(tick);
         true
     }
@@ -48,8 +50,8 @@ impl Shrinker<'_, '_> {
     fn adopt(&mut self, change: impl FnOnce(&mut Case)) -> Option<u32> {
         let mut candidate = self.case.clone();
         change(&mut candidate);
-        let candidate =
-            Some(mended(candidate)).filter(|candidate| *candidate != self.case && Instant::now() < self.deadline)?;
+        let candidate = Some(mended(candidate))
+            .filter(|candidate| *candidate != self.case && Instant::now() < self.deadline)?;
         let tick = (self.fails)(&candidate)?;
         self.case = candidate;
         Some(tick)
@@ -87,7 +89,9 @@ impl Shrinker<'_, '_> {
     }
 
     fn simplify_actor(&mut self, index: usize) {
-        let Some(actor) = self.case.actors.get(index).map(|entrance| &entrance.actor) else { return };
+        let Some(actor) = self.case.actors.get(index).map(|entrance| &entrance.actor) else {
+            return;
+        };
         let usual = Spawn::new(Name::default(), actor.race);
         let changes: [&dyn Fn(&mut Entrance); 9] = [
             &|entrance| entrance.tick = 0,
@@ -106,15 +110,21 @@ impl Shrinker<'_, '_> {
     }
 
     fn simplify_step(&mut self, index: usize) {
-        let Some(step) = self.case.steps.get(index).cloned() else { return };
+        let Some(step) = self.case.steps.get(index).cloned() else {
+            return;
+        };
         if !self.attempt(|case| case.steps[index].until = None) {
-            self.attempt(|case| case.steps[index].tick = step.ticks().next_back().unwrap_or(step.tick));
+            self.attempt(|case| {
+                case.steps[index].tick = step.ticks().next_back().unwrap_or(step.tick)
+            });
         }
         // An argument that is left out takes its default.
         let arguments = json::to_value(&step.action);
         for key in arguments.as_object().into_iter().flat_map(|map| map.keys()) {
             self.attempt(|case| {
-                let Some(step) = case.steps.get_mut(index) else { return };
+                let Some(step) = case.steps.get_mut(index) else {
+                    return;
+                };
                 let mut without = json::to_value(&step.action);
                 without.as_object_mut().map(|map| map.shift_remove(key));
                 step.action = Action::deserialize(&without).unwrap_or(step.action.clone());
@@ -126,16 +136,26 @@ impl Shrinker<'_, '_> {
     fn close_gaps(&mut self) {
         for index in 0..self.case.steps.len() {
             let gap = |case: &Case| {
-                Some(case.steps.get(index)?.tick - index.checked_sub(1).map_or(0, |before| case.steps[before].tick))
+                Some(
+                    case.steps.get(index)?.tick
+                        - index
+                            .checked_sub(1)
+                            .map_or(0, |before| case.steps[before].tick),
+                )
             };
             let mut shift = gap(&self.case).unwrap_or(0);
             while shift > 0 {
                 let moved = self.attempt(|case| {
                     for step in &mut case.steps[index..] {
-                        (step.tick, step.until) = (step.tick - shift, step.until.map(|until| until - shift));
+                        (step.tick, step.until) =
+                            (step.tick - shift, step.until.map(|until| until - shift));
                     }
                 });
-                shift = if moved { gap(&self.case).unwrap_or(0).min(shift) } else { shift / 2 };
+                shift = if moved {
+                    gap(&self.case).unwrap_or(0).min(shift)
+                } else {
+                    shift / 2
+                };
             }
         }
     }

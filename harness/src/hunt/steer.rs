@@ -25,7 +25,13 @@ pub struct Pilot<'a> {
 
 impl<'a> Pilot<'a> {
     pub fn new(author: Author, assets: &'a Assets, mistakes: Mistakes) -> Self {
-        Self { author, assets, mistakes, visits: vec![0; Branch::COUNT], examples: vec![Vec::new(); Branch::COUNT] }
+        Self {
+            author,
+            assets,
+            mistakes,
+            visits: vec![0; Branch::COUNT],
+            examples: vec![Vec::new(); Branch::COUNT],
+        }
     }
 
     fn measure(&self, file: &CaseFile) -> Option<Branches> {
@@ -34,7 +40,9 @@ impl<'a> Pilot<'a> {
 
     /// Takes a case as a starting point for variations.
     pub fn learn(&mut self, file: &CaseFile) {
-        self.measure(file).into_iter().for_each(|reached| self.keep(&file.case, &reached));
+        self.measure(file)
+            .into_iter()
+            .for_each(|reached| self.keep(&file.case, &reached));
     }
 
     fn keep(&mut self, case: &Case, reached: &Branches) {
@@ -58,7 +66,10 @@ impl<'a> Pilot<'a> {
             .map(|branch| (branch, self.rarity(branch)))
             .collect();
         let random = &mut self.author.random;
-        let branch = known.choose_weighted(random, |&(_, rarity)| rarity).ok().filter(|_| random.random_bool(0.6));
+        let branch = known
+            .choose_weighted(random, |&(_, rarity)| rarity)
+            .ok()
+            .filter(|_| random.random_bool(0.6));
         match branch.and_then(|&(branch, _)| self.examples[branch].choose(random)) {
             Some(example) => self.author.variation(example),
             None => self.author.fresh(),
@@ -67,13 +78,24 @@ impl<'a> Pilot<'a> {
 
     /// Nothing if no draft could be run.
     pub fn next(&mut self) -> Option<CaseFile> {
-        let drafts: Vec<_> = (0..DRAFTS).filter_map(|_| CaseFile::generated("hunt", self.draft()).ok()).collect();
+        let drafts: Vec<_> = (0..DRAFTS)
+            .filter_map(|_| CaseFile::generated("hunt", self.draft()).ok())
+            .collect();
         let scored = drafts.into_iter().filter_map(|file| {
             let reached = self.measure(&file)?;
-            Some((reached.iter().map(|branch| self.rarity(branch.index())).sum::<f64>(), reached, file))
+            Some((
+                reached
+                    .iter()
+                    .map(|branch| self.rarity(branch.index()))
+                    .sum::<f64>(),
+                reached,
+                file,
+            ))
         });
         let (_, reached, file) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        reached.iter().for_each(|branch| self.visits[branch.index()] += 1);
+        reached
+            .iter()
+            .for_each(|branch| self.visits[branch.index()] += 1);
         self.keep(&file.case, &reached);
         Some(file)
     }

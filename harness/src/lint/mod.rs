@@ -34,7 +34,12 @@ pub struct Finding {
 
 impl Finding {
     fn new(code: Code, file: impl Into<PathBuf>, line: Option<u32>, message: impl Display) -> Self {
-        Self { code, file: file.into(), line, message: message.to_string() }
+        Self {
+            code,
+            file: file.into(),
+            line,
+            message: message.to_string(),
+        }
     }
 
     fn at(code: Code, origin: &Origin, message: impl Display) -> Self {
@@ -47,7 +52,9 @@ impl Finding {
 
     /// Its file as a path for [`Pack::files`].
     fn file_in(&self, pack: &Pack) -> &Path {
-        self.file.strip_prefix(folder_of(pack)).unwrap_or(&self.file)
+        self.file
+            .strip_prefix(folder_of(pack))
+            .unwrap_or(&self.file)
     }
 }
 
@@ -64,15 +71,23 @@ struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     fn add(&mut self, code: Code, offset: usize, message: impl Display) {
-        let line = self.lines.get_or_init(|| LineIndex::new(&self.source.bytes)).line_at(offset);
-        self.findings.push(Finding::new(code, &self.source.path, Some(line), message));
+        let line = self
+            .lines
+            .get_or_init(|| LineIndex::new(&self.source.bytes))
+            .line_at(offset);
+        self.findings
+            .push(Finding::new(code, &self.source.path, Some(line), message));
     }
 
     /// What `check` finds in the file that a resource path names.
     fn check(pack: &Pack, path: &str, check: impl FnOnce(&mut Sheet)) -> Vec<Finding> {
         match pack.read(path) {
             Ok(Some(source)) => {
-                let mut sheet = Sheet { source: &source, lines: OnceCell::new(), findings: Vec::new() };
+                let mut sheet = Sheet {
+                    source: &source,
+                    lines: OnceCell::new(),
+                    findings: Vec::new(),
+                };
                 check(&mut sheet);
                 sheet.findings
             }
@@ -93,17 +108,24 @@ pub struct Report {
 
 impl Report {
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.code.about().severity == severity).count()
+        self.findings
+            .iter()
+            .filter(|finding| finding.code.about().severity == severity)
+            .count()
     }
 }
 
 /// Reports the given codes, or all if none is given.
 pub fn run(pack: &Pack, settings: &Settings, only: &[Code]) -> Result<Report> {
     let mut findings = script::check(pack)?;
-    let scriptless = pack
-        .script()
-        .is_err()
-        .then(|| Pack::new(Folder(folder_of(pack)), pack.listed_clips().clone(), Default::default()).without_script());
+    let scriptless = pack.script().is_err().then(|| {
+        Pack::new(
+            Folder(folder_of(pack)),
+            pack.listed_clips().clone(),
+            Default::default(),
+        )
+        .without_script()
+    });
     let pack = scriptless.as_ref().unwrap_or(pack);
 
     let races = race::Races::load(pack, &settings.horses)?;
@@ -118,5 +140,10 @@ pub fn run(pack: &Pack, settings: &Settings, only: &[Code]) -> Result<Report> {
     findings.retain(|finding| only.is_empty() || only.contains(&finding.code));
     let found = findings.len();
     findings.retain(|finding| !settings.allows(finding.code, finding.file_in(pack)));
-    Ok(Report { allowed: found - findings.len(), findings, motion_files: motions.len(), races: races.loaded().count() })
+    Ok(Report {
+        allowed: found - findings.len(),
+        findings,
+        motion_files: motions.len(),
+        races: races.loaded().count(),
+    })
 }

@@ -14,7 +14,10 @@ pub fn check(pack: &Pack, races: &Races) -> Result<Vec<Finding>> {
     for path in usual.iter().chain(races.motion_lists()) {
         lists.insert(pack.find(path)?, path);
     }
-    Ok(lists.into_values().flat_map(|path| Sheet::check(pack, path, check_rows)).collect())
+    Ok(lists
+        .into_values()
+        .flat_map(|path| Sheet::check(pack, path, check_rows))
+        .collect())
 }
 
 fn check_rows(sheet: &mut Sheet) {
@@ -22,9 +25,18 @@ fn check_rows(sheet: &mut Sheet) {
         let taken = format!("`{} {} {}`", row.motion_type, row.file, row.weight);
         let (code, message) = match (row.fields, row.motion) {
             (0, None) | (4, Some(_)) => continue,
-            (0, Some(_)) => (Code::BlankRow, format!("a blank line registers {taken} again")),
-            (_, Some(_)) => (Code::ShortRow, format!("an incomplete row is read as {taken}")),
-            (_, None) => (Code::SkippedRow, format!("`{}` is not a motion type", row.motion_type)),
+            (0, Some(_)) => (
+                Code::BlankRow,
+                format!("a blank line registers {taken} again"),
+            ),
+            (_, Some(_)) => (
+                Code::ShortRow,
+                format!("an incomplete row is read as {taken}"),
+            ),
+            (_, None) => (
+                Code::SkippedRow,
+                format!("`{}` is not a motion type", row.motion_type),
+            ),
         };
         sheet.add(code, row.offset, message);
     }

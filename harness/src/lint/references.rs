@@ -28,11 +28,22 @@ impl<'p> References<'p> {
         let files = pack.all_files()?;
         let kind = |extensions: [&str; 2]| {
             let is_one = |file: &&Path| {
-                extensions.iter().any(|it| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)))
+                extensions.iter().any(|it| {
+                    file.extension()
+                        .is_some_and(|own| own.eq_ignore_ascii_case(it))
+                })
             };
-            Kind { is_shipped: files.iter().any(is_one), unchecked: 0.into() }
+            Kind {
+                is_shipped: files.iter().any(is_one),
+                unchecked: 0.into(),
+            }
         };
-        Ok(Self { pack, effects: kind(["mse", "msf"]), audio: kind(["wav", "mp3"]), stand_ins: 0.into() })
+        Ok(Self {
+            pack,
+            effects: kind(["mse", "msf"]),
+            audio: kind(["wav", "mp3"]),
+            stand_ins: 0.into(),
+        })
     }
 
     fn check(&self, sheet: &mut Sheet, (kind, code): (&Kind, Code), offset: usize, file: &str) {
@@ -48,14 +59,24 @@ impl<'p> References<'p> {
     }
 
     /// Gives the motion's length, unless its clip cannot be read.
-    pub fn check_motion(&self, sheet: &mut Sheet, root: Group, data: &MotionData) -> Option<Length> {
+    pub fn check_motion(
+        &self,
+        sheet: &mut Sheet,
+        root: Group,
+        data: &MotionData,
+    ) -> Option<Length> {
         for event in &data.events {
             match &event.effect {
                 EventEffect::Sound { file } => self.check_audio(sheet, event.offset, file),
                 EventEffect::Effect { file, .. }
                 | EventEffect::Fly { file, .. }
                 | EventEffect::TargetEffect { file, .. } => {
-                    self.check(sheet, (&self.effects, Code::MissingEffect), event.offset, file);
+                    self.check(
+                        sheet,
+                        (&self.effects, Code::MissingEffect),
+                        event.offset,
+                        file,
+                    );
                 }
                 _ => {}
             }
@@ -66,20 +87,35 @@ impl<'p> References<'p> {
             Ok(Length::StandIn(_)) => _ = self.stand_ins.fetch_add(1, Relaxed),
             Ok(Length::Missing) => {
                 let offset = root.entry("MotionFileName").map_or(0, |entry| entry.offset);
-                sheet.add(Code::MissingClip, offset, format!("`{}` is missing, or holds no animation", data.clip));
+                sheet.add(
+                    Code::MissingClip,
+                    offset,
+                    format!("`{}` is missing, or holds no animation", data.clip),
+                );
             }
-            Err(error) => sheet.findings.push(Finding::of_error(Code::Unreadable, error.clone())),
+            Err(error) => sheet
+                .findings
+                .push(Finding::of_error(Code::Unreadable, error.clone())),
         }
         length.ok()
     }
 
     /// One note for each kind.
     pub fn not_shipped(&self) -> impl Iterator<Item = Finding> {
-        let kinds =
-            [("clips", &self.stand_ins), ("effects", &self.effects.unchecked), ("audio", &self.audio.unchecked)];
-        kinds.into_iter().filter(|(_, count)| count.load(Relaxed) > 0).map(|(kind, count)| {
-            let message = format!("the pack lacks the {kind} for {}", counted(count.load(Relaxed), "reference"));
-            Finding::new(Code::NotShipped, folder_of(self.pack), None, message)
-        })
+        let kinds = [
+            ("clips", &self.stand_ins),
+            ("effects", &self.effects.unchecked),
+            ("audio", &self.audio.unchecked),
+        ];
+        kinds
+            .into_iter()
+            .filter(|(_, count)| count.load(Relaxed) > 0)
+            .map(|(kind, count)| {
+                let message = format!(
+                    "the pack lacks the {kind} for {}",
+                    counted(count.load(Relaxed), "reference")
+                );
+                Finding::new(Code::NotShipped, folder_of(self.pack), None, message)
+            })
     }
 }

@@ -29,7 +29,10 @@ fn heading(About { code, severity, .. }: About) -> String {
 }
 
 pub fn codes() -> String {
-    Code::iter().map(Code::about).map(|it| format!("{}\n  {}\n  {}\n", heading(it), it.consequence, it.fix)).collect()
+    Code::iter()
+        .map(Code::about)
+        .map(|it| format!("{}\n  {}\n  {}\n", heading(it), it.consequence, it.fix))
+        .collect()
 }
 
 pub fn codes_as_json() -> String {
@@ -45,12 +48,19 @@ pub fn json(report: &Report) -> String {
         line: Option<u32>,
         message: &'a str,
     }
-    let findings = report.findings.iter().map(|Finding { code, file, line, message }| Explained {
-        about: code.about(),
-        file: file.to_string_lossy(),
-        line: *line,
-        message,
-    });
+    let findings = report.findings.iter().map(
+        |Finding {
+             code,
+             file,
+             line,
+             message,
+         }| Explained {
+            about: code.about(),
+            file: file.to_string_lossy(),
+            line: *line,
+            message,
+        },
+    );
     crate::json::to_pretty(&serde_json::json!({
         "version": 1,
         "motion_files": report.motion_files,
@@ -69,37 +79,81 @@ pub fn text(report: &Report, pack: &Pack, in_full: bool) -> String {
         let mut files = HashMap::new();
         for finding in &report.findings {
             let line = finding.line.and_then(|line| {
-                files.entry(&finding.file).or_insert_with(|| lines_of(finding, pack)).get(line as usize - 1)
+                files
+                    .entry(&finding.file)
+                    .or_insert_with(|| lines_of(finding, pack))
+                    .get(line as usize - 1)
             });
             text += &(snippet(finding, line) + "\n\n");
         }
     } else {
-        text.extend(report.findings.chunk_by(|a, b| a.code == b.code).map(|same| summary(same, pack)));
+        text.extend(
+            report
+                .findings
+                .chunk_by(|a, b| a.code == b.code)
+                .map(|same| summary(same, pack)),
+        );
         text += "\nAdd --code CODE or --all for each finding with its source and its fix.\n";
     }
-    let [errors, warnings, notes] =
-        [Severity::Error, Severity::Warning, Severity::Note].map(|it| counted(report.count(it), &it.to_string()));
-    let allowed = if report.allowed > 0 { format!("; {} allowed", report.allowed) } else { String::new() };
-    let (files, races) = (counted(report.motion_files, "motion file"), counted(report.races, "race"));
+    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|it| counted(report.count(it), &it.to_string()));
+    let allowed = if report.allowed > 0 {
+        format!("; {} allowed", report.allowed)
+    } else {
+        String::new()
+    };
+    let (files, races) = (
+        counted(report.motion_files, "motion file"),
+        counted(report.races, "race"),
+    );
     text + &format!("{errors}, {warnings} and {notes} in {files} and {races}{allowed}\n")
 }
 
 fn summary(findings: &[Finding], pack: &Pack) -> String {
     let about = findings[0].code.about();
-    let shown = if findings.len() == EXAMPLES + 1 { findings.len() } else { EXAMPLES };
+    let shown = if findings.len() == EXAMPLES + 1 {
+        findings.len()
+    } else {
+        EXAMPLES
+    };
     let examples = findings.iter().take(shown).map(|finding| {
-        let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let line = finding
+            .line
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
         let place = format!("{}{line}: ", finding.file_in(pack).display());
-        format!("    {}{}\n", plain(place.trim_start_matches(": ")), plain(&finding.message))
+        format!(
+            "    {}{}\n",
+            plain(place.trim_start_matches(": ")),
+            plain(&finding.message)
+        )
     });
-    format!("{} x{}: {}\n{}", heading(about), findings.len(), about.consequence, String::from_iter(examples))
+    format!(
+        "{} x{}: {}\n{}",
+        heading(about),
+        findings.len(),
+        about.consequence,
+        String::from_iter(examples)
+    )
 }
 
 /// As an editor counts them, and safe to print.
 fn lines_of(finding: &Finding, pack: &Pack) -> Vec<String> {
-    let bytes = pack.files().read(finding.file_in(pack), MAX_FILE_BYTES).unwrap_or_default();
-    let shown = |line: &[u8]| plain(decode(&line[..line.len().min(SNIPPET_BYTES)]).trim_end().replace('\t', "    "));
-    bytes.split_str(if bytes.contains(&b'\n') { "\n" } else { "\r" }).map(shown).collect()
+    let bytes = pack
+        .files()
+        .read(finding.file_in(pack), MAX_FILE_BYTES)
+        .unwrap_or_default();
+    let shown = |line: &[u8]| {
+        plain(
+            decode(&line[..line.len().min(SNIPPET_BYTES)])
+                .trim_end()
+                .replace('\t', "    "),
+        )
+    };
+    bytes
+        .split_str(if bytes.contains(&b'\n') { "\n" } else { "\r" })
+        .map(shown)
+        .collect()
 }
 
 fn snippet(finding: &Finding, line: Option<&String>) -> String {
@@ -109,15 +163,25 @@ fn snippet(finding: &Finding, line: Option<&String>) -> String {
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let title = level.primary_title(plain(&finding.message)).id(about.code.to_string());
+    let title = level
+        .primary_title(plain(&finding.message))
+        .id(about.code.to_string());
     let group = match line.zip(finding.line) {
         Some((line, number)) => {
-            let span = AnnotationKind::Primary.span(line.len() - line.trim_start().len()..line.len());
+            let span =
+                AnnotationKind::Primary.span(line.len() - line.trim_start().len()..line.len());
             let source = if line.is_empty() { " " } else { line };
-            title.element(Snippet::source(source).path(path).line_start(number as usize).annotation(span))
+            title.element(
+                Snippet::source(source)
+                    .path(path)
+                    .line_start(number as usize)
+                    .annotation(span),
+            )
         }
         None => title.element(Origin::path(path)),
     };
-    let group = group.element(Level::NOTE.message(about.consequence)).element(Level::HELP.message(about.fix));
+    let group = group
+        .element(Level::NOTE.message(about.consequence))
+        .element(Level::HELP.message(about.fix));
     Renderer::styled().render(&[group])
 }

@@ -30,8 +30,15 @@ pub struct Allowance {
 
 impl Settings {
     pub(super) fn allows(&self, code: Code, file: &Path) -> bool {
-        let names = |path: &str| format!("/{}/", normalise(path).trim_start_matches("d:/").trim_matches('/'));
-        let covers = |it: &Allowance| it.code == code && names(&file.to_string_lossy()).contains(&names(&it.path));
+        let names = |path: &str| {
+            format!(
+                "/{}/",
+                normalise(path).trim_start_matches("d:/").trim_matches('/')
+            )
+        };
+        let covers = |it: &Allowance| {
+            it.code == code && names(&file.to_string_lossy()).contains(&names(&it.path))
+        };
         self.allow.contains(&code) || self.allow_in.iter().any(covers)
     }
 }

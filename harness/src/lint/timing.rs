@@ -45,41 +45,75 @@ impl Timing {
     /// Nothing for a missing clip, which is a finding of its own.
     pub fn new(data: &MotionData, length: Length, ending: Ending) -> Option<Self> {
         let seconds = (length != Length::Missing).then(|| length.seconds())?;
-        let latest = if ending == Ending::Stops { seconds + LONGEST_TICK } else { f32::INFINITY };
+        let latest = if ending == Ending::Stops {
+            seconds + LONGEST_TICK
+        } else {
+            f32::INFINITY
+        };
         let last_frame = match ending {
             Ending::RunsOn => i32::MAX,
             // event.attack-clock
             _ if data.is_attack() => ((latest * 60.0) as i32).saturating_sub(1),
             // A rewind can set the frame beyond the wrap, and it fires before it is wrapped.
-            Ending::Wraps => (frames(seconds).max(1) - 1).max(data.looping.map_or(0, |it| (it.start * 60.0) as i32)),
+            Ending::Wraps => (frames(seconds).max(1) - 1)
+                .max(data.looping.map_or(0, |it| (it.start * 60.0) as i32)),
             // event.tick-clock: a frame for each tick up to the first that begins after the end.
             Ending::Stops => {
                 let (span, pair) = (seconds + DRIFT, SHORTEST_TICK + LONGEST_TICK);
-                ((span / pair).floor() * 2.0 + if span % pair < SHORTEST_TICK { 1.0 } else { 2.0 }) as i32
+                ((span / pair).floor() * 2.0
+                    + if span % pair < SHORTEST_TICK {
+                        1.0
+                    } else {
+                        2.0
+                    }) as i32
             }
         };
-        Some(Self { length, latest, last_frame })
+        Some(Self {
+            length,
+            latest,
+            last_frame,
+        })
     }
 
     fn end(&self) -> String {
-        let basis = if matches!(self.length, Length::StandIn(_)) { ", if its clip lasts MotionDuration" } else { "" };
+        let basis = if matches!(self.length, Length::StandIn(_)) {
+            ", if its clip lasts MotionDuration"
+        } else {
+            ""
+        };
         format!("the motion ends at {:.3} s{basis}", self.length.seconds())
     }
 
     pub fn check_cue(&self, sheet: &mut Sheet, offset: usize, what: &str, frame: i32) {
         if frame < 0 {
-            sheet.add(Code::LateEvent, offset, format!("{what} is at frame {frame}, before the motion starts"));
+            sheet.add(
+                Code::LateEvent,
+                offset,
+                format!("{what} is at frame {frame}, before the motion starts"),
+            );
         } else if frame > self.last_frame {
-            let message = format!("{what} is at frame {frame}, and the last is {}: {}", self.last_frame, self.end());
+            let message = format!(
+                "{what} is at frame {frame}, and the last is {}: {}",
+                self.last_frame,
+                self.end()
+            );
             sheet.add(Code::LateEvent, offset, message);
         }
     }
 
     fn check_samples(&self, sheet: &mut Sheet, attack: &Attack) {
         for window in &attack.windows {
-            let late = window.samples.iter().filter(|sample| sample.time > self.latest).count();
+            let late = window
+                .samples
+                .iter()
+                .filter(|sample| sample.time > self.latest)
+                .count();
             if late > 0 {
-                let message = format!("{late} of {} hit samples come too late: {}", window.samples.len(), self.end());
+                let message = format!(
+                    "{late} of {} hit samples come too late: {}",
+                    window.samples.len(),
+                    self.end()
+                );
                 sheet.add(Code::LateSamples, window.offset, message);
             }
         }
@@ -89,45 +123,93 @@ impl Timing {
 pub fn check(sheet: &mut Sheet, root: Group, data: &MotionData, timing: Option<&Timing>) {
     // The last group of a name is the one in force.
     let place = |group: &str, key: &str| {
-        let group = root.children().filter(|child| child.is_named(group)).last().unwrap_or(root);
-        group.entry(key).map_or(group.offset(), |entry| entry.offset)
+        let group = root
+            .children()
+            .filter(|child| child.is_named(group))
+            .last()
+            .unwrap_or(root);
+        group
+            .entry(key)
+            .map_or(group.offset(), |entry| entry.offset)
     };
-    let too_late = |time: f32| timing.filter(|timing| time >= timing.latest).map(Timing::end);
+    let too_late = |time: f32| {
+        timing
+            .filter(|timing| time >= timing.latest)
+            .map(Timing::end)
+    };
     if let Some(looping) = data.looping {
         let (offset, start, end) = (place("LoopData", "LoopEndTime"), looping.start, looping.end);
         if start > end {
-            sheet.add(Code::LoopOrder, offset, format!("the loop starts at {start} s and ends at {end} s"));
+            sheet.add(
+                Code::LoopOrder,
+                offset,
+                format!("the loop starts at {start} s and ends at {end} s"),
+            );
         } else if let Some(over) = too_late(end) {
-            sheet.add(Code::LateLoop, offset, format!("the loop ends at {end} s, but {over}"));
+            sheet.add(
+                Code::LateLoop,
+                offset,
+                format!("the loop ends at {end} s, but {over}"),
+            );
         }
     }
     if let Some(combo) = data.combo {
         let offset = place("ComboInputData", "DirectInputTime");
         let [early, direct, limit] = [combo.pre_input, combo.direct_input, combo.input_limit];
         if early > direct || direct > limit {
-            sheet.add(Code::ComboOrder, offset, format!("the input times are {early}, {direct} and {limit} s"));
+            sheet.add(
+                Code::ComboOrder,
+                offset,
+                format!("the input times are {early}, {direct} and {limit} s"),
+            );
         }
         if let Some(over) = too_late(direct) {
-            sheet.add(Code::LateCombo, offset, format!("the combo can advance after {direct} s, but {over}"));
+            sheet.add(
+                Code::LateCombo,
+                offset,
+                format!("the combo can advance after {direct} s, but {over}"),
+            );
         }
     }
     if let Some(attack) = &data.attack {
         if data.is_attack() {
             timing.inspect(|timing| timing.check_samples(sheet, attack));
-        } else if attack.windows.iter().any(|window| !window.samples.is_empty()) {
-            let message =
-                format!("there are hit samples, but `MotionType` is {} and no event is a splash", attack.motion_type);
-            sheet.add(Code::UntestedSweep, place("AttackingData", "MotionType"), message);
+        } else if attack
+            .windows
+            .iter()
+            .any(|window| !window.samples.is_empty())
+        {
+            let message = format!(
+                "there are hit samples, but `MotionType` is {} and no event is a splash",
+                attack.motion_type
+            );
+            sheet.add(
+                Code::UntestedSweep,
+                place("AttackingData", "MotionType"),
+                message,
+            );
         }
     }
     let Some(timing) = timing else { return };
     for event in &data.events {
-        timing.check_cue(sheet, event.offset, &format!("the {} event", event.kind()), event.frame);
+        timing.check_cue(
+            sheet,
+            event.offset,
+            &format!("the {} event", event.kind()),
+            event.frame,
+        );
     }
     if let Length::Clip(seconds) = timing.length
         && (seconds - data.duration).abs() > ROUNDING
     {
-        let message = format!("`MotionDuration` is {:.3} s, and the clip lasts {seconds:.3} s", data.duration);
-        sheet.add(Code::Duration, root.entry("MotionDuration").map_or(0, |entry| entry.offset), message);
+        let message = format!(
+            "`MotionDuration` is {:.3} s, and the clip lasts {seconds:.3} s",
+            data.duration
+        );
+        sheet.add(
+            Code::Duration,
+            root.entry("MotionDuration").map_or(0, |entry| entry.offset),
+            message,
+        );
     }
 }

@@ -15,7 +15,9 @@ use crate::{Result, files};
 
 /// The part of `check --format json` and `matrix --format json` that is compared.
 #[derive(Deserialize)]
-#[serde(expecting = "the output of `m2parity matrix --format json` or `m2parity check --format json`")]
+#[serde(
+    expecting = "the output of `m2parity matrix --format json` or `m2parity check --format json`"
+)]
 pub struct Snapshot {
     profile: Profile,
     cases: Vec<Case>,
@@ -52,10 +54,16 @@ struct Standing {
 
 impl Case {
     fn standing(&self) -> (&str, Standing) {
-        let words = self.tick.map_or(self.status.to_string(), |tick| format!("{} at tick {tick}", self.status));
+        let words = self.tick.map_or(self.status.to_string(), |tick| {
+            format!("{} at tick {tick}", self.status)
+        });
         (
             &self.id,
-            Standing { rank: (-(self.status as i32), self.tick), is_failing: self.status >= Status::Fail, words },
+            Standing {
+                rank: (-(self.status as i32), self.tick),
+                is_failing: self.status >= Status::Fail,
+                words,
+            },
         )
     }
 }
@@ -84,15 +92,26 @@ pub struct Changes {
 
 impl Changes {
     pub fn between(old: &Snapshot, new: &Snapshot) -> Self {
-        let looser = new
-            .profile
-            .is_looser_than(&old.profile)
-            .then(|| format!("The profile is looser: {} in place of {}.", new.profile, old.profile));
-        let mut changes = Self { looser, ..Self::default() };
+        let looser = new.profile.is_looser_than(&old.profile).then(|| {
+            format!(
+                "The profile is looser: {} in place of {}.",
+                new.profile, old.profile
+            )
+        });
+        let mut changes = Self {
+            looser,
+            ..Self::default()
+        };
         if !old.rules.is_empty() && !new.rules.is_empty() {
-            changes.add("rule", [old, new].map(|run| run.rules.iter().map(Rule::standing).collect()));
+            changes.add(
+                "rule",
+                [old, new].map(|run| run.rules.iter().map(Rule::standing).collect()),
+            );
         }
-        changes.add("case", [old, new].map(|run| run.cases.iter().map(Case::standing).collect()));
+        changes.add(
+            "case",
+            [old, new].map(|run| run.cases.iter().map(Case::standing).collect()),
+        );
         changes
     }
 
@@ -103,17 +122,22 @@ impl Changes {
                 _ if before == after => continue,
                 (Some(before), Some(after)) => match after.rank.cmp(&before.rank) {
                     // A failure that is merely out of sight is not fixed.
-                    Ordering::Greater if matches!(&*after.words, "unsupported" | "NOT TESTED" | "BLOCKED") => {
+                    Ordering::Greater
+                        if matches!(&*after.words, "unsupported" | "NOT TESTED" | "BLOCKED") =>
+                    {
                         &mut self.other
                     }
                     Ordering::Greater => &mut self.fixed,
                     _ => &mut self.broke,
                 },
                 (None, Some(after)) if after.is_failing => &mut self.broke,
-                (Some(before), None) if !before.is_failing && before.words != "unsupported" => &mut self.broke,
+                (Some(before), None) if !before.is_failing && before.words != "unsupported" => {
+                    &mut self.broke
+                }
                 _ => &mut self.other,
             };
-            let words = |side: Option<&Standing>| side.map_or("absent".into(), |side| side.words.clone());
+            let words =
+                |side: Option<&Standing>| side.map_or("absent".into(), |side| side.words.clone());
             list.push([what.into(), escape(id), words(before), words(after)]);
         }
     }
@@ -123,11 +147,24 @@ impl Changes {
     }
 
     pub fn to_markdown(&self) -> String {
-        let mut text = format!("## Motion parity: {} fixed, {} broken\n", self.fixed.len(), self.broke.len());
-        text.extend(self.looser.iter().map(|looser| format!("\n**{}**\n", escape(looser))));
-        for (title, rows) in [("Broken", &self.broke), ("Fixed", &self.fixed), ("Otherwise changed", &self.other)] {
+        let mut text = format!(
+            "## Motion parity: {} fixed, {} broken\n",
+            self.fixed.len(),
+            self.broke.len()
+        );
+        text.extend(
+            self.looser
+                .iter()
+                .map(|looser| format!("\n**{}**\n", escape(looser))),
+        );
+        for (title, rows) in [
+            ("Broken", &self.broke),
+            ("Fixed", &self.fixed),
+            ("Otherwise changed", &self.other),
+        ] {
             if !rows.is_empty() {
-                let table = markdown::table(["Kind", "Id", "Before", "After"], rows.iter().cloned());
+                let table =
+                    markdown::table(["Kind", "Id", "Before", "After"], rows.iter().cloned());
                 let open = if rows.len() <= 20 { " open" } else { "" };
                 text += &format!(
                     "\n<details{open}><summary>{title}: {}</summary>\n\n{table}\n</details>\n",

@@ -21,31 +21,74 @@ const CONTEXT_LINES: usize = 24;
 
 /// The case, its first difference, the steps that led there and the ticks around it.
 pub fn in_full(outcome: &Outcome) -> String {
-    let mut text = format!("{} {}  {}\n", paint(BAD, "FAIL"), paint(STRONG, &outcome.id), plain(outcome.title()));
+    let mut text = format!(
+        "{} {}  {}\n",
+        paint(BAD, "FAIL"),
+        paint(STRONG, &outcome.id),
+        plain(outcome.title())
+    );
     if let (Some(case), Some(found)) = (&outcome.case, outcome.difference()) {
         text += &difference(found);
         if let Some(note) = &found.note {
-            let place = found.line.map(|line| paint(FAINT, format!("{}:{line}  ", case.path.display())));
+            let place = found
+                .line
+                .map(|line| paint(FAINT, format!("{}:{line}  ", case.path.display())));
             _ = writeln!(text, "    {}{}", place.unwrap_or_default(), plain(note));
         }
         text += &steps(case, &found.first);
-        let sides = if outcome.is_breach() { ["- its first run", "+ this run"] } else { ["- golden", "+ subject"] };
-        text.extend(outcome.traces.as_ref().map(|traces| context(traces, &found.first, sides)));
+        let sides = if outcome.is_breach() {
+            ["- its first run", "+ this run"]
+        } else {
+            ["- golden", "+ subject"]
+        };
+        text.extend(
+            outcome
+                .traces
+                .as_ref()
+                .map(|traces| context(traces, &found.first, sides)),
+        );
     }
     text
 }
 
-pub fn difference(Difference { first, later_ticks, .. }: &Difference) -> String {
-    let actor = first.actor.as_ref().map(|actor| format!(", actor {actor}")).unwrap_or_default();
-    let mut text = format!("  {}\n", paint(STRONG, format!("tick {}{actor}: {}", first.tick, first.what)));
-    for (name, style, value) in [("expected", REMOVED, &first.expected), ("actual  ", ADDED, &first.actual)] {
-        _ = writeln!(text, "    {name}  {}", paint(style, value.as_deref().unwrap_or("nothing")));
+pub fn difference(
+    Difference {
+        first, later_ticks, ..
+    }: &Difference,
+) -> String {
+    let actor = first
+        .actor
+        .as_ref()
+        .map(|actor| format!(", actor {actor}"))
+        .unwrap_or_default();
+    let mut text = format!(
+        "  {}\n",
+        paint(
+            STRONG,
+            format!("tick {}{actor}: {}", first.tick, first.what)
+        )
+    );
+    for (name, style, value) in [
+        ("expected", REMOVED, &first.expected),
+        ("actual  ", ADDED, &first.actual),
+    ] {
+        _ = writeln!(
+            text,
+            "    {name}  {}",
+            paint(style, value.as_deref().unwrap_or("nothing"))
+        );
     }
     if *later_ticks > 0 {
         _ = writeln!(
             text,
             "    {}",
-            paint(FAINT, format!("and differences in {}", counted(*later_ticks as usize, "later tick")))
+            paint(
+                FAINT,
+                format!(
+                    "and differences in {}",
+                    counted(*later_ticks as usize, "later tick")
+                )
+            )
         );
     }
     text
@@ -53,16 +96,35 @@ pub fn difference(Difference { first, later_ticks, .. }: &Difference) -> String 
 
 /// The indices of the latest steps up to the divergence, mostly of its own actor, in the order in which they ran.
 pub fn leading_steps(file: &CaseFile, first: &Divergence) -> Vec<usize> {
-    let latest = |step: &crate::case::Step| step.ticks().take_while(|&tick| tick <= first.tick).last();
-    let mut ran: Vec<_> =
-        file.case.steps.iter().enumerate().filter_map(|(index, step)| Some((latest(step)?, index))).collect();
+    let latest =
+        |step: &crate::case::Step| step.ticks().take_while(|&tick| tick <= first.tick).last();
+    let mut ran: Vec<_> = file
+        .case
+        .steps
+        .iter()
+        .enumerate()
+        .filter_map(|(index, step)| Some((latest(step)?, index)))
+        .collect();
     ran.sort_unstable();
-    let actor = first.actor.as_deref().map(|actor| actor.trim_end_matches(".horse"));
-    let actor =
-        actor.map(|actor| actor.split_once(':').filter(|_| file.case.sync.is_some()).map_or(actor, |(_, own)| own));
-    let of =
-        |own| ran.iter().rev().filter(move |&&(_, index)| (file.case.steps[index].actor.as_deref() == actor) == own);
-    let mut chosen: Vec<_> = of(true).take(OWN_STEPS).chain(of(false).take(OTHER_STEPS)).collect();
+    let actor = first
+        .actor
+        .as_deref()
+        .map(|actor| actor.trim_end_matches(".horse"));
+    let actor = actor.map(|actor| {
+        actor
+            .split_once(':')
+            .filter(|_| file.case.sync.is_some())
+            .map_or(actor, |(_, own)| own)
+    });
+    let of = |own| {
+        ran.iter()
+            .rev()
+            .filter(move |&&(_, index)| (file.case.steps[index].actor.as_deref() == actor) == own)
+    };
+    let mut chosen: Vec<_> = of(true)
+        .take(OWN_STEPS)
+        .chain(of(false).take(OTHER_STEPS))
+        .collect();
     chosen.sort_unstable();
     chosen.into_iter().map(|&(_, index)| index).collect()
 }
@@ -73,7 +135,9 @@ pub fn line_of_step(file: &CaseFile, index: usize) -> Option<usize> {
 
 fn steps(file: &CaseFile, first: &Divergence) -> String {
     let lines = leading_steps(file, first).into_iter().map(|index| {
-        let line = line_of_step(file, index).map(|line| format!(":{line}")).unwrap_or_default();
+        let line = line_of_step(file, index)
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
         format!(
             "    {}  {}\n",
             paint(FAINT, format!("{}{line}", file.path.display())),
@@ -81,7 +145,11 @@ fn steps(file: &CaseFile, first: &Divergence) -> String {
         )
     });
     let lines: String = lines.collect();
-    if lines.is_empty() { lines } else { format!("  after these steps\n{lines}") }
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("  after these steps\n{lines}")
+    }
 }
 
 /// What one side has for one actor in one tick.
@@ -92,11 +160,18 @@ struct Side {
 }
 
 fn next_side(replay: &mut Replay, actor: Option<u32>, traces: &Traces) -> Side {
-    let Some(tick) = replay.next() else { return Side::default() };
-    let records = tick.records.iter().filter(|line| line.actor == actor && traces.comparison.looks_at(line));
+    let Some(tick) = replay.next() else {
+        return Side::default();
+    };
+    let records = tick
+        .records
+        .iter()
+        .filter(|line| line.actor == actor && traces.comparison.looks_at(line));
     Side {
         records: records.cloned().collect(),
-        state: actor.map(|actor| replay.states[actor as usize].clone()).unwrap_or_default(),
+        state: actor
+            .map(|actor| replay.states[actor as usize].clone())
+            .unwrap_or_default(),
     }
 }
 
@@ -106,38 +181,87 @@ pub fn context(traces: &Traces, first: &Divergence, [removed, added]: [&str; 2])
     let mut replays = [&traces.expected, &traces.actual].map(|trace| {
         let mut replay = trace.replay();
         replay.by_ref().take(from as usize).for_each(drop);
-        (replay, first.actor.as_ref().and_then(|actor| trace.actor_index(actor)))
+        (
+            replay,
+            first
+                .actor
+                .as_ref()
+                .and_then(|actor| trace.actor_index(actor)),
+        )
     });
     let (mut golden_lines, mut subject_lines) = (Vec::new(), Vec::new());
     for tick in from..=first.tick + TICKS_AFTER {
-        let [golden, subject] = replays.each_mut().map(|(replay, actor)| next_side(replay, *actor, traces));
-        golden_lines.extend(golden.records.iter().map(|line| format!("{tick:>5}  {}", line.brief())));
+        let [golden, subject] = replays
+            .each_mut()
+            .map(|(replay, actor)| next_side(replay, *actor, traces));
+        golden_lines.extend(
+            golden
+                .records
+                .iter()
+                .map(|line| format!("{tick:>5}  {}", line.brief())),
+        );
         subject_lines.extend(subject.records.iter().map(|line| {
-            let twin = golden.records.iter().find(|twin| comparison.records_agree(twin, line));
+            let twin = golden
+                .records
+                .iter()
+                .find(|twin| comparison.records_agree(twin, line));
             format!("{tick:>5}  {}", twin.unwrap_or(line).brief())
         }));
 
-        let agrees = |field| comparison.values_agree(field, golden.state.get(field), subject.state.get(field));
-        let is_landmark =
-            |field| matches!(field, Field::Time | Field::Motion | Field::Frame) || <&str>::from(field) == first.what;
-        let shown = || comparison.fields.iter().copied().filter(|&field| is_landmark(field) || !agrees(field));
+        let agrees = |field| {
+            comparison.values_agree(field, golden.state.get(field), subject.state.get(field))
+        };
+        let is_landmark = |field| {
+            matches!(field, Field::Time | Field::Motion | Field::Frame)
+                || <&str>::from(field) == first.what
+        };
+        let shown = || {
+            comparison
+                .fields
+                .iter()
+                .copied()
+                .filter(|&field| is_landmark(field) || !agrees(field))
+        };
         for (lines, side) in [(&mut golden_lines, &golden), (&mut subject_lines, &subject)] {
-            let value = |field| if agrees(field) { &golden } else { side }.state.get(field).map(json::to_string);
-            let fields: String = shown().filter_map(|field| Some(format!(" {field}={}", value(field)?))).collect();
+            let value = |field| {
+                if agrees(field) { &golden } else { side }
+                    .state
+                    .get(field)
+                    .map(json::to_string)
+            };
+            let fields: String = shown()
+                .filter_map(|field| Some(format!(" {field}={}", value(field)?)))
+                .collect();
             lines.extend((!fields.is_empty()).then(|| format!("{tick:>5}  state{fields}")));
         }
     }
 
     let operations = similar::capture_diff_slices(Algorithm::Myers, &golden_lines, &subject_lines);
-    let changes: Vec<_> =
-        operations.iter().flat_map(|operation| operation.iter_changes(&golden_lines, &subject_lines)).collect();
-    let Some(start) = changes.iter().position(|change| change.tag() != ChangeTag::Equal) else { return String::new() };
-    let lines = changes.iter().skip(start.saturating_sub(CONTEXT_LINES / 4)).take(CONTEXT_LINES).map(|change| {
-        match change.tag() {
+    let changes: Vec<_> = operations
+        .iter()
+        .flat_map(|operation| operation.iter_changes(&golden_lines, &subject_lines))
+        .collect();
+    let Some(start) = changes
+        .iter()
+        .position(|change| change.tag() != ChangeTag::Equal)
+    else {
+        return String::new();
+    };
+    let lines = changes
+        .iter()
+        .skip(start.saturating_sub(CONTEXT_LINES / 4))
+        .take(CONTEXT_LINES)
+        .map(|change| match change.tag() {
             ChangeTag::Equal => format!("    {}\n", paint(FAINT, format!(" {}", change.value()))),
-            ChangeTag::Delete => format!("    {}\n", paint(REMOVED, format!("-{}", change.value()))),
+            ChangeTag::Delete => {
+                format!("    {}\n", paint(REMOVED, format!("-{}", change.value())))
+            }
             ChangeTag::Insert => format!("    {}\n", paint(ADDED, format!("+{}", change.value()))),
-        }
-    });
-    format!("  around it ({}, {})\n{}", paint(REMOVED, removed), paint(ADDED, added), lines.collect::<String>())
+        });
+    format!(
+        "  around it ({}, {})\n{}",
+        paint(REMOVED, removed),
+        paint(ADDED, added),
+        lines.collect::<String>()
+    )
 }

@@ -7,7 +7,9 @@ use crate::gate::Shift;
 const SHOWN: usize = 10;
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {
@@ -15,25 +17,46 @@ fn property(text: &str) -> String {
 }
 
 pub fn render(report: &Report) -> String {
-    let cases = report.run.outcomes.iter().filter(|outcome| report.is_news(outcome)).filter_map(|outcome| {
-        let (file, line, message) = match (outcome.error(), outcome.difference(), &outcome.case) {
-            (Some(error), ..) => (error.file.as_ref(), error.line, error.cause.clone()),
-            (_, Some(difference), Some(case)) => {
-                let line = failure::leading_steps(case, &difference.first)
-                    .last()
-                    .and_then(|&step| failure::line_of_step(case, step));
-                (Some(&case.path), difference.line.or(line), difference.first.to_string())
-            }
-            _ => return None,
-        };
-        let place = file
-            .filter(|file| file.exists())
-            .map(|file| format!("file={},line={},", property(&file.to_string_lossy()), line.unwrap_or(1)));
-        Some(format!("::error {}title={}::{}\n", place.unwrap_or_default(), property(&outcome.id), data(&message)))
-    });
+    let cases = report
+        .run
+        .outcomes
+        .iter()
+        .filter(|outcome| report.is_news(outcome))
+        .filter_map(|outcome| {
+            let (file, line, message) = match (outcome.error(), outcome.difference(), &outcome.case)
+            {
+                (Some(error), ..) => (error.file.as_ref(), error.line, error.cause.clone()),
+                (_, Some(difference), Some(case)) => {
+                    let line = failure::leading_steps(case, &difference.first)
+                        .last()
+                        .and_then(|&step| failure::line_of_step(case, step));
+                    (
+                        Some(&case.path),
+                        difference.line.or(line),
+                        difference.first.to_string(),
+                    )
+                }
+                _ => return None,
+            };
+            let place = file.filter(|file| file.exists()).map(|file| {
+                format!(
+                    "file={},line={},",
+                    property(&file.to_string_lossy()),
+                    line.unwrap_or(1)
+                )
+            });
+            Some(format!(
+                "::error {}title={}::{}\n",
+                place.unwrap_or_default(),
+                property(&outcome.id),
+                data(&message)
+            ))
+        });
     let findings = report.gate.iter().flat_map(|gate| &gate.findings);
     let others = findings
-        .filter(|finding| finding.shift < Shift::Later && (finding.shift != Shift::Broken || finding.id.is_none()))
+        .filter(|finding| {
+            finding.shift < Shift::Later && (finding.shift != Shift::Broken || finding.id.is_none())
+        })
         .map(|finding| {
             format!(
                 "::error title={}::{}\n",

@@ -62,16 +62,38 @@ impl<'a> From<&'a Outcome> for CaseJson<'a> {
             status: outcome.verdict.status(),
             difference: outcome.difference(),
             error: outcome.error(),
-            not_looked_at: if let Verdict::Partial(omitted) = &outcome.verdict { Some(omitted) } else { None },
-            lacks: if let Verdict::Unsupported(lack) = &outcome.verdict { Some(lack) } else { None },
+            not_looked_at: if let Verdict::Partial(omitted) = &outcome.verdict {
+                Some(omitted)
+            } else {
+                None
+            },
+            lacks: if let Verdict::Unsupported(lack) = &outcome.verdict {
+                Some(lack)
+            } else {
+                None
+            },
             deviates: outcome.deviates,
             golden: outcome.provenance.as_ref(),
         }
     }
 }
 
-pub fn render(Report { run, findings, gate, notes, .. }: &Report) -> String {
-    let ids = |group: &Group| group.failures.iter().map(|&index| &*run.outcomes[index].id).collect();
+pub fn render(
+    Report {
+        run,
+        findings,
+        gate,
+        notes,
+        ..
+    }: &Report,
+) -> String {
+    let ids = |group: &Group| {
+        group
+            .failures
+            .iter()
+            .map(|&index| &*run.outcomes[index].id)
+            .collect()
+    };
     crate::json::to_pretty(&Json {
         subject: &run.subject,
         profile: &run.profile,
@@ -80,7 +102,14 @@ pub fn render(Report { run, findings, gate, notes, .. }: &Report) -> String {
         summary: run.counts(),
         interrupted: run.interrupted,
         diagnosis: &findings.diagnosis.mistakes,
-        causes: findings.groups.iter().map(|group| Cause { group, cases: ids(group) }).collect(),
+        causes: findings
+            .groups
+            .iter()
+            .map(|group| Cause {
+                group,
+                cases: ids(group),
+            })
+            .collect(),
         gate: gate.as_ref(),
         notes,
         cases: run.outcomes.iter().map(Into::into).collect(),

@@ -16,9 +16,18 @@ fn status(report: &Report, outcome: &Outcome) -> TestCaseStatus {
     };
     let ((mut status, prefix), message) = match &outcome.verdict {
         Verdict::Pass => return TestCaseStatus::success(),
-        Verdict::Partial(omitted) => ((TestCaseStatus::skipped(), "partial pass; not looked at: "), omitted.join(", ")),
-        Verdict::Unsupported(lack) => ((TestCaseStatus::skipped(), "unsupported; the subject lacks "), lack.clone()),
-        Verdict::Fail(difference) => (failed(NonSuccessKind::Failure), difference.first.to_string()),
+        Verdict::Partial(omitted) => (
+            (TestCaseStatus::skipped(), "partial pass; not looked at: "),
+            omitted.join(", "),
+        ),
+        Verdict::Unsupported(lack) => (
+            (TestCaseStatus::skipped(), "unsupported; the subject lacks "),
+            lack.clone(),
+        ),
+        Verdict::Fail(difference) => (
+            failed(NonSuccessKind::Failure),
+            difference.first.to_string(),
+        ),
         Verdict::Error(error) => (failed(NonSuccessKind::Error), error.to_string()),
     };
     status.set_message(format!("{prefix}{message}"));
@@ -29,21 +38,47 @@ pub fn render(report: &Report) -> String {
     let mut suite = TestSuite::new(&report.run.subject.name);
     for outcome in &report.run.outcomes {
         let mut test = TestCase::new(&outcome.id, status(report, outcome));
-        test.set_classname(outcome.id.split_once('/').map_or("cases", |(folder, _)| folder))
-            .set_system_out(outcome.title());
+        test.set_classname(
+            outcome
+                .id
+                .split_once('/')
+                .map_or("cases", |(folder, _)| folder),
+        )
+        .set_system_out(outcome.title());
         suite.add_test_case(test);
     }
     // The gate can fail with no case failing, and so can a run that judged nothing.
-    let findings = report.gate.iter().flat_map(|gate| &gate.findings).filter(|finding| finding.shift < Shift::Later);
+    let findings = report
+        .gate
+        .iter()
+        .flat_map(|gate| &gate.findings)
+        .filter(|finding| finding.shift < Shift::Later);
     let mut complaints: Vec<_> = findings
-        .map(|finding| format!("{} {} {}", finding.shift, finding.id.as_deref().unwrap_or_default(), finding.what))
+        .map(|finding| {
+            format!(
+                "{} {} {}",
+                finding.shift,
+                finding.id.as_deref().unwrap_or_default(),
+                finding.what
+            )
+        })
         .collect();
-    complaints.extend(report.run.judged_nothing().then(|| "nothing was judged".into()));
+    complaints.extend(
+        report
+            .run
+            .judged_nothing()
+            .then(|| "nothing was judged".into()),
+    );
     if !complaints.is_empty() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_message(&complaints[0]).set_description(complaints.join("\n"));
+        status
+            .set_message(&complaints[0])
+            .set_description(complaints.join("\n"));
         suite.add_test_case(TestCase::new("gate", status));
     }
     let mut junit = quick_junit::Report::new("m2parity");
-    junit.add_test_suite(suite).to_string().expect("a string takes any XML")
+    junit
+        .add_test_suite(suite)
+        .to_string()
+        .expect("a string takes any XML")
 }

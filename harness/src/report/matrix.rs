@@ -44,30 +44,71 @@ fn boxed<const N: usize>(
 }
 
 fn subjects_cell(row: &BranchRow, text: fn(&str) -> String, source: fn(&str) -> String) -> String {
-    let remarks =
-        row.remark.note.iter().map(|note| text(note)).chain(row.remark.sources.iter().map(|link| source(link)));
-    [text(&row.subject)].into_iter().chain(remarks).collect::<Vec<_>>().join(" ")
+    let remarks = row
+        .remark
+        .note
+        .iter()
+        .map(|note| text(note))
+        .chain(row.remark.sources.iter().map(|link| source(link)));
+    [text(&row.subject)]
+        .into_iter()
+        .chain(remarks)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn terminal(matrix: &Matrix) -> String {
-    let (language, [branch_title, equivalence_title, gaps_title]) =
-        (matrix.language, matrix.language.titles().map(|title| paint(STRONG, title)));
+    let (language, [branch_title, equivalence_title, gaps_title]) = (
+        matrix.language,
+        matrix.language.titles().map(|title| paint(STRONG, title)),
+    );
     let branch_rows = matrix.branch_matrix.iter().map(|row| {
         let subject = subjects_cell(row, str::to_owned, str::to_owned);
         (
             row.verdict,
-            [row.scenario.into(), row.client.clone(), subject, with_count(row.verdict, row.passing, &row.rules)],
+            [
+                row.scenario.into(),
+                row.client.clone(),
+                subject,
+                with_count(row.verdict, row.passing, &row.rules),
+            ],
         )
     });
     let equivalence_rows = (matrix.equivalence_matrix.iter()).map(|row| {
-        (row.verdict, [row.item.into(), with_count(row.verdict, row.passing, &row.rules), row.evidence.clone()])
+        (
+            row.verdict,
+            [
+                row.item.into(),
+                with_count(row.verdict, row.passing, &row.rules),
+                row.evidence.clone(),
+            ],
+        )
     });
-    let branches = boxed(language.branch_columns(), [18, 34, 34, 16], 3, branch_rows.collect());
-    let equivalence = boxed(language.equivalence_columns(), [28, 16, 61], 1, equivalence_rows.collect());
-    let gaps: String = matrix.gaps().iter().map(|gap| format!("- {gap}\n")).collect();
-    let terms: String =
-        matrix.terms().iter().map(|(label, text)| format!("{}: {}\n", paint(STRONG, label), plain(text))).collect();
-    format!("{branch_title}\n{branches}\n\n{equivalence_title}\n{equivalence}\n\n{gaps_title}\n{gaps}\n{terms}")
+    let branches = boxed(
+        language.branch_columns(),
+        [18, 34, 34, 16],
+        3,
+        branch_rows.collect(),
+    );
+    let equivalence = boxed(
+        language.equivalence_columns(),
+        [28, 16, 61],
+        1,
+        equivalence_rows.collect(),
+    );
+    let gaps: String = matrix
+        .gaps()
+        .iter()
+        .map(|gap| format!("- {gap}\n"))
+        .collect();
+    let terms: String = matrix
+        .terms()
+        .iter()
+        .map(|(label, text)| format!("{}: {}\n", paint(STRONG, label), plain(text)))
+        .collect();
+    format!(
+        "{branch_title}\n{branches}\n\n{equivalence_title}\n{equivalence}\n\n{gaps_title}\n{gaps}\n{terms}"
+    )
 }
 
 fn rule_cells(rule: &RuleVerdict, matrix: &Matrix) -> [String; 5] {
@@ -76,39 +117,85 @@ fn rule_cells(rule: &RuleVerdict, matrix: &Matrix) -> [String; 5] {
         Evidence::Captured => rule.statement.into(),
         Evidence::Specified => format!("{} ({})", rule.statement, language.evidence(rule.evidence)),
     };
-    let limits =
-        language.list(rule.limits.iter().filter(|_| rule.verdict != Grade::Fail).map(|limit| language.limit(limit)));
-    let named = if rule.cases_failing.is_empty() { &rule.cases } else { &rule.cases_failing };
-    let names = named.iter().take(NAMED_CASES).map(escape).chain((named.len() > NAMED_CASES).then(|| "…".into()));
+    let limits = language.list(
+        rule.limits
+            .iter()
+            .filter(|_| rule.verdict != Grade::Fail)
+            .map(|limit| language.limit(limit)),
+    );
+    let named = if rule.cases_failing.is_empty() {
+        &rule.cases
+    } else {
+        &rule.cases_failing
+    };
+    let names = named
+        .iter()
+        .take(NAMED_CASES)
+        .map(escape)
+        .chain((named.len() > NAMED_CASES).then(|| "…".into()));
     [
         format!("`{}`", rule.id),
         escape(statement),
-        if limits.is_empty() { rule.verdict.to_string() } else { format!("{} ({limits})", rule.verdict) },
+        if limits.is_empty() {
+            rule.verdict.to_string()
+        } else {
+            format!("{} ({limits})", rule.verdict)
+        },
         format!("{}/{}", rule.branches_agreeing, rule.branches),
-        format!("{}/{} {}", rule.cases_agreeing, rule.cases.len(), language.list(names)),
+        format!(
+            "{}/{} {}",
+            rule.cases_agreeing,
+            rule.cases.len(),
+            language.list(names)
+        ),
     ]
 }
 
 pub fn markdown(matrix: &Matrix) -> String {
-    let (language, [branch_title, equivalence_title, gaps_title]) = (matrix.language, matrix.language.titles());
-    let terms: String =
-        matrix.terms().iter().map(|(label, text)| format!("- **{label}:** {}\n", escape(text))).collect();
+    let (language, [branch_title, equivalence_title, gaps_title]) =
+        (matrix.language, matrix.language.titles());
+    let terms: String = matrix
+        .terms()
+        .iter()
+        .map(|(label, text)| format!("- **{label}:** {}\n", escape(text)))
+        .collect();
     let branch_rows = matrix.branch_matrix.iter().map(|row| {
         let subject = subjects_cell(row, |text| escape(text), markdown::link);
-        [escape(row.scenario), escape(&row.client), subject, with_count(row.verdict, row.passing, &row.rules)]
+        [
+            escape(row.scenario),
+            escape(&row.client),
+            subject,
+            with_count(row.verdict, row.passing, &row.rules),
+        ]
     });
-    let equivalence_rows = (matrix.equivalence_matrix.iter())
-        .map(|row| [escape(row.item), with_count(row.verdict, row.passing, &row.rules), escape(&row.evidence)]);
+    let equivalence_rows = (matrix.equivalence_matrix.iter()).map(|row| {
+        [
+            escape(row.item),
+            with_count(row.verdict, row.passing, &row.rules),
+            escape(&row.evidence),
+        ]
+    });
     let details = matrix.branch_matrix.iter().map(|row| {
-        let rules = matrix.rules.iter().filter(|rule| rule.area == row.id).map(|rule| rule_cells(rule, matrix));
+        let rules = matrix
+            .rules
+            .iter()
+            .filter(|rule| rule.area == row.id)
+            .map(|rule| rule_cells(rule, matrix));
         let table = markdown::table(language.rule_columns(), rules);
-        format!("<details><summary>{}: {}</summary>\n\n{table}\n</details>\n", row.scenario, row.verdict)
+        format!(
+            "<details><summary>{}: {}</summary>\n\n{table}\n</details>\n",
+            row.scenario, row.verdict
+        )
     });
     let notice = language.pick(
         "Written by `m2parity matrix`. A verdict's count is the rules that pass; a rule's counts are the branches and cases seen to agree.",
         "由 `m2parity matrix` 生成。结论后的数字是通过的规则数；规则的数字是已确认一致的分支数和用例数。",
     );
-    let gaps: String = matrix.gaps().iter().map(|gap| format!("- {}\n", escape(gap))).collect();
+    let gaps: String = matrix
+        .gaps()
+        .iter()
+        .map(|gap| format!("- {}\n", escape(gap)))
+        .collect();
     format!(
         "# {}\n\n{notice}\n\n{terms}\n## {branch_title}\n\n{}\n{}\n## {equivalence_title}\n\n{}\n## {gaps_title}\n\n{gaps}",
         language.pick("Motion parity with 40250", "与 40250 的动作一致性"),

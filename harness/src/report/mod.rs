@@ -37,10 +37,17 @@ pub enum Exit {
 
 impl Report<'_> {
     pub fn exit(&self) -> Exit {
-        let mut errors = self.run.outcomes.iter().filter_map(|outcome| outcome.error());
+        let mut errors = self
+            .run
+            .outcomes
+            .iter()
+            .filter_map(|outcome| outcome.error());
         // A baseline may know that the subject crashes on a case, but it cannot excuse a broken suite.
         let is_bad_input = errors.any(|error| self.gate.is_none() || !error.kind.is_subjects());
-        let differs = self.gate.as_ref().map_or(self.run.has(Status::Fail), |gate| !gate.passed);
+        let differs = self
+            .gate
+            .as_ref()
+            .map_or(self.run.has(Status::Fail), |gate| !gate.passed);
         match () {
             _ if self.run.interrupted => Exit::Interrupted,
             _ if is_bad_input => Exit::BadInput,
@@ -51,8 +58,14 @@ impl Report<'_> {
 
     /// Whether a failure or an error is news, rather than known to the baseline.
     pub fn is_news(&self, outcome: &crate::check::Outcome) -> bool {
-        let is_suites_fault = outcome.error().is_some_and(|error| !error.kind.is_subjects());
+        let is_suites_fault = outcome
+            .error()
+            .is_some_and(|error| !error.kind.is_subjects());
         outcome.verdict.status() >= Status::Fail
-            && (is_suites_fault || self.gate.as_ref().is_none_or(|gate| gate.blames(&outcome.id)))
+            && (is_suites_fault
+                || self
+                    .gate
+                    .as_ref()
+                    .is_none_or(|gate| gate.blames(&outcome.id)))
     }
 }

@@ -14,12 +14,31 @@ pub struct Stored {
 impl Stored {
     /// The file is named after the subject, whose name cannot lead out of the folder.
     pub fn of(matrix: &Matrix, folder: &Path) -> Self {
-        let words =
-            matrix.subject.name.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
-        let name: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(60).collect();
-        let ending = if matrix.language == Language::En { "md".into() } else { format!("{}.md", matrix.language) };
-        let file = folder.join(format!("{}.{ending}", if name.is_empty() { "subject" } else { &name }));
-        Self { file, text: super::matrix::markdown(matrix) }
+        let words = matrix
+            .subject
+            .name
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        let name: String = words
+            .collect::<Vec<_>>()
+            .join("-")
+            .to_lowercase()
+            .chars()
+            .take(60)
+            .collect();
+        let ending = if matrix.language == Language::En {
+            "md".into()
+        } else {
+            format!("{}.md", matrix.language)
+        };
+        let file = folder.join(format!(
+            "{}.{ending}",
+            if name.is_empty() { "subject" } else { &name }
+        ));
+        Self {
+            file,
+            text: super::matrix::markdown(matrix),
+        }
     }
 
     pub fn write(&self) -> Result<()> {

@@ -15,9 +15,17 @@ pub const FAINT: Style = Style::new().dimmed();
 /// One line, with control characters spelt out. So is the `##[` that a CI runner would take as a command.
 pub fn plain(text: impl Display) -> String {
     let escape = |character: char| {
-        if character.is_control() { character.escape_default().to_string() } else { character.into() }
+        if character.is_control() {
+            character.escape_default().to_string()
+        } else {
+            character.into()
+        }
     };
-    text.to_string().chars().map(escape).collect::<String>().replace("##[", "## [")
+    text.to_string()
+        .chars()
+        .map(escape)
+        .collect::<String>()
+        .replace("##[", "## [")
 }
 
 pub fn paint(style: Style, text: impl Display) -> String {
@@ -26,13 +34,19 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// Text of several lines, those after the first behind a margin.
 pub fn block(text: impl Display) -> String {
-    text.to_string().lines().map(|line| plain(line.replace('\t', "    "))).collect::<Vec<_>>().join("\n    | ")
+    text.to_string()
+        .lines()
+        .map(|line| plain(line.replace('\t', "    ")))
+        .collect::<Vec<_>>()
+        .join("\n    | ")
 }
 
 /// One argument of a command that the user may paste.
 pub fn quoted(argument: &str) -> String {
     let is_safe = |character: char| {
-        character.is_alphanumeric() || "_-./=:,+@".contains(character) || cfg!(windows) && character == '\\'
+        character.is_alphanumeric()
+            || "_-./=:,+@".contains(character)
+            || cfg!(windows) && character == '\\'
     };
     match argument.chars().all(is_safe) && !argument.is_empty() {
         true => argument.into(),

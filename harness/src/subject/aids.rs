@@ -11,8 +11,15 @@ use crate::case::Performance;
 use crate::{Result, json};
 
 fn loaded_races(job: Job) -> Result<Vec<Arc<Race>>> {
-    let lookups = job.case.case.races().into_iter().map(|race| job.assets.pack.race(race, Mistakes::NONE));
-    Ok(lookups.filter_map(|lookup| lookup.map(|lookup| lookup.race.clone()).transpose()).collect::<Result<_, _>>()?)
+    let lookups = job
+        .case
+        .case
+        .races()
+        .into_iter()
+        .map(|race| job.assets.pack.race(race, Mistakes::NONE));
+    Ok(lookups
+        .filter_map(|lookup| lookup.map(|lookup| lookup.race.clone()).transpose())
+        .collect::<Result<_, _>>()?)
 }
 
 /// Each race as its `race` record has it, with its `slots` by key.
@@ -28,8 +35,12 @@ pub(super) fn races(job: Job) -> Result<Value> {
                 length: length.seconds(),
             });
             summary["missing"] = (length == m2parity_engine::resource::Length::Missing).into();
-            let slot = slots.entry(variant.key.to_string()).or_insert(Value::Array(Vec::new()));
-            slot.as_array_mut().into_iter().for_each(|variants| variants.push(summary.take()));
+            let slot = slots
+                .entry(variant.key.to_string())
+                .or_insert(Value::Array(Vec::new()));
+            slot.as_array_mut()
+                .into_iter()
+                .for_each(|variants| variants.push(summary.take()));
         }
         let mut summary = json::to_value(&race.summary());
         summary["slots"] = slots.into();
@@ -51,9 +62,17 @@ pub(super) fn motions(job: Job) -> Result<Value> {
         for data in race.variants.iter().map(|variant| &variant.data) {
             motions.entry(&*data.file).or_insert_with(|| {
                 let mut motion = json::to_value(&**data);
-                for (index, window) in data.attack.iter().flat_map(|attack| &attack.windows).enumerate() {
-                    let blades: Vec<_> =
-                        window.samples.iter().map(|&Sample { time, base, tip }| Blade { time, base, tip }).collect();
+                for (index, window) in data
+                    .attack
+                    .iter()
+                    .flat_map(|attack| &attack.windows)
+                    .enumerate()
+                {
+                    let blades: Vec<_> = window
+                        .samples
+                        .iter()
+                        .map(|&Sample { time, base, tip }| Blade { time, base, tip })
+                        .collect();
                     motion["attack"]["windows"][index]["samples"] = json::to_value(&blades);
                 }
                 motion
@@ -72,8 +91,13 @@ pub(super) fn rolls(job: Job) -> Result<Vec<u32>> {
             self.0 += usize::from(matches!(record, Record::Pick { .. } | Record::Play { .. }));
         }
     }
-    let (mut picks, mut performance) = (Picks(0), Performance::new(job.case, job.assets.pack.clone(), Mistakes::NONE));
+    let (mut picks, mut performance) = (
+        Picks(0),
+        Performance::new(job.case, job.assets.pack.clone(), Mistakes::NONE),
+    );
     while performance.advance(&mut picks)? {}
     let mut generator = Generator::new(job.case.case.seed);
-    Ok(std::iter::repeat_with(|| generator.roll()).take(2 * picks.0 + 100).collect())
+    Ok(std::iter::repeat_with(|| generator.roll())
+        .take(2 * picks.0 + 100)
+        .collect())
 }

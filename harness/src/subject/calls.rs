@@ -44,7 +44,10 @@ pub(crate) struct Local<C, F> {
 
 impl<C: Call, F: FnMut(&C, &mut Recorder) -> Reply<C::Answer>> Local<C, F> {
     pub fn new(respond: F) -> Self {
-        Self { calls: VecDeque::new(), respond }
+        Self {
+            calls: VecDeque::new(),
+            respond,
+        }
     }
 }
 
@@ -55,7 +58,10 @@ impl<C: Call, F: FnMut(&C, &mut Recorder) -> Reply<C::Answer>> Hooks<C> for Loca
     }
 
     fn answer(&mut self, recorder: &mut Recorder) -> Result<Reply<C::Answer>> {
-        let call = self.calls.pop_front().expect("an answer is asked for only after its call");
+        let call = self
+            .calls
+            .pop_front()
+            .expect("an answer is asked for only after its call");
         Ok((self.respond)(&call, recorder))
     }
 }
@@ -71,11 +77,17 @@ pub(super) struct Remote<'p> {
 impl<'p> Remote<'p> {
     /// `opening` is the request that sets the subject up for the calls.
     pub fn open(process: &'p mut Process, opening: &impl Serialize, actors: usize) -> Result<Self> {
-        let mut remote = Self { process, actors: actors as u64, unanswered: 0 };
+        let mut remote = Self {
+            process,
+            actors: actors as u64,
+            unanswered: 0,
+        };
         remote.send_all(&[opening])?;
         match remote.next::<serde::de::IgnoredAny>(&mut Recorder::default())? {
             Ok(_) => Ok(remote),
-            Err(message) => Err(Kind::Subject.error(format!("the subject reported an error: {message}"))),
+            Err(message) => {
+                Err(Kind::Subject.error(format!("the subject reported an error: {message}")))
+            }
         }
     }
 
@@ -89,9 +101,15 @@ impl<'p> Remote<'p> {
     }
 
     fn next<T: DeserializeOwned>(&mut self, recorder: &mut Recorder) -> Result<Reply<T>> {
-        let reply = self.process.converse(|connection| connection.answer(recorder));
+        let reply = self
+            .process
+            .converse(|connection| connection.answer(recorder));
         // After an error the process is gone, and its answers with it.
-        self.unanswered = if reply.is_ok() { self.unanswered - 1 } else { 0 };
+        self.unanswered = if reply.is_ok() {
+            self.unanswered - 1
+        } else {
+            0
+        };
         reply
     }
 }

@@ -22,7 +22,10 @@ pub struct Log(Arc<Mutex<(File, u32)>>);
 
 impl Log {
     pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self(Arc::new(Mutex::new((File::create(path).map_err(Error::io(path))?, 0)))))
+        Ok(Self(Arc::new(Mutex::new((
+            File::create(path).map_err(Error::io(path))?,
+            0,
+        )))))
     }
 
     fn next_number(&self) -> u32 {
@@ -35,7 +38,12 @@ impl Log {
         let prefix = format!("{number}{direction} ");
         let lines = ByteSlice::lines(text).flat_map(|line| [prefix.as_bytes(), line, b"\n"]);
         // A log that cannot be written must not change a verdict.
-        _ = self.0.lock().unwrap_or_else(PoisonError::into_inner).0.write_all(&lines.collect::<Vec<_>>().concat());
+        _ = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .0
+            .write_all(&lines.collect::<Vec<_>>().concat());
     }
 }
 
@@ -61,8 +69,13 @@ impl Channel {
         mut output: impl Write + Send + 'static,
         log: Option<Log>,
     ) -> Self {
-        let ((outgoing, to_write), (received, incoming)) = (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(16));
-        thread::spawn(move || to_write.iter().try_for_each(|message| output.write_all(&message)));
+        let ((outgoing, to_write), (received, incoming)) =
+            (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(16));
+        thread::spawn(move || {
+            to_write
+                .iter()
+                .try_for_each(|message| output.write_all(&message))
+        });
         thread::spawn(move || {
             let mut chunk = vec![0; 64 << 10];
             while let Ok(length @ 1..) = input.read(&mut chunk)
@@ -85,12 +98,15 @@ impl Channel {
 
     /// Sets how long the next answer may take and how large it may be.
     pub fn expect(&mut self, patience: Option<Duration>, bytes: u64) {
-        self.deadline = patience.and_then(|patience| Some((Instant::now().checked_add(patience)?, patience)));
+        self.deadline =
+            patience.and_then(|patience| Some((Instant::now().checked_add(patience)?, patience)));
         self.budget = (bytes, bytes);
     }
 
     pub fn send(&mut self, message: Vec<u8>) {
-        self.log.iter().for_each(|(log, number)| log.write(*number, '>', &message));
+        self.log
+            .iter()
+            .for_each(|(log, number)| log.write(*number, '>', &message));
         // If the subject has closed its input, the wait for its answer finds out why.
         _ = self.outgoing.send(message);
     }
@@ -102,7 +118,11 @@ impl Channel {
 
     /// Whether more than white space has arrived that nobody has read. Does not wait.
     pub fn has_unread(&mut self) -> bool {
-        while self.chunk.fill_buf().is_ok_and(|rest| rest.trim_ascii().is_empty()) {
+        while self
+            .chunk
+            .fill_buf()
+            .is_ok_and(|rest| rest.trim_ascii().is_empty())
+        {
             // Running out of budget ends an endless run of blank lines.
             match self.incoming.try_recv().map(|chunk| self.accept(chunk)) {
                 Ok(Ok(())) => {}
@@ -132,7 +152,10 @@ impl Channel {
             if was_interrupted() {
                 return Err(Kind::Interrupted.error("interrupted"));
             }
-            if let Some((_, patience)) = self.deadline.filter(|&(deadline, _)| Instant::now() > deadline) {
+            if let Some((_, patience)) = self
+                .deadline
+                .filter(|&(deadline, _)| Instant::now() > deadline)
+            {
                 let cause = format!(
                     "the subject did not finish its answer in {:.1} s; it must flush each answer, and if it is only \
                      slow, raise --timeout",
@@ -144,7 +167,10 @@ impl Channel {
                 Ok(chunk) => return Ok(chunk),
                 // A child of the subject may hold the stream open after the subject has gone.
                 Err(RecvTimeoutError::Timeout) if !has_exited => {
-                    has_exited = self.child.as_mut().is_some_and(|child| child.exit_status().is_some())
+                    has_exited = self
+                        .child
+                        .as_mut()
+                        .is_some_and(|child| child.exit_status().is_some())
                 }
                 Err(_) => return Ok(Vec::new()),
             }
@@ -152,11 +178,21 @@ impl Channel {
     }
 
     fn log_received(&mut self, chunk: &[u8]) {
-        let Some((log, number)) = &self.log else { return };
-        let whole = if chunk.is_empty() { Some(0) } else { chunk.rfind_byte(b'\n').map(|end| end + 1) };
+        let Some((log, number)) = &self.log else {
+            return;
+        };
+        let whole = if chunk.is_empty() {
+            Some(0)
+        } else {
+            chunk.rfind_byte(b'\n').map(|end| end + 1)
+        };
         let (head, tail) = chunk.split_at(whole.unwrap_or(0));
         if whole.is_some() {
-            log.write(*number, '<', &[&std::mem::take(&mut self.unlogged), head].concat());
+            log.write(
+                *number,
+                '<',
+                &[&std::mem::take(&mut self.unlogged), head].concat(),
+            );
         }
         self.unlogged.extend(tail);
     }
@@ -171,7 +207,9 @@ impl Drop for Channel {
 impl BufRead for Channel {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.chunk.fill_buf()?.is_empty() {
-            self.receive().and_then(|chunk| self.accept(chunk)).map_err(io::Error::other)?;
+            self.receive()
+                .and_then(|chunk| self.accept(chunk))
+                .map_err(io::Error::other)?;
         }
         self.chunk.fill_buf()
     }

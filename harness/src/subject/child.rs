@@ -39,7 +39,10 @@ fn catch_interrupts() {
 
 /// Godot's program has another name in every release, and no spelling of a variable suits both shells.
 fn with_godot(line: &str) -> String {
-    match line.strip_prefix("godot ").filter(|_| std::env::var_os("GODOT").is_some_and(|path| !path.is_empty())) {
+    match line
+        .strip_prefix("godot ")
+        .filter(|_| std::env::var_os("GODOT").is_some_and(|path| !path.is_empty()))
+    {
         Some(arguments) if cfg!(windows) => format!("\"%GODOT%\" {arguments}"),
         Some(arguments) => format!("\"$GODOT\" {arguments}"),
         None => line.into(),
@@ -48,12 +51,18 @@ fn with_godot(line: &str) -> String {
 
 /// A command line, as the platform's shell reads it.
 pub(super) fn shell(line: &str, folder: Option<&Path>) -> Command {
-    let (line, mut command) = (with_godot(line), Command::new(if cfg!(windows) { "cmd" } else { "sh" }));
+    let (line, mut command) = (
+        with_godot(line),
+        Command::new(if cfg!(windows) { "cmd" } else { "sh" }),
+    );
     if let Some(folder) = folder {
         command.current_dir(folder);
     }
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::raw_arg(command.args(["/S", "/C"]), format!("\"{line}\""));
+    std::os::windows::process::CommandExt::raw_arg(
+        command.args(["/S", "/C"]),
+        format!("\"{line}\""),
+    );
     #[cfg(not(windows))]
     command.args(["-c", &line]);
     command
@@ -61,10 +70,18 @@ pub(super) fn shell(line: &str, folder: Option<&Path>) -> Command {
 
 /// Runs the config's `build`. What it prints goes to standard error, apart from our results.
 pub fn build(line: &str, folder: Option<&Path>) -> Result<()> {
-    let failed =
-        |how: &dyn std::fmt::Display| Kind::Usage.error(format!("the config's `build` failed ({how}): {line}"));
-    let status = shell(line, folder).stdout(io::stderr()).status().map_err(|error| failed(&error))?;
-    if status.success() { Ok(()) } else { Err(failed(&status)) }
+    let failed = |how: &dyn std::fmt::Display| {
+        Kind::Usage.error(format!("the config's `build` failed ({how}): {line}"))
+    };
+    let status = shell(line, folder)
+        .stdout(io::stderr())
+        .status()
+        .map_err(|error| failed(&error))?;
+    if status.success() {
+        Ok(())
+    } else {
+        Err(failed(&status))
+    }
 }
 
 pub(super) struct Child {
@@ -77,15 +94,24 @@ pub(super) struct Child {
 impl Child {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         catch_interrupts();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         RUNNING.fetch_add(1, Ordering::SeqCst);
-        let process = command.spawn().inspect_err(|_| _ = RUNNING.fetch_sub(1, Ordering::SeqCst))?;
-        let mut child = Self { process, said: Arc::default(), listeners: Vec::new() };
+        let process = command
+            .spawn()
+            .inspect_err(|_| _ = RUNNING.fetch_sub(1, Ordering::SeqCst))?;
+        let mut child = Self {
+            process,
+            said: Arc::default(),
+            listeners: Vec::new(),
+        };
         let stderr = child.process.stderr().take();
         stderr.into_iter().for_each(|stream| child.listen(stream));
         Ok(child)
@@ -111,16 +137,22 @@ impl Child {
 
     /// Gives it a moment to exit by itself.
     pub fn await_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
-        wait_until(patience, || was_interrupted() || self.exit_status().is_some());
+        wait_until(patience, || {
+            was_interrupted() || self.exit_status().is_some()
+        });
         self.exit_status()
     }
 
     /// Stops it, and gives the end of what it printed.
     pub fn last_words(mut self) -> String {
         _ = self.process.start_kill();
-        wait_until(Duration::from_millis(200), || self.listeners.iter().all(JoinHandle::is_finished));
+        wait_until(Duration::from_millis(200), || {
+            self.listeners.iter().all(JoinHandle::is_finished)
+        });
         let mut said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
-        String::from_utf8_lossy(said.make_contiguous()).trim().into()
+        String::from_utf8_lossy(said.make_contiguous())
+            .trim()
+            .into()
     }
 }
 

@@ -16,12 +16,21 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(mistakes: Mistakes) -> Self {
-        Self { greeting: Greeting::of_engine(mistakes), mistakes }
+        Self {
+            greeting: Greeting::of_engine(mistakes),
+            mistakes,
+        }
     }
 
     /// The engine, declaring only what some port declares.
     pub fn limited_to(capabilities: Capabilities) -> Self {
-        Self { greeting: Greeting { capabilities, ..Greeting::of_engine(Mistakes::NONE) }, mistakes: Mistakes::NONE }
+        Self {
+            greeting: Greeting {
+                capabilities,
+                ..Greeting::of_engine(Mistakes::NONE)
+            },
+            mistakes: Mistakes::NONE,
+        }
     }
 }
 
@@ -35,11 +44,17 @@ impl Subject for Engine {
     }
 
     fn simulation(&mut self, job: Job, control: &Control) -> Result<Option<SimulationHooks<'_>>> {
-        Ok(Some(simulation::hooks(EngineSimulation { world: job.world(self.mistakes), control: control.clone() })))
+        Ok(Some(simulation::hooks(EngineSimulation {
+            world: job.world(self.mistakes),
+            control: control.clone(),
+        })))
     }
 
     fn replication(&mut self, job: Job, roster: &Roster) -> Result<Option<ReplicationHooks<'_>>> {
-        Ok(Some(replication::hooks(EngineNode::all(&job.world(self.mistakes), roster))))
+        Ok(Some(replication::hooks(EngineNode::all(
+            &job.world(self.mistakes),
+            roster,
+        ))))
     }
 }
 

@@ -35,7 +35,20 @@ pub struct Capabilities {
     pub aids: BTreeSet<Aid>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Display, EnumIter)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumIter,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Feature {
@@ -79,8 +92,13 @@ pub enum Aid {
 
 impl Greeting {
     pub fn of_engine(mistakes: Mistakes) -> Self {
-        let name = mistakes.iter().fold(ENGINE.to_owned(), |name, mistake| format!("{name} + {mistake}"));
-        Self { name, capabilities: Capabilities::all() }
+        let name = mistakes.iter().fold(ENGINE.to_owned(), |name, mistake| {
+            format!("{name} + {mistake}")
+        });
+        Self {
+            name,
+            capabilities: Capabilities::all(),
+        }
     }
 
     pub fn is_engine(&self) -> bool {
@@ -108,29 +126,58 @@ impl Capabilities {
             (Feature::Horses, case.has_horses()),
             (Feature::RootMotion, case.root_motion),
         ];
-        let answered = [(Verb::DescribeRace, Aid::Races), (Verb::DescribeMotion, Aid::Motions)];
-        let step = verbs.difference(&self.steps).next().map(|verb| format!("step {verb}"));
-        let feature = needed.iter().find(|(feature, needed)| *needed && !self.features.contains(feature));
-        let aided = answered.iter().find(|(verb, aid)| verbs.contains(verb) && self.aids.contains(aid));
+        let answered = [
+            (Verb::DescribeRace, Aid::Races),
+            (Verb::DescribeMotion, Aid::Motions),
+        ];
+        let step = verbs
+            .difference(&self.steps)
+            .next()
+            .map(|verb| format!("step {verb}"));
+        let feature = needed
+            .iter()
+            .find(|(feature, needed)| *needed && !self.features.contains(feature));
+        let aided = answered
+            .iter()
+            .find(|(verb, aid)| verbs.contains(verb) && self.aids.contains(aid));
         let feature = feature.map(|(feature, _)| format!("feature {feature}"));
         // Without replication, no step would make a multiplayer case possible.
-        if case.sync.is_some() { feature.or(step) } else { step.or(feature) }
-            .or(aided.map(|(verb, aid)| format!("step {verb} without the aid {aid}")))
+        if case.sync.is_some() {
+            feature.or(step)
+        } else {
+            step.or(feature)
+        }
+        .or(aided.map(|(verb, aid)| format!("step {verb} without the aid {aid}")))
     }
 
     /// Why a subject that cannot do what the golden shows would differ from it for that reason alone.
     pub fn obstacle_in(&self, golden: &Trace) -> Option<String> {
         let mut kinds = golden.records.iter().filter_map(|line| line.kind);
         let moves_clocks = |kind: &RecordType| matches!(kind, RecordType::Rewind | RecordType::Hit);
-        kinds.find(|kind| moves_clocks(kind) && !self.records.contains(kind)).map(|kind| format!("record {kind}"))
+        kinds
+            .find(|kind| moves_clocks(kind) && !self.records.contains(kind))
+            .map(|kind| format!("record {kind}"))
     }
 
     /// What is declared here but not by the other, and the aids that only the other needs.
     pub fn lost_in(&self, other: &Self) -> Vec<String> {
-        fn named<'a, T: Ord + std::fmt::Display>(what: &str, a: &'a BTreeSet<T>, b: &'a BTreeSet<T>) -> Vec<String> {
-            a.difference(b).map(|item| format!("{what} {item}")).collect()
+        fn named<'a, T: Ord + std::fmt::Display>(
+            what: &str,
+            a: &'a BTreeSet<T>,
+            b: &'a BTreeSet<T>,
+        ) -> Vec<String> {
+            a.difference(b)
+                .map(|item| format!("{what} {item}"))
+                .collect()
         }
-        let answers = |capabilities: &Self| capabilities.aids.iter().copied().filter(|&aid| aid != Aid::Pack).collect();
+        let answers = |capabilities: &Self| {
+            capabilities
+                .aids
+                .iter()
+                .copied()
+                .filter(|&aid| aid != Aid::Pack)
+                .collect()
+        };
         [
             named("step", &self.steps, &other.steps),
             named("record", &self.records, &other.records),

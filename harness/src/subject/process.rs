@@ -38,7 +38,9 @@ impl Process {
         let restarted = Connection::open(&self.reach, self.log.clone()).and_then(|connection| {
             match connection.greeting == self.greeting {
                 true => Ok(connection),
-                false => Err(Kind::Protocol.error("the subject greeted differently after a restart")),
+                false => {
+                    Err(Kind::Protocol.error("the subject greeted differently after a restart"))
+                }
             }
         });
         match &restarted {
@@ -49,7 +51,10 @@ impl Process {
     }
 
     /// Has an exchange with the subject, which is started again first if the last one went wrong.
-    pub fn converse<T>(&mut self, exchange: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+    pub fn converse<T>(
+        &mut self,
+        exchange: impl FnOnce(&mut Connection) -> Result<T>,
+    ) -> Result<T> {
         let mut connection = self.connection.take().map_or_else(|| self.restart(), Ok)?;
         let answer = exchange(&mut connection)?;
         self.connection = Some(connection);
@@ -58,7 +63,9 @@ impl Process {
 
     /// Says goodbye, and says whether the subject then exited by itself.
     pub fn close(mut self) -> bool {
-        self.connection.take().is_none_or(|mut connection| connection.close())
+        self.connection
+            .take()
+            .is_none_or(|mut connection| connection.close())
     }
 }
 
@@ -68,21 +75,43 @@ impl Subject for Process {
     }
 
     fn run(&mut self, job: Job) -> Result<Option<Trace>> {
-        let (case, assignment) = (&job.case.case, job.assignment(&self.greeting.capabilities.aids)?);
+        let (case, assignment) = (
+            &job.case.case,
+            job.assignment(&self.greeting.capabilities.aids)?,
+        );
         // A step may describe a whole race, which is as much as some fifty ticks of an actor.
-        let descriptions =
-            case.steps.iter().filter(|step| step.action.verb().describes()).map(|step| step.ticks().len() as u64);
-        let size = u64::from(case.ticks) * case.actors.len() as u64 + 50 * descriptions.sum::<u64>();
-        self.converse(|connection| connection.ask_for_trace(&Request::Case(&assignment), size)).map(Some)
+        let descriptions = case
+            .steps
+            .iter()
+            .filter(|step| step.action.verb().describes())
+            .map(|step| step.ticks().len() as u64);
+        let size =
+            u64::from(case.ticks) * case.actors.len() as u64 + 50 * descriptions.sum::<u64>();
+        self.converse(|connection| connection.ask_for_trace(&Request::Case(&assignment), size))
+            .map(Some)
     }
 
     fn simulation(&mut self, job: Job, control: &Control) -> Result<Option<SimulationHooks<'_>>> {
-        let opening = Request::BeginSimulation { setting: &job.setting(&self.greeting.capabilities.aids)?, control };
-        Ok(Some(Box::new(Remote::open(self, &opening, job.case.case.actors.len())?)))
+        let opening = Request::BeginSimulation {
+            setting: &job.setting(&self.greeting.capabilities.aids)?,
+            control,
+        };
+        Ok(Some(Box::new(Remote::open(
+            self,
+            &opening,
+            job.case.case.actors.len(),
+        )?)))
     }
 
     fn replication(&mut self, job: Job, roster: &Roster) -> Result<Option<ReplicationHooks<'_>>> {
-        let opening = Request::BeginSession { setting: &job.setting(&self.greeting.capabilities.aids)?, roster };
-        Ok(Some(Box::new(Remote::open(self, &opening, job.case.case.actors.len())?)))
+        let opening = Request::BeginSession {
+            setting: &job.setting(&self.greeting.capabilities.aids)?,
+            roster,
+        };
+        Ok(Some(Box::new(Remote::open(
+            self,
+            &opening,
+            job.case.case.actors.len(),
+        )?)))
     }
 }

@@ -35,22 +35,39 @@ pub struct Hello {
 
 impl Hello {
     pub fn new(greeting: Greeting) -> Self {
-        Self { protocol: VERSION, token: None, greeting }
+        Self {
+            protocol: VERSION,
+            token: None,
+            greeting,
+        }
     }
 
     pub fn parse(text: &str) -> Result<Self> {
         let bad = |cause: String| Kind::Protocol.error(format!("the greeting is wrong: {cause}"));
-        let value: serde_json::Value = serde_json::from_str(text).map_err(|error| bad(error.to_string()))?;
+        let value: serde_json::Value =
+            serde_json::from_str(text).map_err(|error| bad(error.to_string()))?;
         if value["type"] != "hello" {
             return Err(bad("the first message must have \"type\": \"hello\"".into()));
         }
-        if let Some(version) = value["protocol"].as_f64().filter(|&version| version != f64::from(VERSION)) {
-            return Err(bad(format!("it speaks protocol {version}, and this m2parity speaks {VERSION}")));
+        if let Some(version) = value["protocol"]
+            .as_f64()
+            .filter(|&version| version != f64::from(VERSION))
+        {
+            return Err(bad(format!(
+                "it speaks protocol {version}, and this m2parity speaks {VERSION}"
+            )));
         }
         // A misspelt `features` or `aids` would otherwise go unnoticed.
-        let known = ["type", "protocol", "token", "name", "steps", "records", "state", "features", "aids"];
-        if let Some(key) = value.as_object().and_then(|map| map.keys().find(|key| !known.contains(&key.as_str()))) {
-            return Err(bad(m2parity_engine::UnknownName::among("key", key, known).to_string()));
+        let known = [
+            "type", "protocol", "token", "name", "steps", "records", "state", "features", "aids",
+        ];
+        if let Some(key) = value
+            .as_object()
+            .and_then(|map| map.keys().find(|key| !known.contains(&key.as_str())))
+        {
+            return Err(bad(
+                m2parity_engine::UnknownName::among("key", key, known).to_string()
+            ));
         }
         Self::deserialize(&value).map_err(|error| bad(without_position(error)))
     }
@@ -123,23 +140,36 @@ pub struct Order {
 
 impl Assignment {
     pub fn settings(&self, mistakes: Mistakes) -> Settings {
-        Settings { seed: self.seed, blocked: self.blocked.clone(), root_motion: self.root_motion, mistakes }
+        Settings {
+            seed: self.seed,
+            blocked: self.blocked.clone(),
+            root_motion: self.root_motion,
+            mistakes,
+        }
     }
 }
 
 impl Job<'_> {
     pub fn assignment(self, aids: &BTreeSet<Aid>) -> Result<Assignment> {
-        Ok(Assignment { ticks: self.plans(), ..self.setting(aids)? })
+        Ok(Assignment {
+            ticks: self.plans(),
+            ..self.setting(aids)?
+        })
     }
 
     pub fn plans(self) -> Vec<TickPlan> {
         let case = &self.case.case;
-        let order =
-            |index: usize| Order { actor: case.steps[index].actor.clone(), action: case.steps[index].action.clone() };
+        let order = |index: usize| Order {
+            actor: case.steps[index].actor.clone(),
+            action: case.steps[index].action.clone(),
+        };
         let schedule = Schedule::of(case);
         let ticks = schedule.ticks(case).map(|due| TickPlan {
             ms: due.milliseconds,
-            spawns: due.spawns().map(|index| case.actors[index].actor.clone()).collect(),
+            spawns: due
+                .spawns()
+                .map(|index| case.actors[index].actor.clone())
+                .collect(),
             steps: due.steps().map(order).collect(),
         });
         ticks.collect()
@@ -154,10 +184,18 @@ impl Job<'_> {
             blocked: case.blocked.clone(),
             root_motion: case.root_motion,
             ticks: Vec::new(),
-            pack: wants(Aid::Pack).then(|| self.assets.folder().map(Into::into)).transpose()?,
-            defines: if wants(Aid::Pack) { self.assets.defines.clone() } else { Defines::new() },
+            pack: wants(Aid::Pack)
+                .then(|| self.assets.folder().map(Into::into))
+                .transpose()?,
+            defines: if wants(Aid::Pack) {
+                self.assets.defines.clone()
+            } else {
+                Defines::new()
+            },
             races: wants(Aid::Races).then(|| aids::races(self)).transpose()?,
-            motions: wants(Aid::Motions).then(|| aids::motions(self)).transpose()?,
+            motions: wants(Aid::Motions)
+                .then(|| aids::motions(self))
+                .transpose()?,
             rolls: wants(Aid::Rolls).then(|| aids::rolls(self)).transpose()?,
         })
     }
@@ -173,5 +211,8 @@ pub struct Complaint {
 
 pub(crate) fn reported_error(line: &str) -> Error {
     let complaint: Complaint = serde_json::from_str(line).unwrap_or_default();
-    Kind::Subject.error(format!("the subject reported an error: {}", complaint.message))
+    Kind::Subject.error(format!(
+        "the subject reported an error: {}",
+        complaint.message
+    ))
 }

@@ -19,15 +19,30 @@ pub struct Recorded {
 impl Recorded {
     pub fn open(folder: &Path) -> Result<Self> {
         if !folder.is_dir() {
-            return Err(Kind::Usage.error("there is no such folder of traces").in_file(folder));
+            return Err(Kind::Usage
+                .error("there is no such folder of traces")
+                .in_file(folder));
         }
         let file = folder.join(GREETING_FILE);
         let greeting = match file.exists() {
-            true => Hello::parse(&files::read_text(&file)?).map_err(|error| error.in_file(file))?.greeting,
-            false => Greeting { name: "recorded traces".into(), capabilities: Capabilities::traces_only() },
+            true => {
+                Hello::parse(&files::read_text(&file)?)
+                    .map_err(|error| error.in_file(file))?
+                    .greeting
+            }
+            false => Greeting {
+                name: "recorded traces".into(),
+                capabilities: Capabilities::traces_only(),
+            },
         };
-        let greeting = Greeting { capabilities: greeting.capabilities.without_hooks(), ..greeting };
-        Ok(Self { folder: folder.into(), greeting })
+        let greeting = Greeting {
+            capabilities: greeting.capabilities.without_hooks(),
+            ..greeting
+        };
+        Ok(Self {
+            folder: folder.into(),
+            greeting,
+        })
     }
 }
 
@@ -38,7 +53,8 @@ impl Capabilities {
     }
 
     fn without_hooks(mut self) -> Self {
-        self.features.retain(|feature| !matches!(feature, Feature::Simulation | Feature::Replication));
+        self.features
+            .retain(|feature| !matches!(feature, Feature::Simulation | Feature::Replication));
         self
     }
 }
@@ -52,10 +68,12 @@ impl Subject for Recorded {
         let paths = GOLDEN_ENDINGS.map(|ending| self.folder.join(job.case.id.clone() + ending));
         let mut present = paths.iter().filter(|path| path.exists());
         match (present.next(), present.next()) {
-            (Some(path), None) => Reader::new(&mut trace::open(path, Kind::Protocol)?).into_trace().map(Some),
-            (Some(path), Some(_)) => {
-                Err(Kind::Protocol.error("there is a .gz of this trace too; keep one of the two").in_file(path))
-            }
+            (Some(path), None) => Reader::new(&mut trace::open(path, Kind::Protocol)?)
+                .into_trace()
+                .map(Some),
+            (Some(path), Some(_)) => Err(Kind::Protocol
+                .error("there is a .gz of this trace too; keep one of the two")
+                .in_file(path)),
             (None, _) => Ok(None),
         }
     }

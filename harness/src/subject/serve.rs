@@ -15,7 +15,9 @@ use strum::VariantNames;
 
 use super::Greeting;
 use super::calls::{Done, Reply};
-use super::protocol::{ADDRESS_VARIABLE, Assignment, Complaint, Hello, Order, TOKEN_VARIABLE, TickPlan};
+use super::protocol::{
+    ADDRESS_VARIABLE, Assignment, Complaint, Hello, Order, TOKEN_VARIABLE, TickPlan,
+};
 use crate::suite::Assets;
 use crate::sync::replication::{self, Nodes};
 use crate::sync::simulation::{self, Control};
@@ -32,11 +34,19 @@ pub fn serve(mistakes: Mistakes) -> Result<()> {
     let Ok(address) = env::var(ADDRESS_VARIABLE) else {
         return Server::new(mistakes, io::stdout().lock()).converse(io::stdin().lock(), None);
     };
-    let loopback = address.parse().ok().filter(|address: &SocketAddr| address.ip().is_loopback());
-    let loopback = loopback
-        .ok_or_else(|| Kind::Usage.error(format!("{ADDRESS_VARIABLE} must be a loopback address with a port")))?;
-    let stream = TcpStream::connect(loopback).and_then(|stream| stream.set_nodelay(true).map(|()| stream));
-    let stream = stream.map_err(|error| Kind::Io.error(format!("cannot connect to {address}: {error}")))?;
+    let loopback = address
+        .parse()
+        .ok()
+        .filter(|address: &SocketAddr| address.ip().is_loopback());
+    let loopback = loopback.ok_or_else(|| {
+        Kind::Usage.error(format!(
+            "{ADDRESS_VARIABLE} must be a loopback address with a port"
+        ))
+    })?;
+    let stream =
+        TcpStream::connect(loopback).and_then(|stream| stream.set_nodelay(true).map(|()| stream));
+    let stream =
+        stream.map_err(|error| Kind::Io.error(format!("cannot connect to {address}: {error}")))?;
     Server::new(mistakes, &stream).converse(&stream, env::var(TOKEN_VARIABLE).ok())
 }
 
@@ -52,14 +62,27 @@ pub struct Server<W: Write> {
 
 impl<W: Write> Server<W> {
     pub fn new(mistakes: Mistakes, output: W) -> Self {
-        let (output, packs, recorders) =
-            (BufWriter::with_capacity(BUFFER_BYTES, output), HashMap::new(), HashMap::new());
-        Self { mistakes, output, packs, simulation: None, nodes: Nodes::new(), recorders }
+        let (output, packs, recorders) = (
+            BufWriter::with_capacity(BUFFER_BYTES, output),
+            HashMap::new(),
+            HashMap::new(),
+        );
+        Self {
+            mistakes,
+            output,
+            packs,
+            simulation: None,
+            nodes: Nodes::new(),
+            recorders,
+        }
     }
 
     /// Greets, and answers until `bye` or the end of the input.
     pub fn converse(mut self, input: impl Read, token: Option<String>) -> Result<()> {
-        self.say(&Hello { token, ..Hello::new(Greeting::of_engine(self.mistakes)) })?;
+        self.say(&Hello {
+            token,
+            ..Hello::new(Greeting::of_engine(self.mistakes))
+        })?;
         let (mut input, mut line) = (BufReader::with_capacity(BUFFER_BYTES, input), Vec::new());
         loop {
             // Calls come in batches, and their answers go the same way.
@@ -67,12 +90,15 @@ impl<W: Write> Server<W> {
                 self.output.flush().map_err(Error::output)?;
             }
             line.clear();
-            let length =
-                (&mut input).take(REQUEST_BYTES).read_until(b'\n', &mut line).map_err(|error| Kind::Io.error(error))?;
+            let length = (&mut input)
+                .take(REQUEST_BYTES)
+                .read_until(b'\n', &mut line)
+                .map_err(|error| Kind::Io.error(error))?;
             if length as u64 == REQUEST_BYTES {
-                return Err(
-                    Kind::Protocol.error(format!("a request is longer than the limit of {} MiB", REQUEST_BYTES >> 20))
-                );
+                return Err(Kind::Protocol.error(format!(
+                    "a request is longer than the limit of {} MiB",
+                    REQUEST_BYTES >> 20
+                )));
             }
             let answered = match line.trim_ascii() {
                 [] => Ok(length > 0),
@@ -82,14 +108,18 @@ impl<W: Write> Server<W> {
                 Ok(true) => {}
                 Ok(false) => return self.output.flush().map_err(Error::output),
                 Err(error) if error.kind == Kind::ClosedPipe => return Err(error),
-                Err(error) => self.say(&Complaint { message: error.to_string() })?,
+                Err(error) => self.say(&Complaint {
+                    message: error.to_string(),
+                })?,
             }
         }
     }
 
     fn say(&mut self, message: &impl Serialize) -> Result<()> {
         let line = json::to_string(message) + "\n";
-        self.output.write_all(line.as_bytes()).map_err(Error::output)
+        self.output
+            .write_all(line.as_bytes())
+            .map_err(Error::output)
     }
 
     /// Says whether the conversation goes on.
@@ -117,17 +147,26 @@ impl<W: Write> Server<W> {
             }
             hook if simulation::Call::VARIANTS.contains(&hook) => {
                 let call: simulation::Call = parse(request)?;
-                let tick = if let simulation::Call::SimulateTick(inputs) = &call { inputs.tick } else { 0 };
-                let simulation =
-                    self.simulation.as_mut().ok_or_else(|| Kind::Protocol.error("no simulation has begun"))?;
+                let tick = if let simulation::Call::SimulateTick(inputs) = &call {
+                    inputs.tick
+                } else {
+                    0
+                };
+                let simulation = self
+                    .simulation
+                    .as_mut()
+                    .ok_or_else(|| Kind::Protocol.error("no simulation has begun"))?;
                 let recorder = self.recorders.entry(Name::default()).or_default();
-                let answer = answer_call(recorder, tick, |recorder| call.make(simulation, recorder));
+                let answer =
+                    answer_call(recorder, tick, |recorder| call.make(simulation, recorder));
                 self.output.write_all(&answer).map_err(Error::output)?;
             }
             hook if replication::Hook::VARIANTS.contains(&hook) => {
                 let call: replication::Call = parse(request)?;
                 let recorder = self.recorders.entry(call.node.clone()).or_default();
-                let answer = answer_call(recorder, call.tick, |recorder| call.make(&mut self.nodes, recorder));
+                let answer = answer_call(recorder, call.tick, |recorder| {
+                    call.make(&mut self.nodes, recorder)
+                });
                 self.output.write_all(&answer).map_err(Error::output)?;
             }
             other => return Err(Kind::Protocol.error(format!("unknown request `{other}`"))),
@@ -141,18 +180,29 @@ impl<W: Write> Server<W> {
     }
 
     fn world(&mut self, assignment: &Assignment) -> Result<World> {
-        let folder = assignment.pack.clone().ok_or_else(|| Kind::Protocol.error("the case has no `pack`"))?;
+        let folder = assignment
+            .pack
+            .clone()
+            .ok_or_else(|| Kind::Protocol.error("the case has no `pack`"))?;
         let key = (folder, assignment.defines.clone());
         if !self.packs.contains_key(&key) {
-            self.packs.insert(key.clone(), Assets::open(&key.0, &key.1)?.pack);
+            self.packs
+                .insert(key.clone(), Assets::open(&key.0, &key.1)?.pack);
         }
-        Ok(World::new(self.packs[&key].clone(), assignment.settings(self.mistakes)))
+        Ok(World::new(
+            self.packs[&key].clone(),
+            assignment.settings(self.mistakes),
+        ))
     }
 
     fn run(&mut self, assignment: &Assignment) -> Result<()> {
         let world = self.world(assignment)?;
         trace::write(
-            &mut Planned { world, plans: assignment.ticks.iter(), recorder: Recorder::default() },
+            &mut Planned {
+                world,
+                plans: assignment.ticks.iter(),
+                recorder: Recorder::default(),
+            },
             &mut self.output,
         )
     }
@@ -178,7 +228,8 @@ fn answer_call<T: Serialize>(
 }
 
 fn parse<'a, T: Deserialize<'a>>(request: &'a [u8]) -> Result<T> {
-    serde_json::from_slice(request).map_err(|error| Kind::Protocol.error(format!("a bad request: {error}")))
+    serde_json::from_slice(request)
+        .map_err(|error| Kind::Protocol.error(format!("a bad request: {error}")))
 }
 
 struct Planned<'a> {
@@ -204,8 +255,12 @@ pub(crate) fn run_tick<'a>(
     recorder: &mut Recorder,
 ) -> Result<()> {
     world.begin_tick(milliseconds);
-    spawns.iter().try_for_each(|spawn| world.spawn(spawn, recorder))?;
-    steps.into_iter().try_for_each(|step| world.apply(step.actor.as_deref(), &step.action, recorder))?;
+    spawns
+        .iter()
+        .try_for_each(|spawn| world.spawn(spawn, recorder))?;
+    steps
+        .into_iter()
+        .try_for_each(|step| world.apply(step.actor.as_deref(), &step.action, recorder))?;
     world.end_tick(recorder)?;
     world.report(recorder);
     Ok(())
@@ -213,7 +268,9 @@ pub(crate) fn run_tick<'a>(
 
 impl Ticks for Planned<'_> {
     fn next_tick(&mut self) -> Result<Option<Tick<'_>>> {
-        let Some(plan) = self.plans.next() else { return Ok(None) };
+        let Some(plan) = self.plans.next() else {
+            return Ok(None);
+        };
         self.recorder.discard();
         plan.run(&mut self.world, &mut self.recorder)?;
         Ok(Some(self.recorder.last_tick()))

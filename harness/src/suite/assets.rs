@@ -25,21 +25,38 @@ pub struct Assets {
 
 impl Assets {
     pub fn open(folder: &Path, defines: &Defines) -> Result<Self> {
-        let absolute = dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir());
-        let absolute =
-            absolute.ok_or_else(|| Kind::Usage.error("there is no such folder of assets").in_file(folder))?;
+        let absolute = dunce::canonicalize(folder)
+            .ok()
+            .filter(|folder| folder.is_dir());
+        let absolute = absolute.ok_or_else(|| {
+            Kind::Usage
+                .error("there is no such folder of assets")
+                .in_file(folder)
+        })?;
         Self::new(Folder(folder.into()), Some(absolute), defines)
     }
 
     pub(super) fn built_in(name: &str, defines: &Defines) -> Option<Result<Self>> {
         let files = BuiltIn(Path::new("cases/assets").join(name));
-        files.list(Path::new("")).is_ok().then(|| Self::new(files, None, defines))
+        files
+            .list(Path::new(""))
+            .is_ok()
+            .then(|| Self::new(files, None, defines))
     }
 
-    fn new(files: impl Files + 'static, on_disk: Option<PathBuf>, defines: &Defines) -> Result<Self> {
+    fn new(
+        files: impl Files + 'static,
+        on_disk: Option<PathBuf>,
+        defines: &Defines,
+    ) -> Result<Self> {
         let clips = read_clips(&files)?;
         let pack = Arc::new(Pack::new(files, clips, defines.clone()));
-        Ok(Self { pack, defines: defines.clone(), on_disk, unpacked: OnceLock::new() })
+        Ok(Self {
+            pack,
+            defines: defines.clone(),
+            on_disk,
+            unpacked: OnceLock::new(),
+        })
     }
 
     /// An absolute path. The embedded pack is unpacked to a temporary folder, which lasts as long as this value.
@@ -48,17 +65,28 @@ impl Assets {
             return Ok(folder);
         }
         let unpack = || {
-            let folder = TempDir::with_prefix("m2parity-").map_err(Error::io(std::env::temp_dir()))?;
-            self.copy(self.pack.all_files()?, folder.path()).map(|()| folder)
+            let folder =
+                TempDir::with_prefix("m2parity-").map_err(Error::io(std::env::temp_dir()))?;
+            self.copy(self.pack.all_files()?, folder.path())
+                .map(|()| folder)
         };
-        self.unpacked.get_or_init(unpack).as_ref().map(TempDir::path).map_err(Clone::clone)
+        self.unpacked
+            .get_or_init(unpack)
+            .as_ref()
+            .map(TempDir::path)
+            .map_err(Clone::clone)
     }
 
     /// Copies files of the pack to the same places under another folder.
     pub fn copy<'a>(&self, files: impl IntoIterator<Item = &'a Path>, to: &Path) -> Result<()> {
         files.into_iter().try_for_each(|file| {
             let source = self.pack.files();
-            files::write(&to.join(file), source.read(file, MAX_FILE_BYTES).map_err(Error::io(source.locate(file)))?)
+            files::write(
+                &to.join(file),
+                source
+                    .read(file, MAX_FILE_BYTES)
+                    .map_err(Error::io(source.locate(file)))?,
+            )
         })
     }
 
@@ -74,9 +102,16 @@ impl Assets {
                     rest.len() + 1
                 ));
             }
-            if let Some(script) = self.pack.script_if_read().filter(|script| !script.assumed_false.is_empty()) {
-                let flags = Vec::from_iter(script.assumed_false.iter().map(String::as_str)).join(", ");
-                notes.push(format!("the script's flags were assumed false (set one with --define NAME=1): {flags}"));
+            if let Some(script) = self
+                .pack
+                .script_if_read()
+                .filter(|script| !script.assumed_false.is_empty())
+            {
+                let flags =
+                    Vec::from_iter(script.assumed_false.iter().map(String::as_str)).join(", ");
+                notes.push(format!(
+                    "the script's flags were assumed false (set one with --define NAME=1): {flags}"
+                ));
             }
         }
         notes
@@ -100,15 +135,22 @@ fn read_clips(files: &impl Files) -> Result<ClipList> {
             _ => continue,
         };
         let line = yaml::line_of(&text, &[Segment::Key(&clip)]);
-        return Err(Kind::Resource.error(format!("`{clip}` {cause}")).in_file(path).at_line(line));
+        return Err(Kind::Resource
+            .error(format!("`{clip}` {cause}"))
+            .in_file(path)
+            .at_line(line));
     }
     Ok(clips)
 }
 
 /// The text of a `clips.yaml`.
 pub fn clips_to_yaml(clips: &BTreeMap<String, Option<f32>>) -> String {
-    let lines = clips
-        .iter()
-        .map(|(clip, seconds)| format!("{}: {}\n", crate::json::to_string(clip), crate::json::to_string(seconds)));
+    let lines = clips.iter().map(|(clip, seconds)| {
+        format!(
+            "{}: {}\n",
+            crate::json::to_string(clip),
+            crate::json::to_string(seconds)
+        )
+    });
     "# Clip lengths in seconds; null is a missing clip.\n".to_owned() + &lines.collect::<String>()
 }

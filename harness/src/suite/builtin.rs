@@ -18,22 +18,37 @@ impl BuiltIn {
     fn resolve(&self, path: &Path) -> io::Result<(&'static Dir<'static>, PathBuf)> {
         let path = self.0.join(path);
         let within = |(top, tree)| Some((tree, path.strip_prefix(top).ok()?.into()));
-        [("cases", &CASES), ("golden", &GOLDEN)].into_iter().find_map(within).ok_or(io::ErrorKind::NotFound.into())
+        [("cases", &CASES), ("golden", &GOLDEN)]
+            .into_iter()
+            .find_map(within)
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 }
 
 /// `Dir::get_entry` searches the whole tree; this follows the path.
 fn descend(tree: &'static Dir<'static>, folder: &Path) -> io::Result<&'static Dir<'static>> {
-    let child = |dir: &'static Dir, name| dir.dirs().find(|child| child.path().file_name() == Some(name));
-    folder.iter().try_fold(tree, child).ok_or(io::ErrorKind::NotFound.into())
+    let child = |dir: &'static Dir, name| {
+        dir.dirs()
+            .find(|child| child.path().file_name() == Some(name))
+    };
+    folder
+        .iter()
+        .try_fold(tree, child)
+        .ok_or(io::ErrorKind::NotFound.into())
 }
 
 impl Files for BuiltIn {
     fn list(&self, folder: &Path) -> io::Result<Vec<Listed>> {
         let (tree, folder) = self.resolve(folder)?;
-        let listed = descend(tree, &folder)?.entries().iter().filter_map(|entry| {
-            Some(Listed { name: entry.path().file_name()?.into(), is_folder: entry.as_dir().is_some() })
-        });
+        let listed = descend(tree, &folder)?
+            .entries()
+            .iter()
+            .filter_map(|entry| {
+                Some(Listed {
+                    name: entry.path().file_name()?.into(),
+                    is_folder: entry.as_dir().is_some(),
+                })
+            });
         Ok(listed.collect())
     }
 
@@ -41,7 +56,9 @@ impl Files for BuiltIn {
         let (tree, file) = self.resolve(file)?;
         let mut beside = descend(tree, file.parent().unwrap_or(Path::new("")))?.files();
         let found = beside.find(|entry| entry.path().file_name() == file.file_name());
-        found.map(|entry| entry.contents().into()).ok_or(io::ErrorKind::NotFound.into())
+        found
+            .map(|entry| entry.contents().into())
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn locate(&self, path: &Path) -> PathBuf {

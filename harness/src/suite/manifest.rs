@@ -17,7 +17,19 @@ use crate::{Kind, Result, files};
 pub const FILE: &str = "golden/manifest.json";
 const VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum SourceKind {
@@ -45,7 +57,10 @@ impl Provenance {
 
     /// Of a golden that our engine made for a command.
     pub fn engine(command: &str) -> Self {
-        Self { kind: SourceKind::Engine, source: format!("m2parity {command}, engine {}", env!("CARGO_PKG_VERSION")) }
+        Self {
+            kind: SourceKind::Engine,
+            source: format!("m2parity {command}, engine {}", env!("CARGO_PKG_VERSION")),
+        }
     }
 }
 
@@ -92,14 +107,20 @@ pub(super) struct Checked {
 
 impl From<Reads> for Checked {
     fn from(reads: Reads) -> Self {
-        Self { reads, change: OnceLock::new() }
+        Self {
+            reads,
+            change: OnceLock::new(),
+        }
     }
 }
 
 impl Checked {
     fn change_in(&self, pack: &Pack) -> Result<Option<String>> {
         let address = std::ptr::from_ref(pack).addr();
-        match self.change.get_or_init(|| (address, self.reads.change_in(pack))) {
+        match self
+            .change
+            .get_or_init(|| (address, self.reads.change_in(pack)))
+        {
             (checked, change) if *checked == address => change.clone(),
             _ => self.reads.change_in(pack),
         }
@@ -108,14 +129,24 @@ impl Checked {
 
 impl Default for Manifest {
     fn default() -> Self {
-        Self { version: VERSION, defines: Defines::new(), goldens: BTreeMap::new(), reads: BTreeMap::new() }
+        Self {
+            version: VERSION,
+            defines: Defines::new(),
+            goldens: BTreeMap::new(),
+            reads: BTreeMap::new(),
+        }
     }
 }
 
 /// The same for any line ends and blank lines, and with or without a byte-order mark.
 pub(super) fn hash_text(text: &[u8]) -> String {
     let mut hasher = Xxh3Default::new();
-    for line in text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text).lines().map(<[u8]>::trim_ascii_end) {
+    for line in text
+        .strip_prefix("\u{FEFF}".as_bytes())
+        .unwrap_or(text)
+        .lines()
+        .map(<[u8]>::trim_ascii_end)
+    {
         if !line.is_empty() {
             hasher.update(line);
             hasher.update(b"\n");
@@ -125,7 +156,11 @@ pub(super) fn hash_text(text: &[u8]) -> String {
 }
 
 pub(super) fn hash_golden(stored: &[u8], compressed: bool) -> String {
-    if compressed { hash(stored) } else { hash_text(stored) }
+    if compressed {
+        hash(stored)
+    } else {
+        hash_text(stored)
+    }
 }
 
 impl Manifest {
@@ -133,7 +168,11 @@ impl Manifest {
         let parsed = files::parse_json::<Self>(text, file);
         let version = parsed.as_ref().map(|manifest| manifest.version).ok();
         files::check_version(
-            version.or_else(|| files::parse_json::<files::Versioned>(text, file).ok().map(|head| head.version)),
+            version.or_else(|| {
+                files::parse_json::<files::Versioned>(text, file)
+                    .ok()
+                    .map(|head| head.version)
+            }),
             VERSION,
             file,
         )?;
@@ -148,7 +187,9 @@ impl Manifest {
         trace_hash: impl FnOnce() -> String,
         pack: &Pack,
     ) -> Result<Option<&Entry>> {
-        let Some(entry) = self.goldens.get(id) else { return Ok(None) };
+        let Some(entry) = self.goldens.get(id) else {
+            return Ok(None);
+        };
         let stale = |change: String| {
             Kind::Stale.error(format!(
                 "the golden of {id} is stale: {change}. Undo that, or record it again with `m2parity capture --force`"
@@ -161,15 +202,23 @@ impl Manifest {
             return Err(stale("it has been edited since it was recorded".into()));
         }
         for key in &entry.reads {
-            let checked =
-                self.reads.get(key).ok_or_else(|| stale(format!("the manifest lacks `reads` entry {key}")))?;
-            checked.change_in(pack)?.map_or(Ok(()), |change| Err(stale(change)))?;
+            let checked = self
+                .reads
+                .get(key)
+                .ok_or_else(|| stale(format!("the manifest lacks `reads` entry {key}")))?;
+            checked
+                .change_in(pack)?
+                .map_or(Ok(()), |change| Err(stale(change)))?;
         }
         Ok(Some(entry))
     }
 
     pub fn drop_unused_reads(&mut self) {
-        let used: BTreeSet<_> = self.goldens.values().flat_map(|entry| &entry.reads).collect();
+        let used: BTreeSet<_> = self
+            .goldens
+            .values()
+            .flat_map(|entry| &entry.reads)
+            .collect();
         self.reads.retain(|key, _| used.contains(key));
     }
 }

@@ -70,9 +70,15 @@ impl Suite {
 
     pub fn open(root: &Path, options: Options) -> Result<Self> {
         if !root.join("cases").is_dir() {
-            return Err(Kind::Usage.error("this is not a suite: it has no `cases` folder").in_file(root));
+            return Err(Kind::Usage
+                .error("this is not a suite: it has no `cases` folder")
+                .in_file(root));
         }
-        let shown = if root == Path::new(".") { Path::new("") } else { root };
+        let shown = if root == Path::new(".") {
+            Path::new("")
+        } else {
+            root
+        };
         Self::scan(Some(root.into()), Box::new(Folder(shown.into())), options)
     }
 
@@ -82,7 +88,9 @@ impl Suite {
             walk(&Folder(PathBuf::new()), "cases")
                 .is_ok_and(|files| files.iter().any(|file| id_in(file, CASE_ENDINGS).is_some()))
         };
-        let is_here = root.is_none() && Path::new("cases").is_dir() && (Path::new("golden").is_dir() || has_cases());
+        let is_here = root.is_none()
+            && Path::new("cases").is_dir()
+            && (Path::new("golden").is_dir() || has_cases());
         match root.or(is_here.then_some(Path::new("."))) {
             Some(root) => Self::open(root, options),
             None => Self::built_in(options),
@@ -90,12 +98,20 @@ impl Suite {
     }
 
     /// A case given by its file or by its id, with the suite whose packs it uses.
-    pub fn find_case(given: &Path, root: Option<&Path>, options: Options) -> Result<(Self, CaseFile)> {
+    pub fn find_case(
+        given: &Path,
+        root: Option<&Path>,
+        options: Options,
+    ) -> Result<(Self, CaseFile)> {
         let is_path = id_in(given, CASE_ENDINGS).is_some();
         if !is_path && (given.is_dir() || !given.exists()) {
             let suite = Self::find(root, options)?;
             let filter = given.to_string_lossy();
-            let case = match suite.select(&Selection { filters: vec![filter.to_string()], shard: None })?[..] {
+            let case = match suite.select(&Selection {
+                filters: vec![filter.to_string()],
+                shard: None,
+            })?[..]
+            {
                 [id] => suite.case(id)?,
                 ref ids => {
                     return Err(Kind::Usage.error(format!(
@@ -108,7 +124,10 @@ impl Suite {
             return Ok((suite, case));
         }
         let absolute = std::path::absolute(given).map_err(Error::io(given))?;
-        let cases = absolute.ancestors().skip(1).find(|folder| folder.ends_with("cases"));
+        let cases = absolute
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.ends_with("cases"));
         let id = id_of(
             cases
                 .and_then(|cases| absolute.strip_prefix(cases).ok())
@@ -116,7 +135,10 @@ impl Suite {
                 .unwrap_or(given),
         );
         let case = CaseFile::read(id.rsplit_once('.').map_or(&*id, |(stem, _)| stem), given)?;
-        Ok((Self::find(root.or(cases.and_then(Path::parent)), options)?, case))
+        Ok((
+            Self::find(root.or(cases.and_then(Path::parent)), options)?,
+            case,
+        ))
     }
 
     fn scan(root: Option<PathBuf>, files: Box<dyn Files>, mut options: Options) -> Result<Self> {
@@ -125,17 +147,37 @@ impl Suite {
             for path in walk(&*files, top)? {
                 if let Some(id) = id_in(path.strip_prefix(top).unwrap_or(&path), endings) {
                     let entry = entries.entry(id).or_default();
-                    if top == "cases" { &mut entry.cases } else { &mut entry.goldens }.push(path);
+                    if top == "cases" {
+                        &mut entry.cases
+                    } else {
+                        &mut entry.goldens
+                    }
+                    .push(path);
                 }
             }
         }
         let path = files.locate(Path::new(manifest::FILE));
         let manifest = match files.read(Path::new(manifest::FILE), files::MAX_TEXT_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Manifest::default(),
-            read => Manifest::parse(&files::decode(read.map_err(Error::io(&path))?, &path)?, &path)?,
+            read => Manifest::parse(
+                &files::decode(read.map_err(Error::io(&path))?, &path)?,
+                &path,
+            )?,
         };
-        options.defines = manifest.defines.clone().into_iter().chain(options.defines).collect();
-        Ok(Self { root, files, entries, manifest, options, packs: Mutex::default() })
+        options.defines = manifest
+            .defines
+            .clone()
+            .into_iter()
+            .chain(options.defines)
+            .collect();
+        Ok(Self {
+            root,
+            files,
+            entries,
+            manifest,
+            options,
+            packs: Mutex::default(),
+        })
     }
 
     /// Nothing for the built-in suite.
@@ -172,80 +214,143 @@ impl Suite {
     }
 
     pub fn case(&self, id: &str) -> Result<CaseFile> {
-        let entry = self.entries.get(id).ok_or_else(|| Kind::Usage.error(format!("the suite has no case `{id}`")))?;
+        let entry = self
+            .entries
+            .get(id)
+            .ok_or_else(|| Kind::Usage.error(format!("the suite has no case `{id}`")))?;
         let Some(path) = self.only(&entry.cases)? else {
             let cause = format!("this golden has no case; add cases/{id}.yaml or remove it");
-            return Err(Kind::Usage.error(cause).in_file(self.files.locate(&entry.goldens[0])));
+            return Err(Kind::Usage
+                .error(cause)
+                .in_file(self.files.locate(&entry.goldens[0])));
         };
         let shown = self.files.locate(path);
-        let text = files::decode(self.files.read(path, files::MAX_TEXT_BYTES).map_err(Error::io(&shown))?, &shown)?;
+        let text = files::decode(
+            self.files
+                .read(path, files::MAX_TEXT_BYTES)
+                .map_err(Error::io(&shown))?,
+            &shown,
+        )?;
         CaseFile::parse(id, shown, text)
     }
 
     pub fn has_golden(&self, id: &str) -> bool {
-        self.entries.get(id).is_some_and(|entry| !entry.goldens.is_empty())
+        self.entries
+            .get(id)
+            .is_some_and(|entry| !entry.goldens.is_empty())
     }
 
     pub fn provenance(&self, id: &str) -> Provenance {
-        self.manifest.goldens.get(id).map(|entry| entry.provenance.clone()).unwrap_or_default()
+        self.manifest
+            .goldens
+            .get(id)
+            .map(|entry| entry.provenance.clone())
+            .unwrap_or_default()
     }
 
     /// The case's golden, if it has one. A stale golden is an error.
     pub fn golden(&self, case: &CaseFile, assets: &Assets) -> Result<Option<Golden>> {
-        let Some(stored) = self.stored_golden(&case.id)? else { return Ok(None) };
+        let Some(stored) = self.stored_golden(&case.id)? else {
+            return Ok(None);
+        };
         let hash = || manifest::hash_golden(&stored.bytes, stored.compressed);
-        let entry = self.manifest.verify(&case.id, &case.text, hash, &assets.pack);
-        let entry =
-            entry.map_err(|error| if error.kind == Kind::Stale { error.in_file(&stored.path) } else { error })?;
+        let entry = self
+            .manifest
+            .verify(&case.id, &case.text, hash, &assets.pack);
+        let entry = entry.map_err(|error| {
+            if error.kind == Kind::Stale {
+                error.in_file(&stored.path)
+            } else {
+                error
+            }
+        })?;
         let only = entry.and_then(|entry| entry.only.clone());
-        Ok(Some(Golden { trace: stored.parse()?, provenance: self.provenance(&case.id), only }))
+        Ok(Some(Golden {
+            trace: stored.parse()?,
+            provenance: self.provenance(&case.id),
+            only,
+        }))
     }
 
     /// The trace stored under an id, stale or not.
     pub fn stored_trace(&self, id: &str) -> Result<Option<Trace>> {
-        self.stored_golden(id)?.map(|stored| stored.parse()).transpose()
+        self.stored_golden(id)?
+            .map(|stored| stored.parse())
+            .transpose()
     }
 
     fn stored_golden(&self, id: &str) -> Result<Option<Stored>> {
-        let Some(file) = self.only(self.entries.get(id).map_or(&[], |entry| &entry.goldens))? else { return Ok(None) };
+        let Some(file) = self.only(self.entries.get(id).map_or(&[], |entry| &entry.goldens))?
+        else {
+            return Ok(None);
+        };
         let path = self.files.locate(file);
-        let bytes = self.files.read(file, MAX_FILE_BYTES).map_err(Error::io(&path))?;
-        Ok(Some(Stored { compressed: file.extension().is_some_and(|extension| extension == "gz"), path, bytes }))
+        let bytes = self
+            .files
+            .read(file, MAX_FILE_BYTES)
+            .map_err(Error::io(&path))?;
+        Ok(Some(Stored {
+            compressed: file.extension().is_some_and(|extension| extension == "gz"),
+            path,
+            bytes,
+        }))
     }
 
     /// The pack that a case uses: `--assets`, else the suite's own of that name, else the built-in one.
     pub fn assets(&self, case: &CaseFile) -> Result<Arc<Assets>> {
-        self.assets_named(&case.case.assets).map_err(|error| match error.file {
-            Some(_) => error,
-            None => case.error(&[Segment::Key("assets")], error.cause),
-        })
+        self.assets_named(&case.case.assets)
+            .map_err(|error| match error.file {
+                Some(_) => error,
+                None => case.error(&[Segment::Key("assets")], error.cause),
+            })
     }
 
     pub fn assets_named(&self, name: &str) -> Result<Arc<Assets>> {
         let Options { assets, defines } = &self.options;
         let open = || {
-            let own = self.root().map(|root| root.join("cases/assets").join(name)).filter(|folder| folder.is_dir());
-            let opened = assets.as_ref().or(own.as_ref()).map(|folder| Assets::open(folder, defines));
+            let own = self
+                .root()
+                .map(|root| root.join("cases/assets").join(name))
+                .filter(|folder| folder.is_dir());
+            let opened = assets
+                .as_ref()
+                .or(own.as_ref())
+                .map(|folder| Assets::open(folder, defines));
             let missing = || {
-                Err(Kind::Case
-                    .error(format!("there is no pack cases/assets/{name}; add it, or give its folder with --assets")))
+                Err(Kind::Case.error(format!(
+                    "there is no pack cases/assets/{name}; add it, or give its folder with --assets"
+                )))
             };
-            opened.or_else(|| Assets::built_in(name, defines)).unwrap_or_else(missing).map(Arc::new)
+            opened
+                .or_else(|| Assets::built_in(name, defines))
+                .unwrap_or_else(missing)
+                .map(Arc::new)
         };
         let key = if assets.is_some() { "" } else { name };
-        self.packs.lock().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_insert_with(open).clone()
+        self.packs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key.into())
+            .or_insert_with(open)
+            .clone()
     }
 
     /// The traces in a folder that are of no case of the suite, and so may be misnamed.
     pub fn stray_traces(&self, folder: &Path) -> Result<Vec<String>> {
-        let ids = walk(&Folder(folder.into()), "")?.into_iter().filter_map(|file| id_in(&file, GOLDEN_ENDINGS));
+        let ids = walk(&Folder(folder.into()), "")?
+            .into_iter()
+            .filter_map(|file| id_in(&file, GOLDEN_ENDINGS));
         Ok(ids.filter(|id| !self.entries.contains_key(id)).collect())
     }
 
     /// What was assumed about the packs used so far.
     pub fn notes(&self) -> Vec<String> {
         let packs = self.packs.lock().unwrap_or_else(PoisonError::into_inner);
-        packs.values().flatten().flat_map(|assets| assets.notes()).collect()
+        packs
+            .values()
+            .flatten()
+            .flat_map(|assets| assets.notes())
+            .collect()
     }
 }
 
@@ -271,13 +376,18 @@ impl Stored {
 }
 
 fn id_of(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    path.iter()
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// The id of a file that has one of the endings, in any letter case.
 fn id_in(path: &Path, endings: [&str; 2]) -> Option<String> {
     let name = id_of(path);
-    let stem = endings.iter().find_map(|ending| name.to_ascii_lowercase().strip_suffix(ending).map(str::len))?;
+    let stem = endings
+        .iter()
+        .find_map(|ending| name.to_ascii_lowercase().strip_suffix(ending).map(str::len))?;
     Some(name[..stem].into())
 }
 
@@ -287,15 +397,20 @@ fn walk(files: &dyn Files, top: &str) -> Result<Vec<PathBuf>> {
     while let Some(folder) = folders.pop() {
         let entries = match files.list(&folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-            _ if folder.iter().count() > MAX_DEPTH => {
-                Err(io::Error::other(format!("nested deeper than the limit of {MAX_DEPTH} folders")))
-            }
+            _ if folder.iter().count() > MAX_DEPTH => Err(io::Error::other(format!(
+                "nested deeper than the limit of {MAX_DEPTH} folders"
+            ))),
             listed => listed,
         };
         for entry in entries.map_err(Error::io(files.locate(&folder)))? {
             let path = folder.join(&entry.name);
             if path != Path::new("cases/assets") && !entry.name.to_string_lossy().starts_with('.') {
-                if entry.is_folder { &mut folders } else { &mut found }.push(path);
+                if entry.is_folder {
+                    &mut folders
+                } else {
+                    &mut found
+                }
+                .push(path);
             }
         }
     }

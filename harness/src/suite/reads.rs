@@ -33,25 +33,46 @@ fn hash_file(pack: &Pack, path: &str) -> Result<Option<String>> {
 
 /// Nothing where `MotionDuration` stands in, or the clip cannot be read.
 fn clip_length(pack: &Pack, clip: &str) -> Option<Option<f32>> {
-    pack.listed_clips().get(clip).copied().or_else(|| pack.read_clip(clip).ok().flatten())
+    pack.listed_clips()
+        .get(clip)
+        .copied()
+        .or_else(|| pack.read_clip(clip).ok().flatten())
 }
 
 fn describe_clip(pack: &Pack, clip: &str) -> String {
-    clip_length(pack, clip)
-        .map_or("unknown".into(), |length| length.map_or("missing".into(), |seconds| seconds.to_string()))
+    clip_length(pack, clip).map_or("unknown".into(), |length| {
+        length.map_or("missing".into(), |seconds| seconds.to_string())
+    })
 }
 
 impl Reads {
-    fn new<'a>(pack: &Pack, files: &[String], clips: impl Iterator<Item = &'a String>) -> Result<Self> {
-        let files = BTreeSet::from_iter(files).into_iter().map(|path| Ok((path.clone(), hash_file(pack, path)?)));
-        let clips = BTreeSet::from_iter(clips).into_iter().map(|clip| (clip.clone(), describe_clip(pack, clip)));
-        Ok(Self { files: files.collect::<Result<_>>()?, clips: clips.collect() })
+    fn new<'a>(
+        pack: &Pack,
+        files: &[String],
+        clips: impl Iterator<Item = &'a String>,
+    ) -> Result<Self> {
+        let files = BTreeSet::from_iter(files)
+            .into_iter()
+            .map(|path| Ok((path.clone(), hash_file(pack, path)?)));
+        let clips = BTreeSet::from_iter(clips)
+            .into_iter()
+            .map(|clip| (clip.clone(), describe_clip(pack, clip)));
+        Ok(Self {
+            files: files.collect::<Result<_>>()?,
+            clips: clips.collect(),
+        })
     }
 
     /// What these cases read between them, unit by unit.
-    pub fn of<'a>(pack: &Pack, cases: impl IntoIterator<Item = &'a Case>) -> Result<BTreeMap<Unit, Self>> {
+    pub fn of<'a>(
+        pack: &Pack,
+        cases: impl IntoIterator<Item = &'a Case>,
+    ) -> Result<BTreeMap<Unit, Self>> {
         let units: BTreeSet<_> = cases.into_iter().flat_map(Unit::all_of).collect();
-        units.into_iter().map(|unit| unit.reads(pack).map(|reads| (unit, reads))).collect()
+        units
+            .into_iter()
+            .map(|unit| unit.reads(pack).map(|reads| (unit, reads)))
+            .collect()
     }
 
     pub(super) fn digest(&self) -> String {
@@ -77,9 +98,14 @@ impl Reads {
                 (Some(source), _) => format!("the asset {} has changed", source.path.display()),
             }));
         }
-        let mut clips = self.clips.iter().map(|(clip, recorded)| (clip, recorded, describe_clip(pack, clip)));
+        let mut clips = self
+            .clips
+            .iter()
+            .map(|(clip, recorded)| (clip, recorded, describe_clip(pack, clip)));
         let changed = clips.find(|(_, recorded, now)| *recorded != now);
-        Ok(changed.map(|(clip, recorded, now)| format!("the length of {clip} was {recorded} and is now {now}")))
+        Ok(changed.map(|(clip, recorded, now)| {
+            format!("the length of {clip} was {recorded} and is now {now}")
+        }))
     }
 }
 
@@ -101,9 +127,15 @@ impl Unit {
                 _ => {}
             }
         }
-        let others =
-            [(!races.is_empty()).then_some(Self::Script), (!motions.is_empty()).then_some(Self::Motions(motions))];
-        races.into_iter().map(Self::Race).chain(others.into_iter().flatten()).collect()
+        let others = [
+            (!races.is_empty()).then_some(Self::Script),
+            (!motions.is_empty()).then_some(Self::Motions(motions)),
+        ];
+        races
+            .into_iter()
+            .map(Self::Race)
+            .chain(others.into_iter().flatten())
+            .collect()
     }
 
     fn reads(&self, pack: &Pack) -> Result<Reads> {
@@ -112,7 +144,11 @@ impl Unit {
             Self::Race(number) => {
                 let lookup = pack.race(*number, Mistakes::NONE)?;
                 let variants = lookup.race.iter().flat_map(|race| &race.variants);
-                Reads::new(pack, &lookup.consulted, variants.map(|variant| &variant.data.clip))
+                Reads::new(
+                    pack,
+                    &lookup.consulted,
+                    variants.map(|variant| &variant.data.clip),
+                )
             }
             Self::Motions(motions) => {
                 let mut files = motions.clone();
@@ -131,11 +167,19 @@ impl Assets {
     /// Makes a pack of just the text files that were read, with the clips' lengths in its `clips.yaml`.
     pub fn extract<'a>(&self, reads: impl IntoIterator<Item = &'a Reads>, to: &Path) -> Result<()> {
         let (mut found, mut clips) = (BTreeSet::new(), BTreeMap::new());
-        for Reads { files, clips: names } in reads {
+        for Reads {
+            files,
+            clips: names,
+        } in reads
+        {
             for path in files.keys() {
                 found.extend(self.pack.find(path)?);
             }
-            clips.extend(names.keys().filter_map(|clip| Some((clip.clone(), clip_length(&self.pack, clip)?))));
+            clips.extend(
+                names
+                    .keys()
+                    .filter_map(|clip| Some((clip.clone(), clip_length(&self.pack, clip)?))),
+            );
         }
         self.copy(found, to)?;
         files::write(&to.join(CLIPS_FILE), clips_to_yaml(&clips))

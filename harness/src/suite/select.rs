@@ -18,9 +18,16 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse =
-            |(index, count): (&str, &str)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? });
-        let shard = text.split_once('/').and_then(parse).filter(|shard| (1..=shard.count).contains(&shard.index));
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self {
+                index: index.parse().ok()?,
+                count: count.parse().ok()?,
+            })
+        };
+        let shard = text
+            .split_once('/')
+            .and_then(parse)
+            .filter(|shard| (1..=shard.count).contains(&shard.index));
         shard.ok_or("a shard is I/N, with I from 1 to N")
     }
 }
@@ -35,17 +42,29 @@ pub struct Selection {
 impl Selection {
     /// Chooses among sorted ids.
     pub fn apply<'a>(&self, ids: &[&'a str]) -> Result<Vec<&'a str>> {
-        let mut chosen = BTreeSet::from_iter(ids.iter().copied().filter(|_| self.filters.is_empty()));
+        let mut chosen =
+            BTreeSet::from_iter(ids.iter().copied().filter(|_| self.filters.is_empty()));
         for given in &self.filters {
             // A path from the shell's completion will do too.
             let filter = given.replace('\\', "/");
-            let filter = filter.strip_prefix("cases/").unwrap_or(&filter).trim_end_matches(".yaml");
+            let filter = filter
+                .strip_prefix("cases/")
+                .unwrap_or(&filter)
+                .trim_end_matches(".yaml");
             let folder = format!("{}/", filter.trim_end_matches('/'));
             let tests: [&dyn Fn(&str) -> bool; 3] =
-                [&|id| id == filter, &|id| id.starts_with(&folder), &|id| id.contains(filter)];
-            let test = tests.into_iter().find(|test| ids.iter().any(|id| test(id))).ok_or_else(|| {
-                Kind::Usage.error(format!("the filter matches nothing: {}", UnknownName::among("case", given, ids)))
-            })?;
+                [&|id| id == filter, &|id| id.starts_with(&folder), &|id| {
+                    id.contains(filter)
+                }];
+            let test = tests
+                .into_iter()
+                .find(|test| ids.iter().any(|id| test(id)))
+                .ok_or_else(|| {
+                    Kind::Usage.error(format!(
+                        "the filter matches nothing: {}",
+                        UnknownName::among("case", given, ids)
+                    ))
+                })?;
             chosen.extend(ids.iter().filter(|id| test(id)));
         }
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });

@@ -28,20 +28,38 @@ pub struct NewGolden<'a> {
 
 impl<'a> NewGolden<'a> {
     /// The case's `text` must be what its file holds.
-    pub fn new(case: &'a CaseFile, assets: &'a Assets, trace: &Trace, provenance: Provenance) -> Self {
+    pub fn new(
+        case: &'a CaseFile,
+        assets: &'a Assets,
+        trace: &Trace,
+        provenance: Provenance,
+    ) -> Self {
         let mut stored = trace.to_jsonl();
         let compressed = stored.len() > PLAIN_BYTES;
         if compressed {
             let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
-            stored =
-                encoder.write_all(&stored).and_then(|()| encoder.finish()).expect("a vector takes any number of bytes");
+            stored = encoder
+                .write_all(&stored)
+                .and_then(|()| encoder.finish())
+                .expect("a vector takes any number of bytes");
         }
-        Self { case, assets, provenance, only: None, stored, compressed }
+        Self {
+            case,
+            assets,
+            provenance,
+            only: None,
+            stored,
+            compressed,
+        }
     }
 }
 
 fn read_manifest(path: &Path) -> Result<Manifest> {
-    if path.exists() { Manifest::parse(&files::read_text(path)?, path) } else { Ok(Manifest::default()) }
+    if path.exists() {
+        Manifest::parse(&files::read_text(path)?, path)
+    } else {
+        Ok(Manifest::default())
+    }
 }
 
 /// Removes cases from the suite at `root`, with their goldens.
@@ -50,7 +68,11 @@ pub fn discard(root: &Path, ids: &[&str]) -> Result<()> {
     let mut manifest = read_manifest(&path)?;
     for id in ids {
         let goldens = GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{id}{ending}")));
-        for file in goldens.into_iter().chain([root.join(format!("cases/{id}.yaml"))]).filter(|file| file.exists()) {
+        for file in goldens
+            .into_iter()
+            .chain([root.join(format!("cases/{id}.yaml"))])
+            .filter(|file| file.exists())
+        {
             std::fs::remove_file(&file).map_err(Error::io(file))?;
         }
         manifest.goldens.remove(*id);
@@ -63,7 +85,9 @@ pub fn discard(root: &Path, ids: &[&str]) -> Result<()> {
 pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
     let path = root.join(manifest::FILE);
     let mut manifest = read_manifest(&path)?;
-    goldens.iter().for_each(|golden| _ = manifest.goldens.remove(&golden.case.id));
+    goldens
+        .iter()
+        .for_each(|golden| _ = manifest.goldens.remove(&golden.case.id));
 
     for sharing in goldens.chunk_by(|a, b| std::ptr::eq(a.assets, b.assets)) {
         let assets = sharing[0].assets;
@@ -74,15 +98,23 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
         }
         manifest.defines.clone_from(&assets.defines);
         let mut keys = BTreeMap::new();
-        for (unit, reads) in Reads::of(&assets.pack, sharing.iter().map(|golden| &golden.case.case))? {
-            manifest.reads.insert(keys.entry(unit).or_insert(reads.digest()).clone(), reads.into());
+        for (unit, reads) in
+            Reads::of(&assets.pack, sharing.iter().map(|golden| &golden.case.case))?
+        {
+            manifest.reads.insert(
+                keys.entry(unit).or_insert(reads.digest()).clone(),
+                reads.into(),
+            );
         }
         for golden in sharing {
             let entry = Entry {
                 provenance: golden.provenance.clone(),
                 case: hash_text(golden.case.text.as_bytes()),
                 trace: hash_golden(&golden.stored, golden.compressed),
-                reads: Unit::all_of(&golden.case.case).iter().map(|unit| keys[unit].clone()).collect(),
+                reads: Unit::all_of(&golden.case.case)
+                    .iter()
+                    .map(|unit| keys[unit].clone())
+                    .collect(),
                 only: golden.only.clone(),
             };
             manifest.goldens.insert(golden.case.id.clone(), entry);
@@ -95,7 +127,11 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
     for golden in goldens {
         let [plain, compressed] =
             GOLDEN_ENDINGS.map(|ending| root.join("golden").join(golden.case.id.clone() + ending));
-        let (wanted, other) = if golden.compressed { (compressed, plain) } else { (plain, compressed) };
+        let (wanted, other) = if golden.compressed {
+            (compressed, plain)
+        } else {
+            (plain, compressed)
+        };
         files::write(&wanted, &golden.stored)?;
         if other.exists() {
             std::fs::remove_file(&other).map_err(Error::io(other))?;

@@ -20,11 +20,19 @@ pub enum EngineNode {
 impl EngineNode {
     /// Each of the session's worlds starts as a copy of `empty`.
     pub fn all(empty: &World, roster: &Roster) -> Nodes<Self> {
-        let mut authority = Authority::new(roster.worlds.iter().map(|name| (name.clone(), empty.clone())));
+        let mut authority = Authority::new(
+            roster
+                .worlds
+                .iter()
+                .map(|name| (name.clone(), empty.clone())),
+        );
         let mut nodes = Nodes::new();
         for (name, &smoothing) in &roster.peers {
             authority.connect(name);
-            nodes.insert(name.clone(), Self::Peer(Peer::new(name.clone(), empty.pack().clone(), smoothing)));
+            nodes.insert(
+                name.clone(),
+                Self::Peer(Peer::new(name.clone(), empty.pack().clone(), smoothing)),
+            );
         }
         nodes.insert(AUTHORITY.into(), Self::Authority(authority));
         nodes
@@ -47,8 +55,12 @@ impl EngineNode {
             Dispose { world } => Ok(authority.dispose(world, recorder)),
             Transfer { actor, world, at } => authority.transfer(actor, world, *at).map(|()| true),
             SetControl { actor, peer } => authority.set_control(actor, peer.clone()).map(|()| true),
-            SetVisible { actor, peer, value } => authority.set_visible(actor, peer, *value).map(|()| true),
-            SetVar { actor, name, value } => authority.set_var(actor, name.clone(), value.clone()).map(|()| true),
+            SetVisible { actor, peer, value } => {
+                authority.set_visible(actor, peer, *value).map(|()| true)
+            }
+            SetVar { actor, name, value } => authority
+                .set_var(actor, name.clone(), value.clone())
+                .map(|()| true),
             Disconnect { peer } => authority.disconnect(peer),
             Connect { peer } => Ok(authority.connect(peer)),
             Input { .. } => Ok(false),
@@ -57,7 +69,10 @@ impl EngineNode {
 }
 
 fn actor_of(order: &Order) -> Result<&Name, Fault> {
-    order.actor.as_ref().ok_or(Fault::NoActor(order.action.verb()))
+    order
+        .actor
+        .as_ref()
+        .ok_or(Fault::NoActor(order.action.verb()))
 }
 
 fn decode<T: DeserializeOwned>(data: &str) -> Reply<T> {
@@ -65,27 +80,42 @@ fn decode<T: DeserializeOwned>(data: &str) -> Reply<T> {
 }
 
 fn encode((to, packet): (Name, impl Serialize)) -> Message {
-    Message { to, data: json::to_string(&packet).into() }
+    Message {
+        to,
+        data: json::to_string(&packet).into(),
+    }
 }
 
 impl Node for EngineNode {
     fn receive(&mut self, from: &Name, data: &str, recorder: &mut Recorder) -> Reply<()> {
         match self {
-            Self::Authority(authority) => decode(data).map(|packet| authority.receive(from, packet, recorder)),
+            Self::Authority(authority) => {
+                decode(data).map(|packet| authority.receive(from, packet, recorder))
+            }
             Self::Peer(peer) => decode(data).map(|packet| peer.receive(packet)),
         }
     }
 
     fn spawn(&mut self, actor: &Spawn, placement: &Placement) -> Reply<()> {
-        let Self::Authority(authority) = self else { return Err("only the authority spawns actors".into()) };
-        authority.spawn(actor, placement.clone()).map_err(|error| error.to_string())
+        let Self::Authority(authority) = self else {
+            return Err("only the authority spawns actors".into());
+        };
+        authority
+            .spawn(actor, placement.clone())
+            .map_err(|error| error.to_string())
     }
 
     fn command(&mut self, command: &Command, recorder: &mut Recorder) -> Reply<bool> {
-        self.obey(command, recorder).map_err(|error| error.to_string())
+        self.obey(command, recorder)
+            .map_err(|error| error.to_string())
     }
 
-    fn advance(&mut self, milliseconds: u32, steps: &[Order], recorder: &mut Recorder) -> Reply<()> {
+    fn advance(
+        &mut self,
+        milliseconds: u32,
+        steps: &[Order],
+        recorder: &mut Recorder,
+    ) -> Reply<()> {
         let advanced = match self {
             Self::Authority(authority) => (steps.iter())
                 .try_for_each(|step| authority.step(actor_of(step)?, &step.action))
@@ -98,7 +128,11 @@ impl Node for EngineNode {
     fn send(&mut self) -> Reply<Vec<Message>> {
         Ok(match self {
             Self::Authority(authority) => authority.send().into_iter().map(encode).collect(),
-            Self::Peer(peer) => peer.send().into_iter().map(|packet| encode((AUTHORITY.into(), packet))).collect(),
+            Self::Peer(peer) => peer
+                .send()
+                .into_iter()
+                .map(|packet| encode((AUTHORITY.into(), packet)))
+                .collect(),
         })
     }
 

@@ -16,7 +16,9 @@ pub struct EngineSimulation {
 
 impl EngineSimulation {
     fn load(&self, state: &str) -> Reply<World> {
-        let bytes = BASE64_STANDARD.decode(state).map_err(|_| SnapshotError::Damaged);
+        let bytes = BASE64_STANDARD
+            .decode(state)
+            .map_err(|_| SnapshotError::Damaged);
         bytes
             .and_then(|bytes| World::from_snapshot(self.world.pack().clone(), &bytes))
             .map_err(|error| error.to_string())
@@ -36,12 +38,23 @@ impl Simulation for EngineSimulation {
         self.load(state).map(|world| self.world = world)
     }
 
-    fn validate_input(&mut self, sender: u32, Input { order: Order { actor, action }, .. }: &Input) -> Reply<()> {
+    fn validate_input(
+        &mut self,
+        sender: u32,
+        Input {
+            order: Order { actor, action },
+            ..
+        }: &Input,
+    ) -> Reply<()> {
         action.check().map_err(|error| error.to_string())?;
-        let mut named = actor.iter().chain(action.other_actor().map(|(_, other)| other));
+        let mut named = actor
+            .iter()
+            .chain(action.other_actor().map(|(_, other)| other));
         match (named.find(|actor| !self.world.contains(actor)), actor) {
             (Some(absent), _) => Err(format!("there is no actor `{absent}`")),
-            (_, None) if !action.verb().describes() => Err(Fault::NoActor(action.verb()).to_string()),
+            (_, None) if !action.verb().describes() => {
+                Err(Fault::NoActor(action.verb()).to_string())
+            }
             _ if sender == AUTHORITY => Ok(()),
             (_, Some(actor)) if self.control.get(actor) == Some(&sender) => Ok(()),
             _ => Err(format!("peer {sender} does not control that actor")),
@@ -49,7 +62,10 @@ impl Simulation for EngineSimulation {
     }
 
     fn simulate_tick(&mut self, tick: &TickInputs, recorder: &mut Recorder) -> Reply<()> {
-        if !tick.inputs.is_sorted_by_key(|input| (input.peer, input.sequence)) {
+        if !tick
+            .inputs
+            .is_sorted_by_key(|input| (input.peer, input.sequence))
+        {
             return Err("the inputs are not sorted by peer and sequence".into());
         }
         let orders = tick.inputs.iter().map(|input| &input.order);
@@ -59,7 +75,9 @@ impl Simulation for EngineSimulation {
 
     fn states_equal(&mut self, a: &str, b: &str, tolerance: f64) -> Reply<bool> {
         let (first, second) = (self.load(a)?, self.load(b)?);
-        let contents = |world: &World| serde_json::to_value(world.contents()).map_err(|error| error.to_string());
+        let contents = |world: &World| {
+            serde_json::to_value(world.contents()).map_err(|error| error.to_string())
+        };
         Ok(a == b || are_near(&contents(&first)?, &contents(&second)?, tolerance))
     }
 }
@@ -68,12 +86,18 @@ impl Simulation for EngineSimulation {
 fn are_near(a: &Value, b: &Value, tolerance: f64) -> bool {
     match (a, b) {
         (Value::Object(a), Value::Object(b)) => {
-            a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| are_near(a, b, tolerance))
+            a.keys().eq(b.keys())
+                && a.values()
+                    .zip(b.values())
+                    .all(|(a, b)| are_near(a, b, tolerance))
         }
         (Value::Array(a), Value::Array(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_near(a, b, tolerance))
         }
-        _ if a.is_f64() => a.as_f64().zip(b.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= tolerance),
+        _ if a.is_f64() => a
+            .as_f64()
+            .zip(b.as_f64())
+            .is_some_and(|(a, b)| (a - b).abs() <= tolerance),
         _ => a == b,
     }
 }

@@ -24,8 +24,14 @@ pub struct Roster {
 
 impl From<&Scenario> for Roster {
     fn from(scenario: &Scenario) -> Self {
-        let peers = scenario.peers.iter().map(|peer| (peer.id.clone(), peer.smoothing));
-        Self { worlds: scenario.worlds.clone(), peers: peers.collect() }
+        let peers = scenario
+            .peers
+            .iter()
+            .map(|peer| (peer.id.clone(), peer.smoothing));
+        Self {
+            worlds: scenario.worlds.clone(),
+            peers: peers.collect(),
+        }
     }
 }
 
@@ -50,7 +56,8 @@ pub trait Node {
     fn command(&mut self, command: &Command, recorder: &mut Recorder) -> Reply<bool>;
 
     /// Runs the tick. Only the authority is given steps.
-    fn advance(&mut self, milliseconds: u32, steps: &[Order], recorder: &mut Recorder) -> Reply<()>;
+    fn advance(&mut self, milliseconds: u32, steps: &[Order], recorder: &mut Recorder)
+    -> Reply<()>;
 
     fn send(&mut self) -> Reply<Vec<Message>>;
 
@@ -106,7 +113,9 @@ pub type Nodes<N> = BTreeMap<Name, N>;
 
 impl Call {
     pub fn make(&self, nodes: &mut Nodes<impl Node>, recorder: &mut Recorder) -> Reply<Answer> {
-        let node = nodes.get_mut(&self.node).ok_or_else(|| format!("the session has no node `{}`", self.node))?;
+        let node = nodes
+            .get_mut(&self.node)
+            .ok_or_else(|| format!("the session has no node `{}`", self.node))?;
         let mut answer = Answer::default();
         match &self.hook {
             Hook::Receive { from, data } => node.receive(from, data, recorder)?,
@@ -123,5 +132,7 @@ impl Call {
 pub type ReplicationHooks<'a> = Box<dyn Hooks<Call> + 'a>;
 
 pub fn hooks<'a>(mut nodes: Nodes<impl Node + 'a>) -> ReplicationHooks<'a> {
-    Box::new(Local::new(move |call: &Call, recorder| call.make(&mut nodes, recorder)))
+    Box::new(Local::new(move |call: &Call, recorder| {
+        call.make(&mut nodes, recorder)
+    }))
 }

@@ -36,7 +36,10 @@ fn only_world() -> Vec<Name> {
 
 /// A peer, and its link to the authority, which is the same in both directions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a peer, such as { id: alice, latency: 50 }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a peer, such as { id: alice, latency: 50 }"
+)]
 pub struct Peer {
     pub id: Name,
     /// One way, in milliseconds.
@@ -108,19 +111,33 @@ pub enum Command {
 
 impl Scenario {
     pub fn placement(&self, actor: &Name) -> Placement {
-        let Role { world, control, local } = self.actors.get(actor).cloned().unwrap_or_default();
-        Placement { world: world.unwrap_or_else(|| self.worlds[0].clone()), control, local }
+        let Role {
+            world,
+            control,
+            local,
+        } = self.actors.get(actor).cloned().unwrap_or_default();
+        Placement {
+            world: world.unwrap_or_else(|| self.worlds[0].clone()),
+            control,
+            local,
+        }
     }
 
     /// The steps that its peers ask for.
     pub fn inputs(&self) -> impl Iterator<Item = &Order> {
-        self.steps
-            .iter()
-            .filter_map(|step| if let Command::Input { step, .. } = &step.command { Some(step) } else { None })
+        self.steps.iter().filter_map(|step| {
+            if let Command::Input { step, .. } = &step.command {
+                Some(step)
+            } else {
+                None
+            }
+        })
     }
 
     /// The authority, and then the peers.
     pub fn nodes(&self) -> impl Iterator<Item = &str> + Clone {
-        [AUTHORITY].into_iter().chain(self.peers.iter().map(|peer| &*peer.id))
+        [AUTHORITY]
+            .into_iter()
+            .chain(self.peers.iter().map(|peer| &*peer.id))
     }
 }

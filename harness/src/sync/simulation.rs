@@ -101,7 +101,9 @@ impl Call {
             Self::RestoreState { state } => simulation.restore_state(state)?,
             Self::ValidateInput { sender, input } => simulation.validate_input(*sender, input)?,
             Self::SimulateTick(tick) => simulation.simulate_tick(tick, recorder)?,
-            Self::StatesEqual { a, b, tolerance } => answer.equal = Some(simulation.states_equal(a, b, *tolerance)?),
+            Self::StatesEqual { a, b, tolerance } => {
+                answer.equal = Some(simulation.states_equal(a, b, *tolerance)?)
+            }
         }
         Ok(answer)
     }
@@ -110,5 +112,7 @@ impl Call {
 pub type SimulationHooks<'a> = Box<dyn Hooks<Call> + 'a>;
 
 pub fn hooks<'a>(mut simulation: impl Simulation + 'a) -> SimulationHooks<'a> {
-    Box::new(Local::new(move |call: &Call, recorder| call.make(&mut simulation, recorder)))
+    Box::new(Local::new(move |call: &Call, recorder| {
+        call.make(&mut simulation, recorder)
+    }))
 }

@@ -28,19 +28,33 @@ fn name_of(file: &Path) -> String {
 }
 
 fn in_the_way(what: String, root: &Path) -> Error {
-    Kind::Usage.error(format!("{what}, so nothing was written; move it away or choose another --out")).in_file(root)
+    Kind::Usage
+        .error(format!(
+            "{what}, so nothing was written; move it away or choose another --out"
+        ))
+        .in_file(root)
 }
 
 impl<'a> Destination<'a> {
     /// Refuses what can be refused before the work is done.
     pub fn claim(root: &'a Path, assets: &Assets, force: bool) -> Result<Self> {
         let absolute = std::path::absolute(root).map_err(Error::io(root))?;
-        let existing = absolute.ancestors().find_map(|folder| dunce::canonicalize(folder).ok());
-        if existing.is_some_and(|folder| assets.folder().is_ok_and(|client| folder.starts_with(client))) {
+        let existing = absolute
+            .ancestors()
+            .find_map(|folder| dunce::canonicalize(folder).ok());
+        if existing.is_some_and(|folder| {
+            assets
+                .folder()
+                .is_ok_and(|client| folder.starts_with(client))
+        }) {
             let cause = "the suite would become a part of the client; choose an --out outside it";
             return Err(Kind::Usage.error(cause).in_file(root));
         }
-        let suite = root.join("cases").is_dir().then(|| Suite::open(root, Options::default())).transpose()?;
+        let suite = root
+            .join("cases")
+            .is_dir()
+            .then(|| Suite::open(root, Options::default()))
+            .transpose()?;
         if suite.is_none() && root.join("golden").join(NAME).exists() {
             return Err(in_the_way(format!("golden/{NAME} has no cases"), root));
         }
@@ -50,15 +64,27 @@ impl<'a> Destination<'a> {
             true => files::parse_json(&files::read_text(&inventory)?, &inventory)?,
             false => BTreeSet::new(),
         };
-        let destination = Self { root, pack, suite, earlier_files };
+        let destination = Self {
+            root,
+            pack,
+            suite,
+            earlier_files,
+        };
         if !force && (inventory.exists() || destination.earlier_cases().next().is_some()) {
-            return Err(Kind::Usage.error("there is a tour here already; replacing it takes --force").in_file(root));
+            return Err(Kind::Usage
+                .error("there is a tour here already; replacing it takes --force")
+                .in_file(root));
         }
         Ok(destination)
     }
 
     fn earlier_cases(&self) -> impl Iterator<Item = &str> {
-        self.suite.iter().flat_map(|suite| suite.ids().into_iter().filter(|id| suite.provenance(id).is_from(NAME)))
+        self.suite.iter().flat_map(|suite| {
+            suite
+                .ids()
+                .into_iter()
+                .filter(|id| suite.provenance(id).is_from(NAME))
+        })
     }
 
     pub fn fill(&self, assets: &Assets, goldens: &[NewGolden]) -> Result<()> {
@@ -70,12 +96,17 @@ impl<'a> Destination<'a> {
         let ids: BTreeSet<_> = goldens.iter().map(|golden| &*golden.case.id).collect();
         self.refuse_collisions(&ids, &new_files)?;
 
-        let outdated: Vec<_> = self.earlier_cases().filter(|id| !ids.contains(id)).collect();
+        let outdated: Vec<_> = self
+            .earlier_cases()
+            .filter(|id| !ids.contains(id))
+            .collect();
         if !outdated.is_empty() {
             suite::discard(self.root, &outdated)?;
         }
         suite::store(self.root, goldens)?;
-        goldens.iter().try_for_each(|golden| files::write(&golden.case.path, &golden.case.text))?;
+        goldens
+            .iter()
+            .try_for_each(|golden| files::write(&golden.case.path, &golden.case.text))?;
         self.remove_earlier_files()?;
         let inventory: Vec<_> = new_files.iter().map(|file| name_of(file)).collect();
         files::write(&self.pack.join(INVENTORY), json::to_pretty(&inventory))?;
@@ -84,18 +115,28 @@ impl<'a> Destination<'a> {
 
     fn refuse_collisions(&self, ids: &BTreeSet<&str>, files: &[&Path]) -> Result<()> {
         if let Some(suite) = &self.suite
-            && let Some(id) = suite.ids().into_iter().find(|id| ids.contains(id) && !suite.provenance(id).is_from(NAME))
+            && let Some(id) = suite
+                .ids()
+                .into_iter()
+                .find(|id| ids.contains(id) && !suite.provenance(id).is_from(NAME))
         {
             let what = match suite.has_golden(id) {
-                true => format!("{id} has a golden of kind {} that no tour wrote", suite.provenance(id).kind),
+                true => format!(
+                    "{id} has a golden of kind {} that no tour wrote",
+                    suite.provenance(id).kind
+                ),
                 false => format!("{id} is a case that no tour wrote"),
             };
             return Err(in_the_way(what, self.root));
         }
-        let foreign =
-            files.iter().find(|file| !self.earlier_files.contains(&name_of(file)) && self.pack.join(file).exists());
+        let foreign = files.iter().find(|file| {
+            !self.earlier_files.contains(&name_of(file)) && self.pack.join(file).exists()
+        });
         foreign.map_or(Ok(()), |file| {
-            Err(in_the_way(format!("no tour wrote cases/assets/{NAME}/{}", name_of(file)), self.root))
+            Err(in_the_way(
+                format!("no tour wrote cases/assets/{NAME}/{}", name_of(file)),
+                self.root,
+            ))
         })
     }
 
@@ -106,7 +147,12 @@ impl<'a> Destination<'a> {
         }
         let folder = Folder(self.pack.clone());
         let present = Pack::new(folder, Default::default(), Default::default());
-        let mut earlier = present.all_files()?.into_iter().filter(|file| self.earlier_files.contains(&name_of(file)));
-        earlier.try_for_each(|file| fs::remove_file(self.pack.join(file)).map_err(Error::io(self.pack.join(file))))
+        let mut earlier = present
+            .all_files()?
+            .into_iter()
+            .filter(|file| self.earlier_files.contains(&name_of(file)));
+        earlier.try_for_each(|file| {
+            fs::remove_file(self.pack.join(file)).map_err(Error::io(self.pack.join(file)))
+        })
     }
 }

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use m2parity_engine::resource::{MotionData, Pack, Race, Variant, pick_chances};
-use m2parity_engine::{Action, Aim, Key, Mistakes, Mode, Motion, Name, Observer, Record, Spawn, Vec3, World};
+use m2parity_engine::{
+    Action, Aim, Key, Mistakes, Mode, Motion, Name, Observer, Record, Spawn, Vec3, World,
+};
 
 use super::NAME;
 use crate::case::{Case, Entrance, Step};
@@ -25,25 +27,52 @@ const TICKS_PER_PRESS: u32 = 3;
 
 #[derive(Clone)]
 pub enum Scene {
-    Motion { motion: Motion, variant: u32, data: Arc<MotionData> },
-    Combo { combo_type: i32, steps: Vec<Option<Arc<MotionData>>> },
+    Motion {
+        motion: Motion,
+        variant: u32,
+        data: Arc<MotionData>,
+    },
+    Combo {
+        combo_type: i32,
+        steps: Vec<Option<Arc<MotionData>>>,
+    },
 }
 
 impl Scene {
     /// One for each file that a roll can pick, and the number of files that none can.
     pub fn of_slot(slot: &[Variant]) -> (Vec<Self>, usize) {
         let mut files = HashSet::new();
-        let picked = slot.iter().zip(pick_chances(slot)).zip(0..).filter(|((_, chance), _)| *chance > 0);
+        let picked = slot
+            .iter()
+            .zip(pick_chances(slot))
+            .zip(0..)
+            .filter(|((_, chance), _)| *chance > 0);
         let scenes = picked
             .filter(|((it, _), _)| files.insert(&it.data.file))
-            .map(|((it, _), variant)| Self::Motion { motion: it.key.motion, variant, data: it.data.clone() })
+            .map(|((it, _), variant)| Self::Motion {
+                motion: it.key.motion,
+                variant,
+                data: it.data.clone(),
+            })
             .collect();
-        (scenes, slot.iter().filter(|variant| files.insert(&variant.data.file)).count())
+        (
+            scenes,
+            slot.iter()
+                .filter(|variant| files.insert(&variant.data.file))
+                .count(),
+        )
     }
 
     pub fn of_combo(race: &Race, mode: Mode, combo_type: i32, steps: &[Motion]) -> Self {
-        let data = |&motion| race.resolve(Key { mode, motion }).first().map(|variant| variant.data.clone());
-        Self::Combo { combo_type, steps: steps.iter().map(data).collect() }
+        let data = |&motion| {
+            race.resolve(Key { mode, motion })
+                .first()
+                .map(|variant| variant.data.clone())
+        };
+        Self::Combo {
+            combo_type,
+            steps: steps.iter().map(data).collect(),
+        }
     }
 }
 
@@ -88,16 +117,39 @@ pub fn direct(
 ) -> Result<Case> {
     let case = Case::new(title, NAME, 0);
     let world = World::new(pack.clone(), case.settings(Mistakes::NONE));
-    let mut director = Director { case, world, watch: Watch::default() };
+    let mut director = Director {
+        case,
+        world,
+        watch: Watch::default(),
+    };
     director.open_tick();
-    director.spawn(Spawn { main: true, team: 0, mode, ..Spawn::new(HERO, race) })?;
+    director.spawn(Spawn {
+        main: true,
+        team: 0,
+        mode,
+        ..Spawn::new(HERO, race)
+    })?;
     for (scene, number) in scenes.iter().zip(1..) {
         let id = Name::from(format!("victim-{number}"));
-        director.spawn(Spawn { team: 1, at: VICTIM_AT, facing: 180.0, ..Spawn::new(id.clone(), victim) })?;
+        director.spawn(Spawn {
+            team: 1,
+            at: VICTIM_AT,
+            facing: 180.0,
+            ..Spawn::new(id.clone(), victim)
+        })?;
         director.step(HERO, Action::Place { at: Vec3::ZERO })?;
-        director.step(HERO, Action::SetTarget { target: Aim::Actor(id.clone()) })?;
+        director.step(
+            HERO,
+            Action::SetTarget {
+                target: Aim::Actor(id.clone()),
+            },
+        )?;
         match scene {
-            Scene::Motion { motion, variant, data } => director.motion(*motion, *variant, data)?,
+            Scene::Motion {
+                motion,
+                variant,
+                data,
+            } => director.motion(*motion, *variant, data)?,
             Scene::Combo { combo_type, steps } => director.combo(*combo_type, steps)?,
         }
         director.step(&id, Action::Despawn {})?;
@@ -112,7 +164,8 @@ fn ticks(seconds: f32) -> u32 {
 
 impl Director {
     fn open_tick(&mut self) {
-        self.world.begin_tick(self.case.deltas[self.case.ticks as usize % self.case.deltas.len()]);
+        self.world
+            .begin_tick(self.case.deltas[self.case.ticks as usize % self.case.deltas.len()]);
     }
 
     fn next_tick(&mut self) -> Result<()> {
@@ -124,20 +177,29 @@ impl Director {
 
     fn spawn(&mut self, actor: Spawn) -> Result<()> {
         self.world.spawn(&actor, &mut self.watch)?;
-        self.case.actors.push(Entrance { tick: self.case.ticks, actor });
+        self.case.actors.push(Entrance {
+            tick: self.case.ticks,
+            actor,
+        });
         Ok(())
     }
 
     fn step(&mut self, actor: &str, action: Action) -> Result<()> {
         self.world.apply(Some(actor), &action, &mut self.watch)?;
-        self.case.steps.push(Step::new(self.case.ticks, Some(actor.into()), action));
+        self.case
+            .steps
+            .push(Step::new(self.case.ticks, Some(actor.into()), action));
         Ok(())
     }
 
     /// The most that a motion should take, with two rounds of an endless loop.
     fn seconds(&self, data: &MotionData) -> Result<f32> {
         let repeats = data.looping.map_or(0.0, |it| {
-            let rounds = if it.count == -1 { 2 } else { it.count.max(1) - 1 };
+            let rounds = if it.count == -1 {
+                2
+            } else {
+                it.count.max(1) - 1
+            };
             rounds as f32 * (it.end - it.start).max(0.0)
         });
         Ok(self.world.pack().length(data)?.seconds() + repeats + SLACK_SECONDS)
@@ -153,10 +215,19 @@ impl Director {
     }
 
     fn motion(&mut self, motion: Motion, variant: u32, data: &MotionData) -> Result<()> {
-        let skill = if motion.is_skill() { u32::from(motion.0 - Motion::skill(0).0) } else { 0 };
+        let skill = if motion.is_skill() {
+            u32::from(motion.0 - Motion::skill(0).0)
+        } else {
+            0
+        };
         let start = match motion.is_moving() || motion == Motion::WAIT {
             true => Action::InterceptLoop { motion, blend: 0.1 },
-            false => Action::InterceptOnce { motion, blend: 0.1, speed: 1.0, skill },
+            false => Action::InterceptOnce {
+                motion,
+                blend: 0.1,
+                speed: 1.0,
+                skill,
+            },
         };
         for _ in 0..MOST_ROLLS {
             self.watch = Watch::default();
@@ -165,20 +236,36 @@ impl Director {
                 return self.play_out(self.seconds(data)?);
             }
         }
-        Err(Kind::Resource.error(format!("{MOST_ROLLS} rolls did not pick this variant")).in_file(&*data.file))
+        Err(Kind::Resource
+            .error(format!("{MOST_ROLLS} rolls did not pick this variant"))
+            .in_file(&*data.file))
     }
 
     /// Presses the attack key until the last step has started.
     fn combo(&mut self, combo_type: i32, steps: &[Option<Arc<MotionData>>]) -> Result<()> {
-        let seconds = steps.iter().flatten().map(|data| self.seconds(data)).sum::<Result<f32>>()?;
-        self.step(HERO, Action::InterceptLoop { motion: Motion::WAIT, blend: 0.1 })?;
+        let seconds = steps
+            .iter()
+            .flatten()
+            .map(|data| self.seconds(data))
+            .sum::<Result<f32>>()?;
+        self.step(
+            HERO,
+            Action::InterceptLoop {
+                motion: Motion::WAIT,
+                blend: 0.1,
+            },
+        )?;
         self.step(HERO, Action::SetComboType { value: combo_type })?;
         self.watch = Watch::default();
         let (first, press) = (self.case.ticks, Action::ComboInput { facing: 0.0 });
-        let mut presses = Step { every: Some(TICKS_PER_PRESS), ..Step::new(first, Some(HERO.into()), press) };
+        let mut presses = Step {
+            every: Some(TICKS_PER_PRESS),
+            ..Step::new(first, Some(HERO.into()), press)
+        };
         for tick in first..first + ticks(seconds) {
             if (tick - first).is_multiple_of(TICKS_PER_PRESS) {
-                self.world.apply(Some(HERO), &presses.action, &mut self.watch)?;
+                self.world
+                    .apply(Some(HERO), &presses.action, &mut self.watch)?;
                 presses.until = Some(tick);
             }
             self.next_tick()?;

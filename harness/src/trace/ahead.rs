@@ -24,7 +24,9 @@ fn next_batch(reader: &mut impl Ticks) -> Result<Option<Trace>> {
     while batch.records.len() + batch.changes.len() < BATCH
         && let Some(tick) = reader.next_tick()?
     {
-        batch.actors.extend_from_slice(&tick.actors[batch.actors.len()..]);
+        batch
+            .actors
+            .extend_from_slice(&tick.actors[batch.actors.len()..]);
         batch.records.extend_from_slice(tick.records);
         batch.changes.extend_from_slice(tick.changes);
         batch.ticks = tick.number + 1;
@@ -33,7 +35,10 @@ fn next_batch(reader: &mut impl Ticks) -> Result<Option<Trace>> {
 }
 
 impl ReadAhead {
-    pub fn new<'scope>(scope: &'scope Scope<'scope, '_>, mut lines: Lines<impl BufRead + Send + 'scope>) -> Self {
+    pub fn new<'scope>(
+        scope: &'scope Scope<'scope, '_>,
+        mut lines: Lines<impl BufRead + Send + 'scope>,
+    ) -> Self {
         let (sender, batches) = mpsc::sync_channel(2);
         scope.spawn(move || {
             let mut reader = Reader::new(&mut lines);
@@ -44,21 +49,40 @@ impl ReadAhead {
                 }
             }
         });
-        Self { batches, batch: Trace::default(), next: 0, given: (0, 0) }
+        Self {
+            batches,
+            batch: Trace::default(),
+            next: 0,
+            given: (0, 0),
+        }
     }
 }
 
 impl Ticks for ReadAhead {
     fn next_tick(&mut self) -> Result<Option<Tick<'_>>> {
         if self.next == self.batch.ticks {
-            let Ok(batch) = self.batches.recv() else { return Ok(None) };
+            let Ok(batch) = self.batches.recv() else {
+                return Ok(None);
+            };
             (self.batch, self.given) = (batch?, (0, 0));
         }
-        let Trace { actors, records, changes, .. } = &self.batch;
-        let tick =
-            Tick { number: self.next, actors, records: &records[self.given.0..], changes: &changes[self.given.1..] }
-                .split_off();
-        self.given = (self.given.0 + tick.records.len(), self.given.1 + tick.changes.len());
+        let Trace {
+            actors,
+            records,
+            changes,
+            ..
+        } = &self.batch;
+        let tick = Tick {
+            number: self.next,
+            actors,
+            records: &records[self.given.0..],
+            changes: &changes[self.given.1..],
+        }
+        .split_off();
+        self.given = (
+            self.given.0 + tick.records.len(),
+            self.given.1 + tick.changes.len(),
+        );
         self.next += 1;
         Ok(Some(tick))
     }

@@ -19,7 +19,9 @@ impl Recorder {
     pub(crate) fn set_all(&mut self, actor: &str, state: &ActorState) {
         let actor = self.index_of(actor);
         let mut visitor = self.of(actor);
-        state.fields().for_each(|(field, value)| visitor.field(field, value.clone()));
+        state
+            .fields()
+            .for_each(|(field, value)| visitor.field(field, value.clone()));
     }
 
     /// Writes another trace's record in this tick.
@@ -36,7 +38,11 @@ impl Recorder {
             #[serde(flatten)]
             record: T,
         }
-        self.push_line(actor, None, json::to_string(&Remark { actor, record }).into());
+        self.push_line(
+            actor,
+            None,
+            json::to_string(&Remark { actor, record }).into(),
+        );
     }
 
     /// Records lines up to an `ok` or an `error`, which stays the current line, and says whether that is `ok`.
@@ -47,15 +53,23 @@ impl Recorder {
             let head = line::parse(text, &mut fields).map_err(|cause| lines.error(cause))?;
             match (&*head.kind, head.actor.as_deref()) {
                 ("ok" | "error", _) => return Ok(head.kind == "ok"),
-                ("end", _) => return Err(lines.error("a call's answer ends with `ok` or `error`, not with `end`")),
+                ("end", _) => {
+                    return Err(
+                        lines.error("a call's answer ends with `ok` or `error`, not with `end`")
+                    );
+                }
                 _ if self.trace.actors.len() > 2 * limits::ACTORS => {
-                    return Err(lines.error(format!("more actors than the limit of {}", limits::ACTORS)));
+                    return Err(
+                        lines.error(format!("more actors than the limit of {}", limits::ACTORS))
+                    );
                 }
                 ("state", None) => return Err(lines.error("a `state` needs an `actor`")),
                 ("state", Some(actor)) => {
                     let actor = self.index_of(actor);
                     let mut state = self.of(actor);
-                    fields.drain(..).for_each(|(field, value)| state.field(field, value));
+                    fields
+                        .drain(..)
+                        .for_each(|(field, value)| state.field(field, value));
                 }
                 (kind, actor) => self.push_line(actor, kind.parse().ok(), text.into()),
             }

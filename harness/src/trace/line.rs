@@ -22,19 +22,31 @@ pub(super) struct Head<'a> {
 }
 
 /// Parses a line. For a `state`, its fields are left in `fields`.
-pub(super) fn parse<'a>(line: &'a str, fields: &mut Vec<(Field, Value<'static>)>) -> Result<Head<'a>, String> {
+pub(super) fn parse<'a>(
+    line: &'a str,
+    fields: &mut Vec<(Field, Value<'static>)>,
+) -> Result<Head<'a>, String> {
     fields.clear();
     let mut deserializer = serde_json::Deserializer::from_str(line);
-    let parsed = deserializer.deserialize_map(LineVisitor(fields)).and_then(|head| deserializer.end().map(|()| head));
+    let parsed = deserializer
+        .deserialize_map(LineVisitor(fields))
+        .and_then(|head| deserializer.end().map(|()| head));
     parsed.map_err(|error| match error.classify() {
         serde_json::error::Category::Eof => format!("the line is cut short: `{}`", excerpt(line)),
-        _ if !line.starts_with('{') => format!("not a JSON record: `{}`; logs belong on standard error", excerpt(line)),
+        _ if !line.starts_with('{') => format!(
+            "not a JSON record: `{}`; logs belong on standard error",
+            excerpt(line)
+        ),
         _ if line.contains('\r') => "lines end in CR alone; end them in LF or CRLF".into(),
-        _ if ["NaN", "nan", "Inf", "inf"]
-            .iter()
-            .any(|word| line.get(error.column().saturating_sub(1)..).is_some_and(|rest| rest.starts_with(word))) =>
+        _ if ["NaN", "nan", "Inf", "inf"].iter().any(|word| {
+            line.get(error.column().saturating_sub(1)..)
+                .is_some_and(|rest| rest.starts_with(word))
+        }) =>
         {
-            format!("JSON has no NaN or infinity; write null (column {})", error.column())
+            format!(
+                "JSON has no NaN or infinity; write null (column {})",
+                error.column()
+            )
         }
         _ => format!("{} (column {})", without_position(&error), error.column()),
     })
@@ -42,7 +54,11 @@ pub(super) fn parse<'a>(line: &'a str, fields: &mut Vec<(Field, Value<'static>)>
 
 fn excerpt(line: &str) -> String {
     let shown: String = line.chars().take(80).collect();
-    if shown.len() < line.len() { shown + "…" } else { shown }
+    if shown.len() < line.len() {
+        shown + "…"
+    } else {
+        shown
+    }
 }
 
 #[derive(Deserialize)]
@@ -71,7 +87,9 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
                 "ticks" => head.ticks = Some(map.next_value::<Count>()?.0),
                 _ if !matches!(&*head.kind, "" | "state") => _ = map.next_value::<IgnoredAny>()?,
                 _ => match key.parse::<Field>() {
-                    Ok(field) if seen & 1 << field as u32 != 0 => return Err(de::Error::duplicate_field(field.into())),
+                    Ok(field) if seen & 1 << field as u32 != 0 => {
+                        return Err(de::Error::duplicate_field(field.into()));
+                    }
                     Ok(field) => {
                         seen |= 1 << field as u32;
                         self.0.push((field, map.next_value_seed(ValueOf(field))?));
@@ -82,9 +100,11 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
         }
         match stray {
             _ if head.kind.is_empty() => Err(de::Error::missing_field("type")),
-            Some(key) if head.kind == "state" => {
-                Err(de::Error::custom(UnknownName::among("state field", &key, Field::iter().map(<&str>::from))))
-            }
+            Some(key) if head.kind == "state" => Err(de::Error::custom(UnknownName::among(
+                "state field",
+                &key,
+                Field::iter().map(<&str>::from),
+            ))),
             _ => Ok(head),
         }
     }
@@ -103,7 +123,9 @@ impl<'de> DeserializeSeed<'de> for ValueOf {
 
 /// A state field's value, as a trace that spelt it so would have it.
 pub fn state_value(field: Field, json: &serde_json::Value) -> Value<'static> {
-    ValueOf(field).deserialize(json).unwrap_or_else(|_| foreign(json))
+    ValueOf(field)
+        .deserialize(json)
+        .unwrap_or_else(|_| foreign(json))
 }
 
 fn foreign(value: &serde_json::Value) -> Value<'static> {
@@ -150,7 +172,9 @@ impl<'de> Visitor<'de> for ValueOf {
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
         let list = serde_json::Value::deserialize(SeqAccessDeserializer::new(items))?;
         let typed = match self.0 {
-            Field::Queue => Vec::<Queued>::deserialize(&list).map(|queue| Value::Queue(queue.into())),
+            Field::Queue => {
+                Vec::<Queued>::deserialize(&list).map(|queue| Value::Queue(queue.into()))
+            }
             // JSON writes a number that is not finite as null.
             _ => <[Option<f32>; 3]>::deserialize(&list)
                 .map(|axes| Vec3::from(axes.map(|axis| axis.unwrap_or(f32::NAN))).into()),
@@ -159,6 +183,7 @@ impl<'de> Visitor<'de> for ValueOf {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        serde_json::Value::deserialize(MapAccessDeserializer::new(map)).map(|object| foreign(&object))
+        serde_json::Value::deserialize(MapAccessDeserializer::new(map))
+            .map(|object| foreign(&object))
     }
 }

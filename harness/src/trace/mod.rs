@@ -72,16 +72,27 @@ pub trait Ticks {
 
 impl Trace {
     pub fn walk(&self) -> Walk<'_> {
-        Walk { rest: self.tail(0), ticks: self.ticks }
+        Walk {
+            rest: self.tail(0),
+            ticks: self.ticks,
+        }
     }
 
     /// Everything that it holds, under a tick's number.
     fn tail(&self, number: u32) -> Tick<'_> {
-        Tick { number, actors: &self.actors, records: &self.records, changes: &self.changes }
+        Tick {
+            number,
+            actors: &self.actors,
+            records: &self.records,
+            changes: &self.changes,
+        }
     }
 
     pub fn actor_index(&self, name: &str) -> Option<u32> {
-        self.actors.iter().position(|actor| **actor == *name).map(|index| index as u32)
+        self.actors
+            .iter()
+            .position(|actor| **actor == *name)
+            .map(|index| index as u32)
     }
 }
 
@@ -90,12 +101,25 @@ impl<'a> Tick<'a> {
     fn split_off(&mut self) -> Self {
         let number = self.number;
         let (records, changes);
-        (records, self.records) =
-            self.records.split_at(self.records.iter().take_while(|line| line.tick == number).count());
-        (changes, self.changes) =
-            self.changes.split_at(self.changes.iter().take_while(|change| change.tick == number).count());
+        (records, self.records) = self.records.split_at(
+            self.records
+                .iter()
+                .take_while(|line| line.tick == number)
+                .count(),
+        );
+        (changes, self.changes) = self.changes.split_at(
+            self.changes
+                .iter()
+                .take_while(|change| change.tick == number)
+                .count(),
+        );
         self.number += 1;
-        Self { number, actors: self.actors, records, changes }
+        Self {
+            number,
+            actors: self.actors,
+            records,
+            changes,
+        }
     }
 }
 

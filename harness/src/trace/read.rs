@@ -26,16 +26,27 @@ pub struct Lines<R> {
 /// Opens a trace file, which is compressed if its name ends in `.gz`.
 pub fn open(path: &Path, kind: Kind) -> Result<Lines<Box<dyn BufRead + Send>>> {
     let file = BufReader::with_capacity(BUFFER_BYTES, File::open(path).map_err(Error::io(path))?);
-    let input: Box<dyn BufRead + Send> = match path.extension().is_some_and(|extension| extension == "gz") {
-        true => Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(file))),
-        false => Box::new(file),
-    };
+    let input: Box<dyn BufRead + Send> =
+        match path.extension().is_some_and(|extension| extension == "gz") {
+            true => Box::new(BufReader::with_capacity(
+                BUFFER_BYTES,
+                MultiGzDecoder::new(file),
+            )),
+            false => Box::new(file),
+        };
     Ok(Lines::new(input, kind, Some(path)))
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R, kind: Kind, file: Option<&Path>) -> Self {
-        Self { input, buffer: Vec::new(), number: 0, bytes: 0, kind, file: file.map(Into::into) }
+        Self {
+            input,
+            buffer: Vec::new(),
+            number: 0,
+            bytes: 0,
+            kind,
+            file: file.map(Into::into),
+        }
     }
 
     pub fn input(&mut self) -> &mut R {
@@ -49,12 +60,18 @@ impl<R: BufRead> Lines<R> {
 
     /// An error at the line last read.
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
-        Error { file: self.file.clone(), ..self.kind.error(cause).at_line(self.number.max(1)) }
+        Error {
+            file: self.file.clone(),
+            ..self.kind.error(cause).at_line(self.number.max(1))
+        }
     }
 
     /// The line last read.
     pub fn current(&self) -> &[u8] {
-        self.buffer.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.buffer).trim_ascii()
+        self.buffer
+            .strip_prefix("\u{FEFF}".as_bytes())
+            .unwrap_or(&self.buffer)
+            .trim_ascii()
     }
 
     /// Moves to the next line, or says that there is none.
@@ -62,41 +79,53 @@ impl<R: BufRead> Lines<R> {
         let began = self.bytes;
         loop {
             self.buffer.clear();
-            let read = (&mut self.input).take(limits::LINE_BYTES as u64 + 1).read_until(b'\n', &mut self.buffer);
+            let read = (&mut self.input)
+                .take(limits::LINE_BYTES as u64 + 1)
+                .read_until(b'\n', &mut self.buffer);
             self.number += usize::from(!matches!(read, Ok(0)));
             match read.map_err(|error| self.failed(error))? {
                 0 => return Ok(false),
                 length if length > limits::LINE_BYTES => {
-                    return Err(
-                        self.error(format!("a line is longer than the limit of {} MiB", limits::LINE_BYTES >> 20))
-                    );
+                    return Err(self.error(format!(
+                        "a line is longer than the limit of {} MiB",
+                        limits::LINE_BYTES >> 20
+                    )));
                 }
                 length => self.bytes += length as u64,
             }
             if self.bytes > limits::TRACE_BYTES {
-                return Err(self.error(format!("larger than the limit of {} GiB", limits::TRACE_BYTES >> 30)));
+                return Err(self.error(format!(
+                    "larger than the limit of {} GiB",
+                    limits::TRACE_BYTES >> 30
+                )));
             }
             if !self.current().is_empty() {
                 return Ok(true);
             }
             if self.bytes - began > limits::LINE_BYTES as u64 {
-                return Err(self.error(format!("blank lines go on past the limit of {} MiB", limits::LINE_BYTES >> 20)));
+                return Err(self.error(format!(
+                    "blank lines go on past the limit of {} MiB",
+                    limits::LINE_BYTES >> 20
+                )));
             }
         }
     }
 
     /// The line last read, as text.
     pub fn text(&self) -> Result<&str> {
-        str::from_utf8(self.current())
-            .map_err(|_| self.error("this is not UTF-8 text; traces are UTF-8, and end in .gz if compressed"))
+        str::from_utf8(self.current()).map_err(|_| {
+            self.error("this is not UTF-8 text; traces are UTF-8, and end in .gz if compressed")
+        })
     }
 
     /// A source may say what went wrong in an [`Error`] of its own.
     fn failed(&self, error: io::Error) -> Error {
-        error.downcast().unwrap_or_else(|error: io::Error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => self.error("the compressed file is cut short"),
-            _ => self.error(error),
-        })
+        error
+            .downcast()
+            .unwrap_or_else(|error: io::Error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => self.error("the compressed file is cut short"),
+                _ => self.error(error),
+            })
     }
 }
 
@@ -130,7 +159,10 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
     /// For a conversation, which goes on after the trace. A subject may also answer with `error`.
     pub fn in_stream(lines: &'a mut Lines<R>) -> Self {
-        Self { is_stream: true, ..Self::new(lines) }
+        Self {
+            is_stream: true,
+            ..Self::new(lines)
+        }
     }
 
     pub fn into_trace(mut self) -> Result<Trace> {
@@ -142,7 +174,9 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
     fn read_line(&mut self) -> Result<()> {
         if !self.lines.advance()? {
-            return Err(self.lines.error("the trace is cut short: it has no `end` record"));
+            return Err(self
+                .lines
+                .error("the trace is cut short: it has no `end` record"));
         }
         let (lines, recorder) = (&*self.lines, &mut self.recorder);
         let text = lines.text()?;
@@ -153,11 +187,15 @@ impl<'a, R: BufRead> Reader<'a, R> {
         if head.kind == "error" && self.is_stream {
             return Err(crate::subject::protocol::reported_error(text));
         }
-        let (tick, latest) = (head.tick.ok_or_else(|| lines.error("the record has no `tick`"))?, recorder.trace.ticks);
+        let (tick, latest) = (
+            head.tick
+                .ok_or_else(|| lines.error("the record has no `tick`"))?,
+            recorder.trace.ticks,
+        );
         if tick < latest {
-            return Err(
-                lines.error(format!("tick {tick} comes after tick {latest}; records go in the order of their ticks"))
-            );
+            return Err(lines.error(format!(
+                "tick {tick} comes after tick {latest}; records go in the order of their ticks"
+            )));
         }
         if tick > latest {
             (recorder.trace.ticks, self.tick_began) = (tick, lines.bytes);
@@ -167,14 +205,20 @@ impl<'a, R: BufRead> Reader<'a, R> {
             || recorder.trace.actors.len() > 2 * limits::ACTORS
         {
             let (ticks, size, actors) = (limits::TICKS, limits::TICK_BYTES >> 20, limits::ACTORS);
-            return Err(
-                lines.error(format!("past the limits of {ticks} ticks, {size} MiB in one tick and {actors} actors"))
-            );
+            return Err(lines.error(format!(
+                "past the limits of {ticks} ticks, {size} MiB in one tick and {actors} actors"
+            )));
         }
         if head.kind == "state" {
-            let actor = recorder.index_of(&head.actor.ok_or_else(|| lines.error("a `state` needs an `actor`"))?);
+            let actor = recorder.index_of(
+                &head
+                    .actor
+                    .ok_or_else(|| lines.error("a `state` needs an `actor`"))?,
+            );
             let mut state = recorder.of(actor);
-            self.fields.drain(..).for_each(|(field, value)| state.field(field, value));
+            self.fields
+                .drain(..)
+                .for_each(|(field, value)| state.field(field, value));
         } else {
             recorder.push_line(head.actor.as_deref(), head.kind.parse().ok(), text.into());
         }
@@ -184,13 +228,18 @@ impl<'a, R: BufRead> Reader<'a, R> {
     fn end(&mut self, ticks: Option<u32>) -> Result<()> {
         let trace = &mut self.recorder.trace;
         let ticks = ticks.filter(|&ticks| ticks <= limits::TICKS);
-        let ticks = ticks
-            .ok_or_else(|| self.lines.error(format!("`end` needs `ticks`, up to the limit of {}", limits::TICKS)))?;
+        let ticks = ticks.ok_or_else(|| {
+            self.lines.error(format!(
+                "`end` needs `ticks`, up to the limit of {}",
+                limits::TICKS
+            ))
+        })?;
         let is_empty = trace.actors.is_empty() && trace.records.is_empty() && trace.ticks == 0;
         if ticks <= trace.ticks && !is_empty {
-            return Err(self
-                .lines
-                .error(format!("`end` says {ticks} ticks, but there is a record of tick {}", trace.ticks)));
+            return Err(self.lines.error(format!(
+                "`end` says {ticks} ticks, but there is a record of tick {}",
+                trace.ticks
+            )));
         }
         (trace.ticks, self.ended) = (ticks, true);
         if !self.is_stream && self.lines.advance()? {
@@ -203,12 +252,17 @@ impl<'a, R: BufRead> Reader<'a, R> {
 impl<R: BufRead> Ticks for Reader<'_, R> {
     fn next_tick(&mut self) -> Result<Option<Tick<'_>>> {
         let (number, trace) = (self.next, &mut self.recorder.trace);
-        trace.records.drain(..trace.records.partition_point(|line| line.tick < number));
-        trace.changes.drain(..trace.changes.partition_point(|change| change.tick < number));
+        trace
+            .records
+            .drain(..trace.records.partition_point(|line| line.tick < number));
+        trace
+            .changes
+            .drain(..trace.changes.partition_point(|change| change.tick < number));
         while !self.ended && self.recorder.trace.ticks <= number {
             self.read_line()?;
         }
         self.next += 1;
-        Ok((number < self.recorder.trace.ticks).then(|| self.recorder.trace.tail(number).split_off()))
+        Ok((number < self.recorder.trace.ticks)
+            .then(|| self.recorder.trace.tail(number).split_off()))
     }
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use m2parity_engine::resource::Pack;
-use m2parity_engine::{Field, FieldVisitor, Mistakes, Name, Observer, Record, RecordType, State, Value};
+use m2parity_engine::{
+    Field, FieldVisitor, Mistakes, Name, Observer, Record, RecordType, State, Value,
+};
 use serde::Serialize;
 
 use super::{ActorState, Change, Line, Tick, Ticks, Trace};
@@ -27,9 +29,17 @@ impl Recorder {
     pub(super) fn index_of(&mut self, actor: &str) -> u32 {
         let index = match self.trace.actors.get(self.likely) {
             Some(likely) if **likely == *actor => self.likely as u32,
-            _ => self.indices.get(actor).copied().unwrap_or_else(|| self.introduce(actor.into())),
+            _ => self
+                .indices
+                .get(actor)
+                .copied()
+                .unwrap_or_else(|| self.introduce(actor.into())),
         };
-        self.likely = if index as usize + 1 < self.trace.actors.len() { index as usize + 1 } else { 0 };
+        self.likely = if index as usize + 1 < self.trace.actors.len() {
+            index as usize + 1
+        } else {
+            0
+        };
         index
     }
 
@@ -56,9 +66,19 @@ impl Recorder {
         }
     }
 
-    pub(super) fn push_line(&mut self, actor: Option<&str>, kind: Option<RecordType>, json: Arc<str>) {
+    pub(super) fn push_line(
+        &mut self,
+        actor: Option<&str>,
+        kind: Option<RecordType>,
+        json: Arc<str>,
+    ) {
         let actor = actor.map(|actor| self.index_of(actor));
-        self.trace.records.push(Line { tick: self.trace.ticks, actor, kind, json });
+        self.trace.records.push(Line {
+            tick: self.trace.ticks,
+            actor,
+            kind,
+            json,
+        });
     }
 
     pub fn end_tick(&mut self) {
@@ -92,7 +112,12 @@ impl Changes<'_> {
     #[inline(never)]
     fn change(&mut self, field: Field, value: Value) {
         let value = value.into_owned();
-        self.changes.push(Change { tick: self.tick, actor: self.actor, field, value: value.clone() });
+        self.changes.push(Change {
+            tick: self.tick,
+            actor: self.actor,
+            field,
+            value: value.clone(),
+        });
         self.state.set(field, value);
     }
 }
@@ -117,8 +142,19 @@ impl Observer for Recorder {
             record: &'a Record<'a>,
         }
         self.buffer.clear();
-        json::append(&mut self.buffer, &Stamped { tick: self.trace.ticks, actor, record });
-        self.push_line(actor, Some(record.into()), String::from_utf8_lossy(&self.buffer).into());
+        json::append(
+            &mut self.buffer,
+            &Stamped {
+                tick: self.trace.ticks,
+                actor,
+                record,
+            },
+        );
+        self.push_line(
+            actor,
+            Some(record.into()),
+            String::from_utf8_lossy(&self.buffer).into(),
+        );
     }
 
     fn state(&mut self, actor: &str, horse: bool, state: &State) {
@@ -135,7 +171,10 @@ pub struct EngineTicks<'a> {
 
 impl<'a> EngineTicks<'a> {
     pub fn new(case: &'a CaseFile, pack: Arc<Pack>, mistakes: Mistakes) -> Self {
-        Self { performance: Performance::new(case, pack, mistakes), recorder: Recorder::default() }
+        Self {
+            performance: Performance::new(case, pack, mistakes),
+            recorder: Recorder::default(),
+        }
     }
 
     pub fn into_trace(mut self) -> Result<Trace> {

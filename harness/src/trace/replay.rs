@@ -24,11 +24,19 @@ impl ActorState {
     }
 
     pub fn number(&self, field: Field) -> Option<f32> {
-        if let Some(&Value::Number(number)) = self.get(field) { Some(number) } else { None }
+        if let Some(&Value::Number(number)) = self.get(field) {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn key(&self) -> Option<Key> {
-        if let Some(&Value::Key(key)) = self.get(Field::Motion) { Some(key) } else { None }
+        if let Some(&Value::Key(key)) = self.get(Field::Motion) {
+            Some(key)
+        } else {
+            None
+        }
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (Field, &Value<'static>)> {
@@ -37,10 +45,17 @@ impl ActorState {
 
     /// How far its motion has come: 0 at `start` and 1 at its end. A loop goes past 1.
     pub fn normalised_time(&self) -> Option<f32> {
-        let (time, start, end) = (self.number(Field::Time)?, self.number(Field::Start)?, self.number(Field::End)?);
+        let (time, start, end) = (
+            self.number(Field::Time)?,
+            self.number(Field::Start)?,
+            self.number(Field::End)?,
+        );
         // `set_loop` leaves `end` at 0 and counts `frames` at speed 1.
-        let seconds =
-            if end > start { end - start } else { self.number(Field::Frames)? / 60.0 / self.number(Field::Speed)? };
+        let seconds = if end > start {
+            end - start
+        } else {
+            self.number(Field::Frames)? / 60.0 / self.number(Field::Speed)?
+        };
         Some((time - start) / seconds).filter(|share| share.is_finite())
     }
 }
@@ -80,7 +95,10 @@ pub struct Span {
 
 impl Trace {
     pub fn replay(&self) -> Replay<'_> {
-        Replay { walk: self.walk(), states: vec![ActorState::default(); self.actors.len()] }
+        Replay {
+            walk: self.walk(),
+            states: vec![ActorState::default(); self.actors.len()],
+        }
     }
 
     /// In the order of their entry.
@@ -94,29 +112,58 @@ impl Trace {
             .collect();
         let mut replay = self.replay();
         while let Some(tick) = replay.next() {
-            let of_kind =
-                |kind| tick.records.iter().filter(move |line| line.kind == Some(kind)).filter_map(|line| line.actor);
-            let restarts = tick.changes.iter().filter(|change| matches!(change.field, Field::Motion | Field::Start));
-            for actor in restarts.map(|change| change.actor).chain(of_kind(RecordType::Play)) {
+            let of_kind = |kind| {
+                tick.records
+                    .iter()
+                    .filter(move |line| line.kind == Some(kind))
+                    .filter_map(|line| line.actor)
+            };
+            let restarts = tick
+                .changes
+                .iter()
+                .filter(|change| matches!(change.field, Field::Motion | Field::Start));
+            for actor in restarts
+                .map(|change| change.actor)
+                .chain(of_kind(RecordType::Play))
+            {
                 let state = &replay.states[actor as usize];
-                let is_new = open[actor as usize].is_none_or(|span| spans[span].entry < tick.number);
+                let is_new =
+                    open[actor as usize].is_none_or(|span| spans[span].entry < tick.number);
                 if let Some(motion) = state.key().filter(|_| is_new) {
                     if let Some(span) = open[actor as usize].replace(spans.len()) {
                         spans[span].exit = Some(tick.number);
                     }
                     let once = state.get(Field::Play) == Some(&Value::Play(Play::Once));
-                    spans.push(Span { actor, motion, once, entry: tick.number, exit: None, completed: false });
+                    spans.push(Span {
+                        actor,
+                        motion,
+                        once,
+                        entry: tick.number,
+                        exit: None,
+                        completed: false,
+                    });
                 }
             }
-            for change in tick.changes.iter().filter(|change| change.field == Field::Time) {
+            for change in tick
+                .changes
+                .iter()
+                .filter(|change| change.field == Field::Time)
+            {
                 let state = &replay.states[change.actor as usize];
-                if let (Some(span), Some(end)) = (open[change.actor as usize], state.number(Field::End)) {
-                    spans[span].completed |= spans[span].once && state.number(Field::Time) > Some(end);
+                if let (Some(span), Some(end)) =
+                    (open[change.actor as usize], state.number(Field::End))
+                {
+                    spans[span].completed |=
+                        spans[span].once && state.number(Field::Time) > Some(end);
                 }
             }
             for rider in of_kind(RecordType::Despawn) {
                 let horse = horses.get(&*self.actors[rider as usize]).copied();
-                for span in horse.into_iter().chain([rider]).filter_map(|actor| open[actor as usize].take()) {
+                for span in horse
+                    .into_iter()
+                    .chain([rider])
+                    .filter_map(|actor| open[actor as usize].take())
+                {
                     spans[span].exit = Some(tick.number);
                 }
             }

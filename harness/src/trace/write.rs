@@ -42,7 +42,10 @@ pub fn write(ticks: &mut impl Ticks, output: &mut impl Write) -> Result<()> {
         }
     }
     append_end(&mut buffer, count);
-    output.write_all(&buffer).and_then(|()| output.flush()).map_err(Error::output)
+    output
+        .write_all(&buffer)
+        .and_then(|()| output.flush())
+        .map_err(Error::output)
 }
 
 impl Trace {

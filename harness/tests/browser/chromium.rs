@@ -19,27 +19,49 @@ pub fn find() -> Option<PathBuf> {
     let names = ["chromium", "chromium-browser", "google-chrome", "chrome"];
     let path = env::var_os("PATH")?;
     let files = env::split_paths(&path).flat_map(|folder| names.map(|name| folder.join(name)));
-    files.map(|file| file.with_extension(env::consts::EXE_EXTENSION)).find(|file| file.is_file())
+    files
+        .map(|file| file.with_extension(env::consts::EXE_EXTENSION))
+        .find(|file| file.is_file())
 }
 
 /// Plays it in the sandbox's page.html.
 pub fn play(browser: &Path, sandbox: &Sandbox, scenario: &str) -> Result<(), Failed> {
-    let script = format!("{}\nawait play({scenario:?});", include_str!("scenarios.js").replace("</", "<\\/"));
-    sandbox.edit("page.html", "</body>", &format!("<script type=\"module\">{script}</script></body>"));
+    let script = format!(
+        "{}\nawait play({scenario:?});",
+        include_str!("scenarios.js").replace("</", "<\\/")
+    );
+    sandbox.edit(
+        "page.html",
+        "</body>",
+        &format!("<script type=\"module\">{script}</script></body>"),
+    );
 
     let mut command = Command::new(browser);
-    command.args(FLAGS.split_whitespace()).arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+    command.args(FLAGS.split_whitespace()).arg(format!(
+        "--user-data-dir={}",
+        sandbox.path("profile").display()
+    ));
     // Chromium refuses to start as root with its sandbox on. A file that we made is owned by whoever we are.
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::uid(&sandbox.path("page.html").metadata()?) == 0 {
         command.arg("--no-sandbox");
     }
-    let mut child = command.arg(sandbox.path("page.html")).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    let mut child = command
+        .arg(sandbox.path("page.html"))
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()?;
 
-    let (log, (sender, receiver)) = (BufReader::new(child.stderr.take().unwrap()), mpsc::channel());
+    let (log, (sender, receiver)) = (
+        BufReader::new(child.stderr.take().unwrap()),
+        mpsc::channel(),
+    );
     thread::spawn(move || {
         let mut before = String::new();
-        let mut lines = log.lines().map_while(Result::ok).inspect(|line| before += &format!("{line}\n"));
+        let mut lines = log
+            .lines()
+            .map_while(Result::ok)
+            .inspect(|line| before += &format!("{line}\n"));
         // The page itself logs nothing, so an uncaught error or a blocked request is an answer too.
         let answer = lines.find(|line| line.contains(":CONSOLE"));
         sender.send(answer.unwrap_or(before))

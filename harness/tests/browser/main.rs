@@ -16,7 +16,9 @@ const EXTRA_LOOP: &str = "m2parity serve --mistake extra-loop";
 const MARKUP: &str = "</script><img src=x onerror=alert(1)> &amp; \"{{ 7 }}";
 
 fn view(sandbox: Sandbox, arguments: &[&str], status: i32) -> Sandbox {
-    sandbox.run(&[&["view", "--out", "page.html"], arguments].concat()).exits(status);
+    sandbox
+        .run(&[&["view", "--out", "page.html"], arguments].concat())
+        .exits(status);
     sandbox
 }
 
@@ -26,7 +28,9 @@ fn divergence() -> Sandbox {
 
 fn matrices() -> Sandbox {
     let sandbox = Sandbox::with_cases(&["hit/front", "loop/count"]);
-    sandbox.run(&["matrix", "--html", "page.html", "--subject", EXTRA_LOOP]).exits(1);
+    sandbox
+        .run(&["matrix", "--html", "page.html", "--subject", EXTRA_LOOP])
+        .exits(1);
     sandbox
 }
 
@@ -39,11 +43,19 @@ fn markup() -> Sandbox {
     };
     let sources = r#"["javascript:alert(1)", "src/loop.gd"]"#;
     sandbox
-        .write("cases/a&b #1.yaml", format!("title: {text}\nassets: lab\nticks: 1\nactors: [{{ id: hero, race: 0 }}]"))
+        .write(
+            "cases/a&b #1.yaml",
+            format!("title: {text}\nassets: lab\nticks: 1\nactors: [{{ id: hero, race: 0 }}]"),
+        )
         .write("golden/a&b #1.jsonl", trace("null"))
         .write("mine/a&b #1.jsonl", trace(&text))
-        .write("m2parity.toml", format!("[rows.loops]\nnote = {text}\nsources = {sources}"));
-    sandbox.run(&["matrix", "--html", "page.html", "--traces", "mine"]).exits(1);
+        .write(
+            "m2parity.toml",
+            format!("[rows.loops]\nnote = {text}\nsources = {sources}"),
+        );
+    sandbox
+        .run(&["matrix", "--html", "page.html", "--traces", "mine"])
+        .exits(1);
     sandbox
 }
 
@@ -55,17 +67,31 @@ fn peers() -> Sandbox {
          {\"tick\":0,\"actor\":\"bob:hero\",\"type\":\"novelty\"}\n",
     );
     for line in sandbox.read("golden/hit/front.jsonl").lines() {
-        let peers = if line.contains("\"actor\"") { &["ann", "bob"][..] } else { &[""] };
-        trace.extend(peers.iter().map(|peer| line.replace("\"actor\":\"", &format!("\"actor\":\"{peer}:")) + "\n"));
+        let peers = if line.contains("\"actor\"") {
+            &["ann", "bob"][..]
+        } else {
+            &[""]
+        };
+        trace.extend(
+            peers
+                .iter()
+                .map(|peer| line.replace("\"actor\":\"", &format!("\"actor\":\"{peer}:")) + "\n"),
+        );
     }
-    sandbox.write("golden/hit/front.jsonl", &trace).write("mine/hit/front.jsonl", &trace);
+    sandbox
+        .write("golden/hit/front.jsonl", &trace)
+        .write("mine/hit/front.jsonl", &trace);
     view(sandbox, &["hit/front", "--traces", "mine"], 0)
 }
 
 fn crowd() -> Sandbox {
-    let actors = String::from_iter((0..200).map(|index| format!("  - {{ id: a{index}, race: 101 }}\n")));
+    let actors =
+        String::from_iter((0..200).map(|index| format!("  - {{ id: a{index}, race: 101 }}\n")));
     let sandbox = Sandbox::new();
-    sandbox.write("crowd.yaml", format!("title: Crowd\nassets: lab\nticks: 300\nactors:\n{actors}"));
+    sandbox.write(
+        "crowd.yaml",
+        format!("title: Crowd\nassets: lab\nticks: 300\nactors:\n{actors}"),
+    );
     view(sandbox, &["crowd.yaml"], 0)
 }
 
@@ -81,8 +107,14 @@ fn main() -> ExitCode {
     let trials = scenarios.map(|(name, write_page)| {
         let browser = chromium::find();
         let is_missing = browser.is_none();
-        Trial::test(name, move || chromium::play(&browser.ok_or("Chromium is not on PATH")?, &write_page(), name))
-            .with_ignored_flag(is_missing)
+        Trial::test(name, move || {
+            chromium::play(
+                &browser.ok_or("Chromium is not on PATH")?,
+                &write_page(),
+                name,
+            )
+        })
+        .with_ignored_flag(is_missing)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
 }

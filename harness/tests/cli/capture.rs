@@ -12,26 +12,53 @@ fn suite() -> Sandbox {
 }
 
 fn capture(sandbox: &Sandbox, more: &[&str]) -> Ran {
-    sandbox.run(&[&["capture", "--traces", "port", "--kind", "client", "--source", "my build"], more].concat())
+    sandbox.run(
+        &[
+            &[
+                "capture", "--traces", "port", "--kind", "client", "--source", "my build",
+            ],
+            more,
+        ]
+        .concat(),
+    )
 }
 
 #[test]
 fn a_capture_records_its_source_and_then_checks() {
     let sandbox = suite();
-    capture(&sandbox, &[]).exits(0).says("recorded 1 golden of kind client");
-    assert_eq!(sandbox.read("golden/hit/front.jsonl"), sandbox.read("port/hit/front.jsonl"));
+    capture(&sandbox, &[])
+        .exits(0)
+        .says("recorded 1 golden of kind client");
+    assert_eq!(
+        sandbox.read("golden/hit/front.jsonl"),
+        sandbox.read("port/hit/front.jsonl")
+    );
     let ran = sandbox.run(&["check", "--format", "json"]).exits(0);
-    assert_eq!(ran.case("hit/front")["golden"], serde_json::json!({ "kind": "client", "source": "my build" }));
+    assert_eq!(
+        ran.case("hit/front")["golden"],
+        serde_json::json!({ "kind": "client", "source": "my build" })
+    );
     fs::remove_file(sandbox.path("golden/manifest.json")).unwrap();
     sandbox.run(&["check"]).exits(0).says("1 unknown");
 }
 
 #[test]
 fn our_engine_is_never_recorded_as_the_client() {
-    let arguments = ["capture", "--subject", "m2parity serve", "--kind", "client", "--source", "honest"];
+    let arguments = [
+        "capture",
+        "--subject",
+        "m2parity serve",
+        "--kind",
+        "client",
+        "--source",
+        "honest",
+    ];
     let sandbox = suite();
     sandbox.run(&arguments).exits(0).says("of kind engine");
-    sandbox.run(&["matrix", "--format", "markdown"]).exits(0).says("no golden from the client");
+    sandbox
+        .run(&["matrix", "--format", "markdown"])
+        .exits(0)
+        .says("no golden from the client");
 }
 
 #[test]
@@ -40,8 +67,13 @@ fn replacing_takes_force_and_shows_the_difference_first() {
     capture(&sandbox, &[]).exits(0);
     let before = sandbox.read("golden/hit/front.jsonl");
     sandbox.edit("port/hit/front.jsonl", r#""roll":49"#, r#""roll":48"#);
-    capture(&sandbox, &[]).exits(2).says("every case has a golden");
-    capture(&sandbox, &["hit/front"]).exits(2).says("pick.roll").says("takes --force");
+    capture(&sandbox, &[])
+        .exits(2)
+        .says("every case has a golden");
+    capture(&sandbox, &["hit/front"])
+        .exits(2)
+        .says("pick.roll")
+        .says("takes --force");
     assert_eq!(sandbox.read("golden/hit/front.jsonl"), before);
     capture(&sandbox, &["--force"]).exits(0).says("pick.roll");
     sandbox.run(&["check"]).exits(1);
@@ -51,16 +83,41 @@ fn replacing_takes_force_and_shows_the_difference_first() {
 fn a_stale_golden_is_refused_by_name() {
     let bite = "cases/assets/lab/ymir work/monster/hound/bite.msa";
     let changes = [
-        ("cases/hit/front.yaml", "-150", "-151", "its case has changed"),
-        ("golden/hit/front.jsonl", "\"roll\":49", "\"roll\":48", "it has been edited"),
-        (bite, "MotionDuration ", "MotionDuration 1", "bite.msa has changed"),
+        (
+            "cases/hit/front.yaml",
+            "-150",
+            "-151",
+            "its case has changed",
+        ),
+        (
+            "golden/hit/front.jsonl",
+            "\"roll\":49",
+            "\"roll\":48",
+            "it has been edited",
+        ),
+        (
+            bite,
+            "MotionDuration ",
+            "MotionDuration 1",
+            "bite.msa has changed",
+        ),
         (bite, "\n", "\r\n", "autocrlf"),
-        ("cases/assets/lab/clips.yaml", "0.9", "0.8", "stretched.gr2 was 0.9 and is now 0.8"),
+        (
+            "cases/assets/lab/clips.yaml",
+            "0.9",
+            "0.8",
+            "stretched.gr2 was 0.9 and is now 0.8",
+        ),
     ];
     for (file, old, new, message) in changes {
         let sandbox = suite();
         capture(&sandbox, &[]).exits(0);
-        sandbox.edit(file, old, new).run(&["check"]).exits(2).says("the golden of hit/front is stale").says(message);
+        sandbox
+            .edit(file, old, new)
+            .run(&["check"])
+            .exits(2)
+            .says("the golden of hit/front is stale")
+            .says(message);
     }
     let sandbox = suite();
     capture(&sandbox, &[]).exits(0);
@@ -74,37 +131,75 @@ fn a_stale_golden_is_refused_by_name() {
 #[test]
 fn a_golden_from_a_partial_subject_gives_only_partial_passes() {
     let sandbox = suite();
-    sandbox.write("port/hello.json", sandbox.read("out/traces/hello.json").replace("\"trail\",", ""));
-    sandbox.write("port/hit/front.jsonl", sandbox.read("port/hit/front.jsonl").replace(r#""trail":false,"#, ""));
+    sandbox.write(
+        "port/hello.json",
+        sandbox
+            .read("out/traces/hello.json")
+            .replace("\"trail\",", ""),
+    );
+    sandbox.write(
+        "port/hit/front.jsonl",
+        sandbox
+            .read("port/hit/front.jsonl")
+            .replace(r#""trail":false,"#, ""),
+    );
     capture(&sandbox, &[]).exits(0);
     sandbox.run(&["check"]).exits(0).says("1 partial");
     sandbox.edit("port/hello.json", "\"pack\"", "\"rolls\"");
-    capture(&sandbox, &["--force"]).exits(2).says("our answer and not the client's");
+    capture(&sandbox, &["--force"])
+        .exits(2)
+        .says("our answer and not the client's");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_subject_that_disagrees_with_itself_is_refused() {
     let sandbox = suite();
-    let hello = serde_json::from_str::<serde_json::Value>(&sandbox.read("out/traces/hello.json")).unwrap();
+    let hello =
+        serde_json::from_str::<serde_json::Value>(&sandbox.read("out/traces/hello.json")).unwrap();
     sandbox.write("hello", format!("{hello}\n"));
     // The roll counts the cases that this process has run, or is its process id.
     for roll in ["$n", "$$"] {
         let script = format!(
             "cat hello; n=0; while read -r _; do n=$((n+1)); sed \"2,4s/:49,/:{roll},/\" port/hit/front.jsonl; done"
         );
-        let arguments = ["capture", "--subject", &script, "--kind", "port", "--source", "flaky"];
-        sandbox.run(&arguments).exits(2).says("disagrees with itself");
+        let arguments = [
+            "capture",
+            "--subject",
+            &script,
+            "--kind",
+            "port",
+            "--source",
+            "flaky",
+        ];
+        sandbox
+            .run(&arguments)
+            .exits(2)
+            .says("disagrees with itself");
         assert!(!sandbox.path("golden").exists());
     }
 }
 
 #[test]
 fn the_core_suites_manifest_tells_captured_goldens_from_the_engines() {
-    let report =
-        Ran::of(Sandbox::new().command(&["check", "--format", "json"]).current_dir(repository(""))).exits(0).json();
-    for case in report["cases"].as_array().unwrap().iter().filter(|case| !case["golden"].is_null()) {
-        let kind = if case["id"].as_str().unwrap().starts_with("root/") { "engine" } else { "client" };
+    let report = Ran::of(
+        Sandbox::new()
+            .command(&["check", "--format", "json"])
+            .current_dir(repository("")),
+    )
+    .exits(0)
+    .json();
+    for case in report["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|case| !case["golden"].is_null())
+    {
+        let kind = if case["id"].as_str().unwrap().starts_with("root/") {
+            "engine"
+        } else {
+            "client"
+        };
         assert_eq!(case["golden"]["kind"], kind, "{}", case["id"]);
     }
 }

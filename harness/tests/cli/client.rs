@@ -16,8 +16,12 @@ impl Sandbox {
     /// A faultless `client/` with race 101, whose only motion is `wait`.
     pub fn with_wolf() -> Self {
         let sandbox = Self::new();
-        sandbox.write("client/root/npclist.txt", "101\twolf").wolf("wolf.msm", "ScriptType RaceDataScript\n");
-        sandbox.wolf("motlist.txt", "GENERAL WAIT wait.msa 100").motion("wait", "");
+        sandbox
+            .write("client/root/npclist.txt", "101\twolf")
+            .wolf("wolf.msm", "ScriptType RaceDataScript\n");
+        sandbox
+            .wolf("motlist.txt", "GENERAL WAIT wait.msa 100")
+            .motion("wait", "");
         sandbox
     }
 
@@ -27,14 +31,19 @@ impl Sandbox {
 
     /// A motion of one second with its clip. `|` stands for a line end, so its own text begins on line 3.
     pub fn motion(&self, name: &str, text: &str) -> &Self {
-        let header = format!("MotionFileName \"D:\\Ymir Work\\monster\\wolf\\{name}.GR2\"|MotionDuration 1|");
+        let header = format!(
+            "MotionFileName \"D:\\Ymir Work\\monster\\wolf\\{name}.GR2\"|MotionDuration 1|"
+        );
         self.wolf(&format!("{name}.msa"), (header + text).replace('|', "\n"));
         self.wolf(&format!("{name}.gr2"), clip::clip(1.0))
     }
 
     /// Adds rows to the wolf's motion list, from line 2.
     pub fn rows(&self, rows: &str) -> &Self {
-        self.wolf("motlist.txt", format!("GENERAL WAIT wait.msa 100|{rows}").replace('|', "\n"))
+        self.wolf(
+            "motlist.txt",
+            format!("GENERAL WAIT wait.msa 100|{rows}").replace('|', "\n"),
+        )
     }
 
     /// A script whose race 0 waits like the wolf, and then makes these calls on `chrmgr`, from line 8.
@@ -46,7 +55,16 @@ impl Sandbox {
             "RegisterMotionMode(1)",
             "RegisterMotionData(1, chr.MOTION_WAIT, 'wait.msa')",
         ];
-        let body: String = usual.iter().chain(calls).map(|call| format!("\tchrmgr.{call}\n")).collect();
-        self.write(SCRIPT, format!("import app, chr, chrmgr\ndef init():\n{body}loadGameDataDict = {{'INIT': init}}\n"))
+        let body: String = usual
+            .iter()
+            .chain(calls)
+            .map(|call| format!("\tchrmgr.{call}\n"))
+            .collect();
+        self.write(
+            SCRIPT,
+            format!(
+                "import app, chr, chrmgr\ndef init():\n{body}loadGameDataDict = {{'INIT': init}}\n"
+            ),
+        )
     }
 }

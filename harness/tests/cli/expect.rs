@@ -6,8 +6,14 @@ use crate::support::{Ran, Sandbox, repository};
 
 /// hit/front without its golden. The first expectation is on line 11.
 fn stating(expectations: &[&str]) -> Sandbox {
-    let (sandbox, case) = (Sandbox::new(), fs::read_to_string(repository("cases/hit/front.yaml")).unwrap());
-    let lines: String = expectations.iter().map(|expectation| format!("  - {expectation}\n")).collect();
+    let (sandbox, case) = (
+        Sandbox::new(),
+        fs::read_to_string(repository("cases/hit/front.yaml")).unwrap(),
+    );
+    let lines: String = expectations
+        .iter()
+        .map(|expectation| format!("  - {expectation}\n"))
+        .collect();
     sandbox.write("cases/mine.yaml", format!("{case}expect:\n{lines}"));
     sandbox
 }
@@ -22,32 +28,69 @@ fn the_manuals_examples_hold_without_a_golden() {
     let block = manual.lines().skip_while(|line| *line != "expect:").skip(1);
     let examples: Vec<_> = block.map_while(|line| line.strip_prefix("  - ")).collect();
     assert_eq!(examples.len(), 6);
-    let ran = stating(&examples).run(&["check", "--suite", ".", "--format", "json"]).exits(0);
+    let ran = stating(&examples)
+        .run(&["check", "--suite", ".", "--format", "json"])
+        .exits(0);
     assert_eq!(ran.case("mine")["status"], "pass");
 }
 
 #[test]
 fn each_kind_of_claim_fails_with_its_line() {
     for (expectation, said) in [
-        ("{ tick: 5, until: 20, actor: hound, state: { motion: GENERAL/WAIT } }", "tick 11, actor hound: motion"),
-        ("{ tick: 5, actor: hound, state: { at: [0, -150.1, 0] } }", "tick 5, actor hound: at"),
-        ("{ tick: 24, actor: hound, normalised_time: 0.9 }", "normalised time"),
-        ("{ actor: hero, record: { type: hit, skill: 1 } }", "count of"),
+        (
+            "{ tick: 5, until: 20, actor: hound, state: { motion: GENERAL/WAIT } }",
+            "tick 11, actor hound: motion",
+        ),
+        (
+            "{ tick: 5, actor: hound, state: { at: [0, -150.1, 0] } }",
+            "tick 5, actor hound: at",
+        ),
+        (
+            "{ tick: 24, actor: hound, normalised_time: 0.9 }",
+            "normalised time",
+        ),
+        (
+            "{ actor: hero, record: { type: hit, skill: 1 } }",
+            "count of",
+        ),
         ("{ record: { type: sound }, count: 0 }", "tick 9: count of"),
-        ("{ actor: hound, motion: GENERAL/DAMAGE, entry: 12 }", "entry of GENERAL/DAMAGE"),
-        ("{ actor: hound, motion: GENERAL/DAMAGE, entry: 11, exit: 33 }", "exit of GENERAL/DAMAGE"),
-        ("{ actor: hound, motion: GENERAL/DEAD }", "entries of GENERAL/DEAD"),
+        (
+            "{ actor: hound, motion: GENERAL/DAMAGE, entry: 12 }",
+            "entry of GENERAL/DAMAGE",
+        ),
+        (
+            "{ actor: hound, motion: GENERAL/DAMAGE, entry: 11, exit: 33 }",
+            "exit of GENERAL/DAMAGE",
+        ),
+        (
+            "{ actor: hound, motion: GENERAL/DEAD }",
+            "entries of GENERAL/DEAD",
+        ),
     ] {
-        check(expectation, &[]).exits(1).says(said).says("mine.yaml:11");
+        check(expectation, &[])
+            .exits(1)
+            .says(said)
+            .says("mine.yaml:11");
     }
 }
 
 #[test]
 fn the_profile_sets_the_tolerance_and_the_slack() {
-    check("{ tick: 5, actor: hound, state: { at: [0, -151, 0] } }", &["--tolerance", "at=2"]).exits(0);
+    check(
+        "{ tick: 5, actor: hound, state: { at: [0, -151, 0] } }",
+        &["--tolerance", "at=2"],
+    )
+    .exits(0);
     for (tick, status) in [(10, 0), (9, 1)] {
-        for claim in ["hound, state: { motion: GENERAL/DAMAGE }", "hero, record: { type: hit }"] {
-            check(&format!("{{ tick: {tick}, actor: {claim} }}"), &["--profile", "gameplay"]).exits(status);
+        for claim in [
+            "hound, state: { motion: GENERAL/DAMAGE }",
+            "hero, record: { type: hit }",
+        ] {
+            check(
+                &format!("{{ tick: {tick}, actor: {claim} }}"),
+                &["--profile", "gameplay"],
+            )
+            .exits(status);
         }
     }
 }
@@ -55,8 +98,15 @@ fn the_profile_sets_the_tolerance_and_the_slack() {
 #[test]
 fn an_actor_that_has_left_has_no_state() {
     let sandbox = stating(&["{ tick: 60, actor: hound, state: { dead: false } }"]);
-    sandbox.edit("cases/mine.yaml", "expect:", "  - { tick: 50, actor: hound, do: despawn }\nexpect:");
-    sandbox.run(&["check", "--suite", "."]).exits(1).says("actual    nothing");
+    sandbox.edit(
+        "cases/mine.yaml",
+        "expect:",
+        "  - { tick: 50, actor: hound, do: despawn }\nexpect:",
+    );
+    sandbox
+        .run(&["check", "--suite", "."])
+        .exits(1)
+        .says("actual    nothing");
 }
 
 #[test]
@@ -65,27 +115,56 @@ fn an_expectation_that_could_not_fail_is_an_error() {
         ("{ tick: 3, actor: hero }", "expects nothing"),
         ("{ actor: hreo, record: { type: hit }, count: 0 }", "hero"),
         ("{ record: { type: hti }, count: 0 }", "record type"),
-        ("{ record: { type: hit, victm: hound }, count: 0 }", "victim"),
+        (
+            "{ record: { type: hit, victm: hound }, count: 0 }",
+            "victim",
+        ),
         ("{ record: { type: hit, victim: hund }, count: 0 }", "hound"),
-        ("{ tick: 70, record: { type: hit }, count: 0 }", "past the end"),
-        ("{ tick: 9, until: 3, record: { type: hit }, count: 0 }", "before"),
+        (
+            "{ tick: 70, record: { type: hit }, count: 0 }",
+            "past the end",
+        ),
+        (
+            "{ tick: 9, until: 3, record: { type: hit }, count: 0 }",
+            "before",
+        ),
         ("{ tick: 3, actor: hero, state: { fram: 1 } }", "fram"),
-        ("{ rule: hit.sweep, record: { type: hit } }", "specified rule"),
+        (
+            "{ rule: hit.sweep, record: { type: hit } }",
+            "specified rule",
+        ),
     ] {
-        check(expectation, &[]).exits(2).says(said).says("mine.yaml:11");
+        check(expectation, &[])
+            .exits(2)
+            .says(said)
+            .says("mine.yaml:11");
     }
     check("{ record: { type: notify, what: attack, facing: 0 } }", &[]).exits(0);
 }
 
 #[test]
 fn what_the_subject_does_not_report_never_passes() {
-    let (unseen, seen) = ("{ record: { type: shake }, count: 0 }", "{ record: { type: hit } }");
+    let (unseen, seen) = (
+        "{ record: { type: shake }, count: 0 }",
+        "{ record: { type: hit } }",
+    );
     for (expectations, status) in [(&[unseen][..], "unsupported"), (&[unseen, seen], "partial")] {
         let sandbox = stating(expectations);
         sandbox.run(&["export", "out", "--suite", "."]).exits(0);
         sandbox.edit("out/traces/hello.json", "\"shake\",", "");
-        sandbox.write("out/traces/mine.jsonl", fs::read(repository("golden/hit/front.jsonl")).unwrap());
-        let ran = sandbox.run(&["check", "--suite", ".", "--traces", "out/traces", "--format", "json"]);
+        sandbox.write(
+            "out/traces/mine.jsonl",
+            fs::read(repository("golden/hit/front.jsonl")).unwrap(),
+        );
+        let ran = sandbox.run(&[
+            "check",
+            "--suite",
+            ".",
+            "--traces",
+            "out/traces",
+            "--format",
+            "json",
+        ]);
         assert_eq!(ran.case("mine")["status"], status);
     }
 }
@@ -93,6 +172,9 @@ fn what_the_subject_does_not_report_never_passes() {
 #[test]
 fn a_golden_does_not_excuse_an_expectation() {
     let sandbox = stating(&["{ record: { type: hit }, count: 2 }"]);
-    sandbox.write("golden/mine.jsonl", fs::read(repository("golden/hit/front.jsonl")).unwrap());
+    sandbox.write(
+        "golden/mine.jsonl",
+        fs::read(repository("golden/hit/front.jsonl")).unwrap(),
+    );
     sandbox.run(&["check"]).exits(1).says("mine.yaml:11");
 }

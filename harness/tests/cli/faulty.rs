@@ -24,7 +24,9 @@ struct Recording {
 }
 
 fn recordings() -> Vec<Recording> {
-    let folders = fs::read_dir(repository("harness/tests/faulty")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = fs::read_dir(repository("harness/tests/faulty"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let read = |folder: PathBuf| {
         let expected = fs::read_to_string(folder.join("expected.tsv")).unwrap();
         let ticks = expected
@@ -32,7 +34,13 @@ fn recordings() -> Vec<Recording> {
             .map(|line| line.split_once('\t').unwrap())
             .map(|(id, tick)| (id.into(), tick.parse().unwrap()));
         Recording {
-            mistake: folder.file_name().unwrap().to_str().unwrap().parse().unwrap(),
+            mistake: folder
+                .file_name()
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .parse()
+                .unwrap(),
             ticks: ticks.collect(),
             folder,
         }
@@ -44,7 +52,15 @@ fn recordings() -> Vec<Recording> {
 
 fn check(recording: &Recording, profile: &str) -> Value {
     Sandbox::new()
-        .run(&["check", "--traces", recording.folder.to_str().unwrap(), "--profile", profile, "--format", "json"])
+        .run(&[
+            "check",
+            "--traces",
+            recording.folder.to_str().unwrap(),
+            "--profile",
+            profile,
+            "--format",
+            "json",
+        ])
         .exits(1)
         .json()
 }
@@ -53,9 +69,19 @@ fn check(recording: &Recording, profile: &str) -> Value {
 fn check_fails_exactly_the_recorded_cases_and_names_the_mistake() {
     for recording in recordings() {
         let report = check(&recording, "exact");
-        let judged = report["cases"].as_array().unwrap().iter().filter(|case| case["status"] != "unsupported");
-        let ticks: BTreeMap<_, _> =
-            judged.map(|case| (case["id"].as_str().unwrap().to_owned(), case["tick"].as_u64().unwrap())).collect();
+        let judged = report["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|case| case["status"] != "unsupported");
+        let ticks: BTreeMap<_, _> = judged
+            .map(|case| {
+                (
+                    case["id"].as_str().unwrap().to_owned(),
+                    case["tick"].as_u64().unwrap(),
+                )
+            })
+            .collect();
         assert_eq!(ticks, recording.ticks, "{}", recording.mistake);
         assert_eq!(report["diagnosis"], json!([recording.mistake]));
     }
@@ -73,7 +99,10 @@ fn diff_reports_the_recorded_tick() {
             let [golden, actual] = [repository(&format!("golden/{id}.jsonl")), actual.unwrap()]
                 .map(|path| path.to_str().unwrap().to_owned());
             assert_eq!(
-                sandbox.run(&["diff", &golden, &actual, "--format", "json"]).exits(1).json()["tick"],
+                sandbox
+                    .run(&["diff", &golden, &actual, "--format", "json"])
+                    .exits(1)
+                    .json()["tick"],
                 tick,
                 "{actual}"
             );
@@ -86,7 +115,10 @@ fn gameplay_forgives_most_of_a_wide_clock_and_nothing_else_wholly() {
     for recording in recordings() {
         let summary = &check(&recording, "gameplay")["summary"];
         assert!(summary["fail"].as_u64() > Some(0), "{}", recording.mistake);
-        assert!(recording.mistake != Mistake::WideClock || summary["pass"].as_u64() >= Some(160), "{summary}");
+        assert!(
+            recording.mistake != Mistake::WideClock || summary["pass"].as_u64() >= Some(160),
+            "{summary}"
+        );
     }
 }
 
@@ -99,21 +131,36 @@ impl Subject for Overlay {
     }
 
     fn run(&mut self, job: Job) -> m2parity::Result<Option<Trace>> {
-        self.0.run(job)?.map_or_else(|| self.1.run(job), |trace| Ok(Some(trace)))
+        self.0
+            .run(job)?
+            .map_or_else(|| self.1.run(job), |trace| Ok(Some(trace)))
     }
 }
 
 #[test]
 fn counting_alone_blames_the_broken_rule_and_few_others() {
     let suite = Suite::built_in(Default::default()).unwrap();
-    for Recording { mistake, folder, .. } in recordings() {
-        let launch =
-            || Ok(Box::new(Overlay(Recorded::open(&folder)?, Engine::new(Default::default()))) as Box<dyn Subject>);
+    for Recording {
+        mistake, folder, ..
+    } in recordings()
+    {
+        let launch = || {
+            Ok(Box::new(Overlay(
+                Recorded::open(&folder)?,
+                Engine::new(Default::default()),
+            )) as Box<dyn Subject>)
+        };
         let run = Check::new(&suite, Strictness::Exact)
             .run(&Selection::default(), &launch, NonZero::new(2).unwrap())
             .unwrap();
-        let groups = blame::groups(&run, &coverage::measure(&run, &suite), &Diagnosis::default());
-        let blamed = std::collections::BTreeSet::from_iter(groups.iter().flat_map(|group| group.rules.iter().copied()));
+        let groups = blame::groups(
+            &run,
+            &coverage::measure(&run, &suite),
+            &Diagnosis::default(),
+        );
+        let blamed = std::collections::BTreeSet::from_iter(
+            groups.iter().flat_map(|group| group.rules.iter().copied()),
+        );
         assert!(
             blamed.contains(mistake.about().rule) && blamed.len() <= CATALOGUE.rules.len() / 10,
             "{mistake}: {blamed:?}"

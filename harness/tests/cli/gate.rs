@@ -5,9 +5,15 @@ const BASELINE: &str = "m2parity-baseline.toml";
 /// A port whose loops run once too often, with its baseline written.
 fn port() -> Sandbox {
     let sandbox = Sandbox::with_cases(&["loop/count", "queue/chain", "hit/front"]);
-    sandbox.write("m2parity.toml", "subject = \"m2parity serve --mistake extra-loop\"\n");
+    sandbox.write(
+        "m2parity.toml",
+        "subject = \"m2parity serve --mistake extra-loop\"\n",
+    );
     sandbox.run(&["check"]).exits(1);
-    sandbox.run(&["baseline"]).exits(0).says("2 passed, 1 failed");
+    sandbox
+        .run(&["baseline"])
+        .exits(0)
+        .says("2 passed, 1 failed");
     sandbox
 }
 
@@ -15,14 +21,31 @@ fn port() -> Sandbox {
 fn a_known_failure_passes_the_gate_and_a_new_one_does_not() {
     let sandbox = port();
     assert!(
-        sandbox.read(BASELINE).contains("\"hit/front\" = \"pass\"\n\"loop/count\" = { "),
+        sandbox
+            .read(BASELINE)
+            .contains("\"hit/front\" = \"pass\"\n\"loop/count\" = { "),
         "{}",
         sandbox.read(BASELINE)
     );
-    sandbox.run(&["check"]).exits(0).says("gate passed").never_says("FAIL");
-    sandbox.run(&["check", "--no-baseline"]).exits(1).says("FAIL loop/count");
-    sandbox.edit("m2parity.toml", "extra-loop", "extra-loop,hit-stop-victim-only");
-    sandbox.run(&["check"]).exits(1).says("hit/front: fails at tick 11; it was pass").says("gate failed");
+    sandbox
+        .run(&["check"])
+        .exits(0)
+        .says("gate passed")
+        .never_says("FAIL");
+    sandbox
+        .run(&["check", "--no-baseline"])
+        .exits(1)
+        .says("FAIL loop/count");
+    sandbox.edit(
+        "m2parity.toml",
+        "extra-loop",
+        "extra-loop,hit-stop-victim-only",
+    );
+    sandbox
+        .run(&["check"])
+        .exits(1)
+        .says("hit/front: fails at tick 11; it was pass")
+        .says("gate failed");
     sandbox.run(&["check", "queue", "loop"]).exits(0);
 }
 
@@ -34,14 +57,22 @@ fn a_known_failure_may_move_later_but_not_earlier() {
         .run(&["check"])
         .exits(1)
         .says("fails at tick 51; it failed at tick 52");
-    sandbox.edit(BASELINE, "tick = 52", "tick = 50").run(&["check"]).exits(0).says("later");
+    sandbox
+        .edit(BASELINE, "tick = 52", "tick = 50")
+        .run(&["check"])
+        .exits(0)
+        .says("later");
 }
 
 #[test]
 fn a_fix_is_printed_and_must_be_recorded() {
     let sandbox = port();
     sandbox.edit("m2parity.toml", " --mistake extra-loop", "");
-    sandbox.run(&["check"]).exits(1).says("fixed  loop/count").says("m2parity baseline");
+    sandbox
+        .run(&["check"])
+        .exits(1)
+        .says("fixed  loop/count")
+        .says("m2parity baseline");
     sandbox.run(&["baseline"]).exits(0);
     sandbox.run(&["check"]).exits(0);
 }
@@ -49,8 +80,14 @@ fn a_fix_is_printed_and_must_be_recorded() {
 #[test]
 fn an_entry_for_a_case_that_is_gone_is_stale_in_a_whole_run_and_in_one_shard() {
     let sandbox = port();
-    sandbox.write(BASELINE, sandbox.read(BASELINE) + "\"gone/case\" = \"pass\"\n");
-    sandbox.run(&["check"]).exits(1).says("gone/case: the suite has no such case");
+    sandbox.write(
+        BASELINE,
+        sandbox.read(BASELINE) + "\"gone/case\" = \"pass\"\n",
+    );
+    sandbox
+        .run(&["check"])
+        .exits(1)
+        .says("gone/case: the suite has no such case");
     sandbox.run(&["check", "--shard", "1/2"]).exits(1);
     sandbox.run(&["check", "--shard", "2/2"]).exits(0);
     sandbox.run(&["check", "hit"]).exits(0);
@@ -59,11 +96,25 @@ fn an_entry_for_a_case_that_is_gone_is_stale_in_a_whole_run_and_in_one_shard() {
 #[test]
 fn looser_terms_fail_the_gate() {
     let sandbox = port();
-    sandbox.run(&["check", "hit", "--profile", "gameplay"]).exits(1).says("looser than the baseline's");
-    sandbox.run(&["check", "hit", "--tolerance", "at=1"]).exits(1).says("looser than the baseline's");
-    sandbox.run(&["check", "hit", "--tolerance", "at=0.01"]).exits(0);
-    sandbox.write("m2parity.toml", sandbox.read("m2parity.toml") + "accept = [\"wide-clock: doubles\"]\n");
-    sandbox.run(&["check", "hit"]).exits(1).says("does not accept wide-clock");
+    sandbox
+        .run(&["check", "hit", "--profile", "gameplay"])
+        .exits(1)
+        .says("looser than the baseline's");
+    sandbox
+        .run(&["check", "hit", "--tolerance", "at=1"])
+        .exits(1)
+        .says("looser than the baseline's");
+    sandbox
+        .run(&["check", "hit", "--tolerance", "at=0.01"])
+        .exits(0);
+    sandbox.write(
+        "m2parity.toml",
+        sandbox.read("m2parity.toml") + "accept = [\"wide-clock: doubles\"]\n",
+    );
+    sandbox
+        .run(&["check", "hit"])
+        .exits(1)
+        .says("does not accept wide-clock");
 }
 
 #[test]
@@ -71,21 +122,36 @@ fn a_lost_capability_fails_the_gate_even_if_no_case_needs_it() {
     let sandbox = Sandbox::with_cases(&["hit/front"]);
     sandbox.run(&["export", "out"]).exits(0);
     sandbox
-        .write("out/traces/hit/front.jsonl", sandbox.read("golden/hit/front.jsonl"))
+        .write(
+            "out/traces/hit/front.jsonl",
+            sandbox.read("golden/hit/front.jsonl"),
+        )
         .write("m2parity.toml", "traces = \"out/traces\"");
     sandbox.run(&["baseline"]).exits(0);
-    sandbox.edit("out/traces/hello.json", "\"fade\",", "").run(&["check"]).exits(1).says("lost capability: step fade");
+    sandbox
+        .edit("out/traces/hello.json", "\"fade\",", "")
+        .run(&["check"])
+        .exits(1)
+        .says("lost capability: step fade");
 }
 
 #[test]
 fn a_rewrite_keeps_reasons_and_the_entries_of_other_cases() {
     let sandbox = port();
-    let with_reason =
-        sandbox.read(BASELINE).replace("status = \"fail\"", "status = \"fail\", reason = \"循环 #12 \\\"later\\\"\"");
-    sandbox.write(BASELINE, format!("\u{FEFF}{}", with_reason.replace('\n', "\r\n")));
+    let with_reason = sandbox.read(BASELINE).replace(
+        "status = \"fail\"",
+        "status = \"fail\", reason = \"循环 #12 \\\"later\\\"\"",
+    );
+    sandbox.write(
+        BASELINE,
+        format!("\u{FEFF}{}", with_reason.replace('\n', "\r\n")),
+    );
     sandbox.run(&["baseline", "loop"]).exits(0);
     let rewritten = sandbox.read(BASELINE);
-    assert!(rewritten.contains("循环 #12") && rewritten.contains("\"hit/front\" = \"pass\""), "{rewritten}");
+    assert!(
+        rewritten.contains("循环 #12") && rewritten.contains("\"hit/front\" = \"pass\""),
+        "{rewritten}"
+    );
     sandbox.run(&["check"]).exits(0);
     sandbox
         .edit(BASELINE, "version = 1", "version = 2\nnovelty = true")
@@ -97,17 +163,27 @@ fn a_rewrite_keeps_reasons_and_the_entries_of_other_cases() {
 #[test]
 fn junit_and_github_show_what_is_new_and_keep_text_as_text() {
     let sandbox = port();
-    sandbox.edit("cases/hit/front.yaml", "title: A hit", "title: A <b>&hit").edit(
-        "m2parity.toml",
-        "extra-loop",
-        "extra-loop,hit-stop-victim-only",
-    );
-    let ran = Ran::of(sandbox.command(&["check", "--junit", "out/junit.xml"]).env("GITHUB_ACTIONS", "true")).exits(1);
-    ran.says("::error file=cases/hit/front.yaml,line=9,title=hit/front::tick 11, hero").never_says("title=loop/count");
+    sandbox
+        .edit("cases/hit/front.yaml", "title: A hit", "title: A <b>&hit")
+        .edit(
+            "m2parity.toml",
+            "extra-loop",
+            "extra-loop,hit-stop-victim-only",
+        );
+    let ran = Ran::of(
+        sandbox
+            .command(&["check", "--junit", "out/junit.xml"])
+            .env("GITHUB_ACTIONS", "true"),
+    )
+    .exits(1);
+    ran.says("::error file=cases/hit/front.yaml,line=9,title=hit/front::tick 11, hero")
+        .never_says("title=loop/count");
     let junit = sandbox.read("out/junit.xml");
-    for part in
-        ["A &lt;b&gt;&amp;hit", "<failure message=\"tick 11, hero", "<skipped message=\"known to the baseline: tick 51"]
-    {
+    for part in [
+        "A &lt;b&gt;&amp;hit",
+        "<failure message=\"tick 11, hero",
+        "<skipped message=\"known to the baseline: tick 51",
+    ] {
         assert!(junit.contains(part), "{part} in {junit}");
     }
 }
@@ -115,10 +191,22 @@ fn junit_and_github_show_what_is_new_and_keep_text_as_text() {
 #[test]
 fn a_rewrite_of_part_or_of_another_suite_cannot_loosen_or_lose_the_baseline() {
     let (sandbox, other) = (port(), Sandbox::with_cases(&["hit/back"]));
-    let (before, folder) = (sandbox.read(BASELINE), other.path("").to_str().unwrap().to_owned());
-    sandbox.run(&["baseline", "queue", "--profile", "gameplay"]).exits(2).says("without a filter");
-    sandbox.run(&["baseline", "--suite", &folder]).exits(2).says("another suite's baseline");
-    sandbox.run(&["check", "--suite", &folder]).exits(0).says("every failure counts");
+    let (before, folder) = (
+        sandbox.read(BASELINE),
+        other.path("").to_str().unwrap().to_owned(),
+    );
+    sandbox
+        .run(&["baseline", "queue", "--profile", "gameplay"])
+        .exits(2)
+        .says("without a filter");
+    sandbox
+        .run(&["baseline", "--suite", &folder])
+        .exits(2)
+        .says("another suite's baseline");
+    sandbox
+        .run(&["check", "--suite", &folder])
+        .exits(0)
+        .says("every failure counts");
     assert_eq!(sandbox.read(BASELINE), before);
 }
 
@@ -126,10 +214,18 @@ fn a_rewrite_of_part_or_of_another_suite_cannot_loosen_or_lose_the_baseline() {
 fn a_folder_below_the_config_does_not_judge_our_engine_instead() {
     let sandbox = port();
     sandbox.write("below/empty", "");
-    let below = |arguments: &[&str]| Ran::of(sandbox.command(arguments).current_dir(sandbox.path("below")));
+    let below = |arguments: &[&str]| {
+        Ran::of(
+            sandbox
+                .command(arguments)
+                .current_dir(sandbox.path("below")),
+        )
+    };
     below(&["check"]).exits(2).says("in a folder above");
     below(&["check", "hit/front", "--engine"]).exits(0);
-    below(&["check", "--config", "../m2parity.toml", "--suite", ".."]).exits(0).says("gate passed");
+    below(&["check", "--config", "../m2parity.toml", "--suite", ".."])
+        .exits(0)
+        .says("gate passed");
 }
 
 /// What users have stored must open in every release, so this text is never changed.
@@ -155,5 +251,9 @@ aids = ["races"]
 "loop/count" = { status = "fail", tick = 51, first = "hero, record", reason = "later" }
 "queue/chain" = "pass"
 "#;
-    port().write(BASELINE, stored).run(&["check", "--rollback", "1"]).exits(0).says("gate passed: nothing differs");
+    port()
+        .write(BASELINE, stored)
+        .run(&["check", "--rollback", "1"])
+        .exits(0)
+        .says("gate passed: nothing differs");
 }

@@ -8,17 +8,28 @@ use serde_json::{Value, json};
 use crate::support::Sandbox;
 
 fn diagnosis(sandbox: &Sandbox, arguments: &[&str]) -> Value {
-    sandbox.run(&[&["check", "--format", "json"], arguments].concat()).exits(1).json()["diagnosis"].clone()
+    sandbox
+        .run(&[&["check", "--format", "json"], arguments].concat())
+        .exits(1)
+        .json()["diagnosis"]
+        .clone()
 }
 
 #[test]
 fn three_mistakes_at_once_are_all_named() {
     let folders = ["duration", "event", "hit", "loop", "pick", "queue", "race"];
-    for mistakes in
-        [["extra-loop", "one-event-clock", "wide-clock"], ["normalised-weights", "default-weight-100", "msa-duration"]]
-    {
+    for mistakes in [
+        ["extra-loop", "one-event-clock", "wide-clock"],
+        ["normalised-weights", "default-weight-100", "msa-duration"],
+    ] {
         let subject = format!("m2parity serve --mistake {}", mistakes.join(","));
-        assert_eq!(diagnosis(&Sandbox::new(), &[&folders[..], &["--subject", &subject]].concat()), json!(mistakes));
+        assert_eq!(
+            diagnosis(
+                &Sandbox::new(),
+                &[&folders[..], &["--subject", &subject]].concat()
+            ),
+            json!(mistakes)
+        );
     }
 }
 
@@ -27,11 +38,21 @@ fn a_mistake_that_no_list_holds_gets_no_name() {
     let sandbox = Sandbox::with_cases(&["loop/count", "hit/front"]);
     sandbox.write(
         "port/hit/front.jsonl",
-        sandbox.read("golden/hit/front.jsonl").replace(r#""send":true"#, r#""send":false"#),
+        sandbox
+            .read("golden/hit/front.jsonl")
+            .replace(r#""send":true"#, r#""send":false"#),
     );
-    sandbox.run(&["check", "--traces", "port"]).exits(1).says("nothing fits");
+    sandbox
+        .run(&["check", "--traces", "port"])
+        .exits(1)
+        .says("nothing fits");
 
-    sandbox.write("port/loop/count.jsonl", sandbox.run(&["run", "loop/count", "--mistake", "extra-loop"]).stdout);
+    sandbox.write(
+        "port/loop/count.jsonl",
+        sandbox
+            .run(&["run", "loop/count", "--mistake", "extra-loop"])
+            .stdout,
+    );
     sandbox
         .run(&["check", "--traces", "port"])
         .exits(1)
@@ -42,33 +63,89 @@ fn a_mistake_that_no_list_holds_gets_no_name() {
 #[test]
 fn a_mistake_that_would_break_a_passing_case_gets_no_name() {
     let sandbox = Sandbox::with_cases(&["loop/count", "loop/speed"]);
-    sandbox.write("port/loop/count.jsonl", sandbox.run(&["run", "loop/count", "--mistake", "extra-loop"]).stdout);
-    sandbox.write("port/loop/speed.jsonl", sandbox.read("golden/loop/speed.jsonl"));
+    sandbox.write(
+        "port/loop/count.jsonl",
+        sandbox
+            .run(&["run", "loop/count", "--mistake", "extra-loop"])
+            .stdout,
+    );
+    sandbox.write(
+        "port/loop/speed.jsonl",
+        sandbox.read("golden/loop/speed.jsonl"),
+    );
     assert_eq!(diagnosis(&sandbox, &["--traces", "port"]), json!([]));
 }
 
 #[test]
 fn mistakes_lists_each_with_its_rule_and_fix() {
-    let listed = Sandbox::new().run(&["mistakes", "--format", "json"]).exits(0).json();
+    let listed = Sandbox::new()
+        .run(&["mistakes", "--format", "json"])
+        .exits(0)
+        .json();
     assert_eq!(listed.as_array().unwrap().len(), Mistake::ALL.len());
-    assert!(Mistake::ALL.iter().filter(|mistake| mistake.about().stage == Stage::Run).count() >= 40);
-    Sandbox::new().run(&["mistakes"]).exits(0).says("extra-loop  loop.count").says("Instead, rewind only while");
+    assert!(
+        Mistake::ALL
+            .iter()
+            .filter(|mistake| mistake.about().stage == Stage::Run)
+            .count()
+            >= 40
+    );
+    Sandbox::new()
+        .run(&["mistakes"])
+        .exits(0)
+        .says("extra-loop  loop.count")
+        .says("Instead, rewind only while");
 }
 
 fn hunt(sandbox: &Sandbox, subject: &str, seed: &str) -> crate::support::Ran {
-    sandbox.run(&["hunt", "--subject", subject, "--cases", "200", "--time", "600", "--jobs", "2", "--seed", seed])
+    sandbox.run(&[
+        "hunt",
+        "--subject",
+        subject,
+        "--cases",
+        "200",
+        "--time",
+        "600",
+        "--jobs",
+        "2",
+        "--seed",
+        seed,
+    ])
 }
 
 #[test]
 fn a_hunt_saves_a_small_case_that_the_engine_passes_and_the_subject_fails() {
-    for mistake in ["stays-hidden", "queue-ignores-blend", "hit-stop-victim-only"] {
-        let (sandbox, subject) = (Sandbox::new(), format!("m2parity serve --mistake {mistake}"));
-        let ran =
-            hunt(&sandbox, &subject, "1").exits(1).says(&format!("suspect: {mistake}")).says("1 distinct difference");
-        let saved = fs::read_dir(sandbox.path("found/cases/hunt")).unwrap().next().unwrap().unwrap().path();
-        assert!(fs::read_to_string(&saved).unwrap().matches("tick:").count() <= 3, "{}", ran.stdout);
-        sandbox.run(&["check", "--suite", "found"]).exits(0).says("1 engine");
-        sandbox.run(&["check", "--suite", "found", "--subject", &subject]).exits(1);
+    for mistake in [
+        "stays-hidden",
+        "queue-ignores-blend",
+        "hit-stop-victim-only",
+    ] {
+        let (sandbox, subject) = (
+            Sandbox::new(),
+            format!("m2parity serve --mistake {mistake}"),
+        );
+        let ran = hunt(&sandbox, &subject, "1")
+            .exits(1)
+            .says(&format!("suspect: {mistake}"))
+            .says("1 distinct difference");
+        let saved = fs::read_dir(sandbox.path("found/cases/hunt"))
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .path();
+        assert!(
+            fs::read_to_string(&saved).unwrap().matches("tick:").count() <= 3,
+            "{}",
+            ran.stdout
+        );
+        sandbox
+            .run(&["check", "--suite", "found"])
+            .exits(0)
+            .says("1 engine");
+        sandbox
+            .run(&["check", "--suite", "found", "--subject", &subject])
+            .exits(1);
         fs::write(&saved, "edited").unwrap();
         assert_eq!(hunt(&sandbox, &subject, "1").stdout, ran.stdout);
         assert_eq!(fs::read_to_string(&saved).unwrap(), "edited");
@@ -78,7 +155,9 @@ fn a_hunt_saves_a_small_case_that_the_engine_passes_and_the_subject_fails() {
 #[test]
 fn a_hunt_of_the_plain_engine_finds_nothing() {
     let sandbox = Sandbox::new();
-    hunt(&sandbox, "m2parity serve", "2").exits(0).says("no difference in 200 cases");
+    hunt(&sandbox, "m2parity serve", "2")
+        .exits(0)
+        .says("no difference in 200 cases");
     assert!(!sandbox.path("found").exists());
     sandbox.run(&["hunt"]).exits(2).says("give --subject");
 }
@@ -87,10 +166,18 @@ fn a_hunt_of_the_plain_engine_finds_nothing() {
 fn shrink_cuts_random_play_down_and_refuses_a_case_that_passes() {
     let sandbox = Sandbox::new();
     sandbox
-        .run(&["shrink", "soak/003", "--subject", "m2parity serve --mistake queue-ignores-blend"])
+        .run(&[
+            "shrink",
+            "soak/003",
+            "--subject",
+            "m2parity serve --mistake queue-ignores-blend",
+        ])
         .exits(1)
         .says(": 2 steps");
-    sandbox.run(&["shrink", "soak/003", "--subject", "m2parity serve"]).exits(2).says("nothing to shrink");
+    sandbox
+        .run(&["shrink", "soak/003", "--subject", "m2parity serve"])
+        .exits(2)
+        .says("nothing to shrink");
 }
 
 #[test]
@@ -101,12 +188,22 @@ fn root_motion_is_judged_by_where_each_completed_motion_ends() {
     for (walked, status) in [(120, 0), (110, 1)] {
         let moved = golden.lines().map(|line| {
             let mut record: Value = serde_json::from_str(line).unwrap();
-            let y = if record["tick"].as_u64() < Some(60) { 7 } else { 7 - walked };
-            record.get_mut("at").into_iter().for_each(|at| *at = json!([0, y, 0]));
+            let y = if record["tick"].as_u64() < Some(60) {
+                7
+            } else {
+                7 - walked
+            };
+            record
+                .get_mut("at")
+                .into_iter()
+                .for_each(|at| *at = json!([0, y, 0]));
             format!("{record}\n")
         });
         sandbox.write("port/root/after-running.jsonl", moved.collect::<String>());
         let ran = sandbox.run(&["check", "--traces", "port"]).exits(status);
-        assert_eq!(ran.stdout.contains("displacement by GENERAL/WALK"), status == 1);
+        assert_eq!(
+            ran.stdout.contains("displacement by GENERAL/WALK"),
+            status == 1
+        );
     }
 }

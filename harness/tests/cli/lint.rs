@@ -10,18 +10,31 @@ use crate::support::{Sandbox, repository};
 
 /// Each as `code file:line`, with its message.
 fn findings(sandbox: &Sandbox, arguments: &[&str]) -> Vec<(String, String)> {
-    let report = sandbox.run(&[&["lint", "--format", "json"], arguments].concat()).json();
+    let report = sandbox
+        .run(&[&["lint", "--format", "json"], arguments].concat())
+        .json();
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let brief = |it: &Value| {
         let file = text(&it["file"]);
         let name = file.rsplit(['/', '\\']).next().unwrap();
-        (format!("{} {name}:{}", text(&it["code"]), it["line"]), text(&it["message"]))
+        (
+            format!("{} {name}:{}", text(&it["code"]), it["line"]),
+            text(&it["message"]),
+        )
     };
-    report["findings"].as_array().unwrap().iter().map(brief).collect()
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(brief)
+        .collect()
 }
 
 fn places(sandbox: &Sandbox) -> Vec<String> {
-    findings(sandbox, &["client"]).into_iter().map(|(place, _)| place).collect()
+    findings(sandbox, &["client"])
+        .into_iter()
+        .map(|(place, _)| place)
+        .collect()
 }
 
 fn event(time: f32, fields: &str) -> String {
@@ -42,7 +55,9 @@ fn looping(start: f32, end: f32) -> String {
 }
 
 fn combo(early: f32, direct: f32, limit: f32) -> String {
-    format!("Group ComboInputData|{{|PreInputTime {early}|DirectInputTime {direct}|InputLimitTime {limit}|}}")
+    format!(
+        "Group ComboInputData|{{|PreInputTime {early}|DirectInputTime {direct}|InputLimitTime {limit}|}}"
+    )
 }
 
 const SOUNDS: &str = "client/sound/monster/wolf/wait.mss";
@@ -106,23 +121,50 @@ fn every_code_fires_on_its_fault_and_nothing_else_does() {
     for (change, expected) in FAULTS {
         assert_eq!(places(change(&Sandbox::with_wolf())), *expected);
     }
-    let fired = FAULTS.iter().flat_map(|(_, places)| *places).map(|place| place.split(' ').next().unwrap().to_owned());
-    assert_eq!(BTreeSet::from_iter(fired), Code::iter().map(|code| code.to_string()).collect());
+    let fired = FAULTS
+        .iter()
+        .flat_map(|(_, places)| *places)
+        .map(|place| place.split(' ').next().unwrap().to_owned());
+    assert_eq!(
+        BTreeSet::from_iter(fired),
+        Code::iter().map(|code| code.to_string()).collect()
+    );
 }
 
 #[test]
 fn an_event_is_late_exactly_if_the_engine_never_fires_it() {
     // The clip ends just after a tick, which is the case that lets the most fire.
-    for (row, text) in [("SPECIAL", String::new()), ("SPECIAL", attack(1, 0.5)), ("RUN", String::new())] {
+    for (row, text) in [
+        ("SPECIAL", String::new()),
+        ("SPECIAL", attack(1, 0.5)),
+        ("RUN", String::new()),
+    ] {
         let sandbox = Sandbox::with_wolf();
-        let step = if row == "RUN" { "move" } else { "intercept_once, motion: SPECIAL_1" };
+        let step = if row == "RUN" {
+            "move"
+        } else {
+            "intercept_once, motion: SPECIAL_1"
+        };
         let case = "title: t\nassets: any\nticks: 200\nactors: [{ id: a, race: 101 }]\n";
         sandbox.rows(&format!("G {row} a.msa 100"));
-        sandbox.write("case.yaml", format!("{case}steps: [{{ tick: 0, actor: a, do: {step} }}]"));
+        sandbox.write(
+            "case.yaml",
+            format!("{case}steps: [{{ tick: 0, actor: a, do: {step} }}]"),
+        );
         let verdicts = (57..64).map(|frame| {
-            sandbox.motion("a", &(event((frame as f32 + 0.5) / 60.0, "7") + &text)).wolf("a.gr2", clip(0.9905));
-            let fires = sandbox.run(&["run", "case.yaml", "--assets", "client"]).exits(0).stdout.contains("\"event\"");
-            assert_eq!(places(&sandbox).contains(&"late-event a.msa:6".into()), !fires, "{row} {text} frame {frame}");
+            sandbox
+                .motion("a", &(event((frame as f32 + 0.5) / 60.0, "7") + &text))
+                .wolf("a.gr2", clip(0.9905));
+            let fires = sandbox
+                .run(&["run", "case.yaml", "--assets", "client"])
+                .exits(0)
+                .stdout
+                .contains("\"event\"");
+            assert_eq!(
+                places(&sandbox).contains(&"late-event a.msa:6".into()),
+                !fires,
+                "{row} {text} frame {frame}"
+            );
             fires
         });
         assert_eq!(BTreeSet::from_iter(verdicts).len(), 2);
@@ -147,58 +189,126 @@ fn each_quirk_that_fails_or_is_cut_short_has_its_cause_named() {
     ];
     let found = findings(&Sandbox::new(), &[&lab()]);
     for (name, cause) in causes {
-        assert!(found.iter().any(|it| it.0.contains(&format!(" {name}.msa:")) && it.1.contains(cause)), "{name}");
+        assert!(
+            found
+                .iter()
+                .any(|it| it.0.contains(&format!(" {name}.msa:")) && it.1.contains(cause)),
+            "{name}"
+        );
     }
-    for file in fs::read_dir(repository("cases/assets/lab/ymir work/quirks")).unwrap().map(|it| it.unwrap().path()) {
+    for file in fs::read_dir(repository("cases/assets/lab/ymir work/quirks"))
+        .unwrap()
+        .map(|it| it.unwrap().path())
+    {
         let bytes = fs::read(&file).unwrap();
-        let is_whole =
-            Document::parse(&bytes).is_ok_and(|it| it.unbalanced_at().is_none() && it.read_until == bytes.len());
-        let is_listed = causes.iter().any(|(name, _)| file.file_stem().unwrap() == *name);
-        assert_eq!(is_listed, !is_whole || MotionData::parse(&bytes).is_err(), "{file:?}");
+        let is_whole = Document::parse(&bytes)
+            .is_ok_and(|it| it.unbalanced_at().is_none() && it.read_until == bytes.len());
+        let is_listed = causes
+            .iter()
+            .any(|(name, _)| file.file_stem().unwrap() == *name);
+        assert_eq!(
+            is_listed,
+            !is_whole || MotionData::parse(&bytes).is_err(),
+            "{file:?}"
+        );
     }
 }
 
 #[test]
 fn errors_fail_unless_the_config_allows_them() {
     let sandbox = Sandbox::with_wolf();
-    let lint = |config: &str| sandbox.write("m2parity.toml", config).run(&["lint", "client"]);
+    let lint = |config: &str| {
+        sandbox
+            .write("m2parity.toml", config)
+            .run(&["lint", "client"])
+    };
     sandbox.rows("");
     lint("").exits(0).says("0 errors, 0 warnings and 1 note");
     sandbox.motion("a", "Accumulation 1 2");
-    lint("").exits(1).says(&format!("{WOLF}/a.msa:3")).says("3 | Accumulation 1 2").says("help: ");
-    lint("lint.allow = ['load-fails']").exits(0).says("1 allowed");
-    lint("lint.allow_in = [{ code = 'load-fails', path = 'D:\\Ymir Work\\monster\\wolf' }]").exits(0);
+    lint("")
+        .exits(1)
+        .says(&format!("{WOLF}/a.msa:3"))
+        .says("3 | Accumulation 1 2")
+        .says("help: ");
+    lint("lint.allow = ['load-fails']")
+        .exits(0)
+        .says("1 allowed");
+    lint("lint.allow_in = [{ code = 'load-fails', path = 'D:\\Ymir Work\\monster\\wolf' }]")
+        .exits(0);
     lint("lint.allow_in = [{ code = 'load-fails', path = 'monster/wol' }, { code = 'bom', path = 'wolf' }]").exits(1);
-    lint("lint.allow = ['load-fail']").exits(2).says("m2parity.toml:1");
+    lint("lint.allow = ['load-fail']")
+        .exits(2)
+        .says("m2parity.toml:1");
 }
 
 #[test]
 fn bad_usage_is_not_a_pass() {
     let sandbox = Sandbox::with_wolf();
     sandbox.run(&["lint", "absent"]).exits(2);
-    sandbox.write("other/a.txt", "").run(&["lint", "other"]).exits(2).says("not an unpacked client");
-    sandbox.run(&["lint", "client", "--code", "nonsense"]).exits(2);
-    sandbox.run(&["lint", "client", "--horse", "7"]).exits(2).says("there is no race 7");
+    sandbox
+        .write("other/a.txt", "")
+        .run(&["lint", "other"])
+        .exits(2)
+        .says("not an unpacked client");
+    sandbox
+        .run(&["lint", "client", "--code", "nonsense"])
+        .exits(2);
+    sandbox
+        .run(&["lint", "client", "--horse", "7"])
+        .exits(2)
+        .says("there is no race 7");
 }
 
 #[test]
 fn many_findings_are_summarised_and_a_files_text_stays_text() {
     let sandbox = Sandbox::with_wolf();
-    (0..40).for_each(|number| _ = sandbox.motion(&format!("m{number}"), "Accumulation 0 0 \x1B]0;x\x07"));
-    let lint = |more: &[&str]| sandbox.run(&[&["lint", "client"], more].concat()).exits(0).never_says("\x07");
-    assert!(lint(&[]).says("warning[bad-number] x40").stdout.lines().count() < 10);
-    assert_eq!(lint(&["--code", "bad-number"]).stdout.matches("3 | Accumulation").count(), 40);
+    (0..40).for_each(|number| {
+        _ = sandbox.motion(&format!("m{number}"), "Accumulation 0 0 \x1B]0;x\x07")
+    });
+    let lint = |more: &[&str]| {
+        sandbox
+            .run(&[&["lint", "client"], more].concat())
+            .exits(0)
+            .never_says("\x07")
+    };
+    assert!(
+        lint(&[])
+            .says("warning[bad-number] x40")
+            .stdout
+            .lines()
+            .count()
+            < 10
+    );
+    assert_eq!(
+        lint(&["--code", "bad-number"])
+            .stdout
+            .matches("3 | Accumulation")
+            .count(),
+        40
+    );
     lint(&["--code", "bom"]).says("0 warnings");
 }
 
 #[test]
 fn the_manual_lists_every_code() {
-    let codes = Sandbox::new().run(&["lint", "--list", "--format", "json"]).exits(0).json();
+    let codes = Sandbox::new()
+        .run(&["lint", "--list", "--format", "json"])
+        .exits(0)
+        .json();
     let row = |it: &Value| {
-        let [code, severity, consequence] = ["code", "severity", "consequence"].map(|key| it[key].as_str().unwrap());
+        let [code, severity, consequence] =
+            ["code", "severity", "consequence"].map(|key| it[key].as_str().unwrap());
         format!("| `{code}` | {severity} | {consequence} |\n")
     };
-    let table = format!("| --- | --- | --- |\n{}\n", String::from_iter(codes.as_array().unwrap().iter().map(row)));
-    let manual = fs::read_to_string(repository("docs/your-client.md")).unwrap().replace('\r', "");
-    assert!(manual.contains(&table), "put this table into docs/your-client.md:\n{table}");
+    let table = format!(
+        "| --- | --- | --- |\n{}\n",
+        String::from_iter(codes.as_array().unwrap().iter().map(row))
+    );
+    let manual = fs::read_to_string(repository("docs/your-client.md"))
+        .unwrap()
+        .replace('\r', "");
+    assert!(
+        manual.contains(&table),
+        "put this table into docs/your-client.md:\n{table}"
+    );
 }

@@ -16,7 +16,10 @@ const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 pub fn unruly(arguments: &str) -> Sandbox {
     let sandbox = Sandbox::with_cases(&CASES);
     sandbox.write("unruly.py", include_str!("unruly.py"));
-    sandbox.write("m2parity.toml", format!("subject = '{PYTHON} unruly.py {arguments}'\njobs = 1\n"));
+    sandbox.write(
+        "m2parity.toml",
+        format!("subject = '{PYTHON} unruly.py {arguments}'\njobs = 1\n"),
+    );
     sandbox
 }
 
@@ -24,9 +27,25 @@ pub fn unruly(arguments: &str) -> Sandbox {
 fn costs_one_case(fault: &str, options: &[&str], causes: &[&str]) {
     let sandbox = unruly(&format!("{fault} {VICTIM}"));
     for transport in TRANSPORTS {
-        let ran = sandbox.run(&[&["check", "--format", "json", "--transport", transport], options].concat()).exits(2);
-        assert_eq!(CASES.map(|id| ran.case(id)["status"].clone()), ["pass", "error", "pass"], "{}", ran.text());
-        causes.iter().fold(ran, |ran, cause| ran.says(cause)).says("about to misbehave");
+        let ran = sandbox
+            .run(
+                &[
+                    &["check", "--format", "json", "--transport", transport],
+                    options,
+                ]
+                .concat(),
+            )
+            .exits(2);
+        assert_eq!(
+            CASES.map(|id| ran.case(id)["status"].clone()),
+            ["pass", "error", "pass"],
+            "{}",
+            ran.text()
+        );
+        causes
+            .iter()
+            .fold(ran, |ran, cause| ran.says(cause))
+            .says("about to misbehave");
     }
 }
 
@@ -42,7 +61,11 @@ fn an_early_exit() {
 
 #[test]
 fn a_hang() {
-    costs_one_case("hang", &["--timeout", "4"], &["did not finish its answer", "--timeout"]);
+    costs_one_case(
+        "hang",
+        &["--timeout", "4"],
+        &["did not finish its answer", "--timeout"],
+    );
 }
 
 #[test]
@@ -79,22 +102,45 @@ fn an_error_message() {
 fn harmless_habits_cost_nothing() {
     for fault in ["crlf", "bom", "banner", "chatter", "stay"] {
         for transport in TRANSPORTS {
-            let ran = unruly(fault).run(&["check", "--format", "json", "--transport", transport]).exits(0);
-            assert_eq!(CASES.map(|id| ran.case(id)["status"].clone()), ["pass"; 3], "{fault}");
+            let ran = unruly(fault)
+                .run(&["check", "--format", "json", "--transport", transport])
+                .exits(0);
+            assert_eq!(
+                CASES.map(|id| ran.case(id)["status"].clone()),
+                ["pass"; 3],
+                "{fault}"
+            );
         }
     }
 }
 
 #[test]
 fn a_wrong_token_is_refused() {
-    unruly("wrong-token").run(&["check", "--transport", "tcp"]).exits(2).says("is not the value of M2PARITY_TOKEN");
+    unruly("wrong-token")
+        .run(&["check", "--transport", "tcp"])
+        .exits(2)
+        .says("is not the value of M2PARITY_TOKEN");
 }
 
 #[test]
 fn a_subject_that_cannot_start_is_reported_once() {
     for transport in TRANSPORTS {
-        let ran = Sandbox::new().run(&["check", "--subject", "no-such-program", "--transport", transport]).exits(2);
-        assert_eq!(ran.says("no-such-program").text().matches("the subject exited").count(), 1);
+        let ran = Sandbox::new()
+            .run(&[
+                "check",
+                "--subject",
+                "no-such-program",
+                "--transport",
+                transport,
+            ])
+            .exits(2);
+        assert_eq!(
+            ran.says("no-such-program")
+                .text()
+                .matches("the subject exited")
+                .count(),
+            1
+        );
     }
 }
 
@@ -104,7 +150,10 @@ struct Witness(TcpListener);
 impl Witness {
     fn of(command: &mut Command) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        command.env("WITNESS_PORT", listener.local_addr().unwrap().port().to_string());
+        command.env(
+            "WITNESS_PORT",
+            listener.local_addr().unwrap().port().to_string(),
+        );
         Self(listener)
     }
 
@@ -115,9 +164,14 @@ impl Witness {
 
 #[track_caller]
 fn assert_gone(mut child: TcpStream) {
-    child.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
+    child
+        .set_read_timeout(Some(Duration::from_secs(20)))
+        .unwrap();
     let end = child.read(&mut [0]).map_err(|error| error.kind());
-    assert!(matches!(end, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "the child lives on");
+    assert!(
+        matches!(end, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)),
+        "the child lives on"
+    );
 }
 
 #[test]
@@ -127,7 +181,11 @@ fn children_are_stopped_however_the_subject_ends() {
             let sandbox = unruly(&format!("{fault} {VICTIM}"));
             let mut command = sandbox.command(&["check", "--transport", transport]);
             let witness = Witness::of(&mut command);
-            Ran::of(&mut command).exits(status).says(if status == 0 { "3 passed" } else { "the port fell over" });
+            Ran::of(&mut command).exits(status).says(if status == 0 {
+                "3 passed"
+            } else {
+                "the port fell over"
+            });
             assert_gone(witness.child());
         }
     }
@@ -145,7 +203,12 @@ fn ctrl_c_keeps_the_results_so_far_and_stops_every_process() {
         Ran::of(Command::new("sh").args(["-c", &format!("kill -INT {}", check.id())])).exits(0);
         let output = check.wait_with_output().unwrap();
         let stdout = String::from_utf8(output.stdout).unwrap();
-        let ran = Ran { status: output.status.code(), stdout, stderr: String::new() }.exits(130);
+        let ran = Ran {
+            status: output.status.code(),
+            stdout,
+            stderr: String::new(),
+        }
+        .exits(130);
         assert_eq!(ran.case(CASES[0])["status"], "pass");
         assert_eq!(ran.json()["cases"].as_array().unwrap().len(), 1);
         assert_gone(child);
@@ -168,7 +231,10 @@ fn the_log_has_both_sides_of_each_connection() {
     ];
     let mut lines = log.lines();
     for start in starts {
-        assert!(lines.any(|line| line.starts_with(start)), "no `{start}` at its place in:\n{log}");
+        assert!(
+            lines.any(|line| line.starts_with(start)),
+            "no `{start}` at its place in:\n{log}"
+        );
     }
 }
 
@@ -176,21 +242,43 @@ fn the_log_has_both_sides_of_each_connection() {
 fn attach_waits_for_a_subject_that_the_user_starts() {
     let sandbox = Sandbox::with_cases(&CASES);
     let mut command = sandbox.command(&["check", "--attach", "--timeout", "0.001"]);
-    let mut check = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut check = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut notes, mut note) = (BufReader::new(check.stderr.take().unwrap()), String::new());
     notes.read_line(&mut note).unwrap();
-    let variables: Vec<_> = note.split_whitespace().filter_map(|word| word.split_once('=')).collect();
+    let variables: Vec<_> = note
+        .split_whitespace()
+        .filter_map(|word| word.split_once('='))
+        .collect();
     assert_eq!(variables.len(), 2, "{note}");
     Ran::of(Command::new(BINARY).arg("serve").envs(variables)).exits(0);
     let output = check.wait_with_output().unwrap();
-    assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("3 passed"), "{output:?}");
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stdout).contains("3 passed"),
+        "{output:?}"
+    );
 }
 
 #[test]
 fn run_prints_a_subjects_trace_or_its_last_words() {
     let sandbox = unruly(&format!("crash {VICTIM}"));
     let subject = format!("{PYTHON} unruly.py wrong-motion");
-    sandbox.write("mine.jsonl", sandbox.run(&["run", VICTIM, "--subject", &subject]).exits(0).stdout);
-    sandbox.run(&["diff", &format!("golden/{VICTIM}.jsonl"), "mine.jsonl"]).exits(1).says("play.blend");
-    sandbox.run(&["run", VICTIM, "--configured"]).exits(2).says("the port fell over");
+    sandbox.write(
+        "mine.jsonl",
+        sandbox
+            .run(&["run", VICTIM, "--subject", &subject])
+            .exits(0)
+            .stdout,
+    );
+    sandbox
+        .run(&["diff", &format!("golden/{VICTIM}.jsonl"), "mine.jsonl"])
+        .exits(1)
+        .says("play.blend");
+    sandbox
+        .run(&["run", VICTIM, "--configured"])
+        .exits(2)
+        .says("the port fell over");
 }

@@ -31,11 +31,24 @@ struct Tiny([(&'static str, Vec<u8>); 4]);
 
 impl Files for Tiny {
     fn list(&self, _: &Path) -> io::Result<Vec<Listed>> {
-        Ok(self.0.iter().map(|(name, _)| Listed { name: name.into(), is_folder: false }).collect())
+        Ok(self
+            .0
+            .iter()
+            .map(|(name, _)| Listed {
+                name: name.into(),
+                is_folder: false,
+            })
+            .collect())
     }
 
     fn read(&self, file: &Path, _: u64) -> io::Result<Vec<u8>> {
-        Ok(self.0.iter().find(|(name, _)| file == Path::new(name)).ok_or(io::ErrorKind::NotFound)?.1.clone())
+        Ok(self
+            .0
+            .iter()
+            .find(|(name, _)| file == Path::new(name))
+            .ok_or(io::ErrorKind::NotFound)?
+            .1
+            .clone())
     }
 
     fn locate(&self, path: &Path) -> PathBuf {
@@ -46,32 +59,63 @@ impl Files for Tiny {
 /// Loads the files and has two actors fight with them, so that odd numbers reach the rules too.
 fn fight(motion: &[u8], motion_list: &[u8]) {
     let model = include_bytes!("../../../cases/assets/lab/root/fighter.msm");
-    let files =
-        [("npclist.txt", &b"101\t#/"[..]), ("shape.msm", model), ("motlist.txt", motion_list), ("a.msa", motion)];
-    let pack = Pack::new(Tiny(files.map(|(name, bytes)| (name, bytes.into()))), Default::default(), Default::default());
-    let (mut world, mut recorder) = (World::new(pack.into(), Default::default()), Recorder::default());
+    let files = [
+        ("npclist.txt", &b"101\t#/"[..]),
+        ("shape.msm", model),
+        ("motlist.txt", motion_list),
+        ("a.msa", motion),
+    ];
+    let pack = Pack::new(
+        Tiny(files.map(|(name, bytes)| (name, bytes.into()))),
+        Default::default(),
+        Default::default(),
+    );
+    let (mut world, mut recorder) = (
+        World::new(pack.into(), Default::default()),
+        Recorder::default(),
+    );
     let mut run = || {
         for tick in 0..8 {
             world.begin_tick(90);
             if tick == 0 {
                 world.spawn(&Spawn::new("a", 101), &mut recorder)?;
                 world.spawn(
-                    &Spawn { team: 0, at: Vec3::new(0.0, -100.0, 0.0), ..Spawn::new("b", 101) },
+                    &Spawn {
+                        team: 0,
+                        at: Vec3::new(0.0, -100.0, 0.0),
+                        ..Spawn::new("b", 101)
+                    },
                     &mut recorder,
                 )?;
-                world.apply(Some("a"), &Action::Combo { motion: Motion::NORMAL_ATTACK, facing: 0.0 }, &mut recorder)?;
+                world.apply(
+                    Some("a"),
+                    &Action::Combo {
+                        motion: Motion::NORMAL_ATTACK,
+                        facing: 0.0,
+                    },
+                    &mut recorder,
+                )?;
             }
             world.end_tick(&mut recorder)?;
             world.report(&mut recorder);
         }
-        world.apply(None, &Action::DescribeMotion { file: "a.msa".into() }, &mut recorder)
+        world.apply(
+            None,
+            &Action::DescribeMotion {
+                file: "a.msa".into(),
+            },
+            &mut recorder,
+        )
     };
     _ = run();
 }
 
 fn text(input: &[u8]) {
     _ = (Model::parse(input), parse_sounds(input));
-    fight(input, b"GENERAL WAIT a.msa 100\nGENERAL NORMAL_ATTACK a.msa 100");
+    fight(
+        input,
+        b"GENERAL WAIT a.msa 100\nGENERAL NORMAL_ATTACK a.msa 100",
+    );
 }
 
 fn motlist(input: &[u8]) {
@@ -79,7 +123,10 @@ fn motlist(input: &[u8]) {
 }
 
 fn script(input: &[u8]) {
-    let source = |name: &str| script::Source { path: name.into(), bytes: input.into() };
+    let source = |name: &str| script::Source {
+        path: name.into(),
+        bytes: input.into(),
+    };
     _ = script::evaluate(
         source("playersettingmodule.py"),
         &|module| (module == "emotion").then(|| source("emotion.py")),
@@ -94,10 +141,15 @@ fn gr2(input: &[u8]) {
 /// A trace that can be read agrees with itself, also after it is written and read again.
 fn trace(input: &[u8]) {
     let read = |bytes: &[u8]| Reader::new(&mut Lines::new(bytes, Kind::Trace, None)).into_trace();
-    let Some(trace) = read(input).ok().filter(|trace| trace.ticks < 10_000) else { return };
+    let Some(trace) = read(input).ok().filter(|trace| trace.ticks < 10_000) else {
+        return;
+    };
     let again = read(&trace.to_jsonl()).expect("we can read what we write");
     for strictness in [Strictness::Exact, Strictness::Gameplay] {
-        assert_eq!(Comparison::whole(strictness.into()).run(&mut trace.walk(), &mut again.walk()), Ok(None));
+        assert_eq!(
+            Comparison::whole(strictness.into()).run(&mut trace.walk(), &mut again.walk()),
+            Ok(None)
+        );
     }
     trace.spans();
 }
@@ -107,27 +159,45 @@ fn protocol(input: &[u8]) {
     _ = Hello::parse(&String::from_utf8_lossy(input));
     _ = Reader::in_stream(&mut Lines::new(input, Kind::Protocol, None)).into_trace();
     // A request names its pack, which must stay the lab.
-    let requests =
-        input.split(|&byte| byte == b'\n').map(|line| match serde_json::from_slice::<serde_json::Value>(line) {
+    let requests = input.split(|&byte| byte == b'\n').map(|line| {
+        match serde_json::from_slice::<serde_json::Value>(line) {
             Ok(mut request) if request.is_object() => {
                 confine(&mut request);
                 request.to_string().into_bytes()
             }
             _ => line.into(),
-        });
-    _ = Server::new(Mistakes::NONE, io::sink()).converse(&requests.collect::<Vec<_>>().join(&b'\n')[..], None);
+        }
+    });
+    _ = Server::new(Mistakes::NONE, io::sink())
+        .converse(&requests.collect::<Vec<_>>().join(&b'\n')[..], None);
 }
 
 fn confine(request: &mut serde_json::Value) {
     for (key, value) in request.as_object_mut().into_iter().flatten() {
-        if key == "pack" { *value = "cases/assets/lab".into() } else { confine(value) }
+        if key == "pack" {
+            *value = "cases/assets/lab".into()
+        } else {
+            confine(value)
+        }
     }
 }
 
 fn case(input: &[u8]) {
-    static LAB: LazyLock<Arc<Pack>> =
-        LazyLock::new(|| Suite::built_in(Default::default()).unwrap().assets_named("lab").unwrap().pack.clone());
-    let Ok(file) = CaseFile::parse("fuzz", "fuzz.yaml", String::from_utf8_lossy(input).into()) else { return };
-    let (mut performance, mut recorder) = (Performance::new(&file, LAB.clone(), Mistakes::NONE), Recorder::default());
+    static LAB: LazyLock<Arc<Pack>> = LazyLock::new(|| {
+        Suite::built_in(Default::default())
+            .unwrap()
+            .assets_named("lab")
+            .unwrap()
+            .pack
+            .clone()
+    });
+    let Ok(file) = CaseFile::parse("fuzz", "fuzz.yaml", String::from_utf8_lossy(input).into())
+    else {
+        return;
+    };
+    let (mut performance, mut recorder) = (
+        Performance::new(&file, LAB.clone(), Mistakes::NONE),
+        Recorder::default(),
+    );
     _ = (0..100).try_for_each(|_| performance.tick(&mut recorder).map(drop));
 }

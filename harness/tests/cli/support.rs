@@ -25,7 +25,10 @@ impl Sandbox {
     /// With copies of these core cases and their goldens. They use the built-in lab pack.
     pub fn with_cases(ids: &[&str]) -> Self {
         let sandbox = Self::new();
-        for file in ids.iter().flat_map(|id| [format!("cases/{id}.yaml"), format!("golden/{id}.jsonl")]) {
+        for file in ids
+            .iter()
+            .flat_map(|id| [format!("cases/{id}.yaml"), format!("golden/{id}.jsonl")])
+        {
             sandbox.write(&file, fs::read(repository(&file)).unwrap());
         }
         sandbox
@@ -54,10 +57,17 @@ impl Sandbox {
     /// The binary is on its `PATH`, so `m2parity serve` works as a subject.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let inherited = env::var_os("PATH").unwrap_or_default();
-        let folders = [Path::new(BINARY).parent().unwrap().into()].into_iter().chain(env::split_paths(&inherited));
+        let folders = [Path::new(BINARY).parent().unwrap().into()]
+            .into_iter()
+            .chain(env::split_paths(&inherited));
         let mut command = Command::new(BINARY);
-        command.args(arguments).current_dir(self.0.path()).env("PATH", env::join_paths(folders).unwrap());
-        command.env_remove("GITHUB_ACTIONS").env_remove("CLICOLOR_FORCE");
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("PATH", env::join_paths(folders).unwrap());
+        command
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -75,14 +85,23 @@ pub struct Ran {
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 
     /// Both streams, with Windows' paths spelt as everywhere else.
     pub fn text(&self) -> String {
         let text = format!("{}{}", self.stdout, self.stderr);
-        if cfg!(windows) { text.replace('\\', "/") } else { text }
+        if cfg!(windows) {
+            text.replace('\\', "/")
+        } else {
+            text
+        }
     }
 
     #[track_caller]
@@ -93,24 +112,39 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, part: &str) -> Self {
-        assert!(self.text().contains(part), "expected `{part}` in:\n{}", self.text());
+        assert!(
+            self.text().contains(part),
+            "expected `{part}` in:\n{}",
+            self.text()
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, part: &str) -> Self {
-        assert!(!self.text().contains(part), "did not expect `{part}` in:\n{}", self.text());
+        assert!(
+            !self.text().contains(part),
+            "did not expect `{part}` in:\n{}",
+            self.text()
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
     }
 
     /// One case of a `check --format json`.
     #[track_caller]
     pub fn case(&self, id: &str) -> Value {
-        self.json()["cases"].as_array().unwrap().iter().find(|case| case["id"] == id).unwrap().clone()
+        self.json()["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|case| case["id"] == id)
+            .unwrap()
+            .clone()
     }
 }

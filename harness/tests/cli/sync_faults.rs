@@ -75,7 +75,17 @@ impl Subject for Port {
         });
         let peers = Vec::from_iter(roster.peers.keys().cloned());
         let nodes = EngineNode::all(&job.world(Mistakes::NONE), &roster).into_iter();
-        let faulty = |(name, sound)| (name, Faulty { sound, fault, peers: peers.clone(), memory: Memory::default() });
+        let faulty = |(name, sound)| {
+            (
+                name,
+                Faulty {
+                    sound,
+                    fault,
+                    peers: peers.clone(),
+                    memory: Memory::default(),
+                },
+            )
+        };
         Ok(Some(replication::hooks(nodes.map(faulty).collect())))
     }
 }
@@ -102,14 +112,21 @@ struct Memory {
 impl Node for Faulty {
     fn receive(&mut self, from: &Name, data: &str, recorder: &mut Recorder) -> Reply<()> {
         let EngineNode::Authority(authority) = &mut self.sound else {
-            let has_given_up = self.fault == GivesUpAfterSilence && self.memory.tick > self.memory.last_heard + 40;
+            let has_given_up =
+                self.fault == GivesUpAfterSilence && self.memory.tick > self.memory.last_heard + 40;
             if has_given_up || self.fault == IgnoresWhatItDidNotPredict && data.contains("place") {
                 return Ok(());
             }
             self.memory.last_heard = self.memory.tick;
             return self.sound.receive(from, data, recorder);
         };
-        for Input { tick, actor, action, owner } in serde_json::from_str::<Packet<Input>>(data).unwrap().items {
+        for Input {
+            tick,
+            actor,
+            action,
+            owner,
+        } in serde_json::from_str::<Packet<Input>>(data).unwrap().items
+        {
             self.memory.last_input = tick;
             match self.fault {
                 TrustsThePayloadsOwner if owner.as_deref() == Some("alice") => {
@@ -125,56 +142,100 @@ impl Node for Faulty {
     fn spawn(&mut self, actor: &Spawn, placement: &Placement) -> Reply<()> {
         if self.fault == ReplaysHistoryToAJoiner {
             // It keeps a log from the start, which `send` holds back until the real `publish`.
-            let early = Command::Publish { peer: self.peers[0].clone(), world: placement.world.clone() };
+            let early = Command::Publish {
+                peer: self.peers[0].clone(),
+                world: placement.world.clone(),
+            };
             self.sound.command(&early, &mut Recorder::default())?;
         }
-        self.sound
-            .spawn(actor, &Placement { local: placement.local && self.fault != SendsLocalActors, ..placement.clone() })
+        self.sound.spawn(
+            actor,
+            &Placement {
+                local: placement.local && self.fault != SendsLocalActors,
+                ..placement.clone()
+            },
+        )
     }
 
     fn command(&mut self, command: &Command, recorder: &mut Recorder) -> Reply<bool> {
         let Self { sound, memory, .. } = self;
         memory.has_published |= matches!(command, Command::Publish { .. });
         match (self.fault, command, &mut *sound) {
-            (PublishesToEveryone, Command::Publish { world, .. }, EngineNode::Authority(authority)) => {
-                self.peers.iter().for_each(|peer| _ = authority.publish(world, peer));
+            (
+                PublishesToEveryone,
+                Command::Publish { world, .. },
+                EngineNode::Authority(authority),
+            ) => {
+                self.peers
+                    .iter()
+                    .for_each(|peer| _ = authority.publish(world, peer));
             }
             (NeverShowsAnActorAgain, Command::SetVisible { value: true, .. }, _) => {}
-            (AuthorisesOnlyOnArrival, Command::SetControl { .. }, _) => {
-                memory.postponed.push((memory.last_input + 1, command.clone()))
+            (AuthorisesOnlyOnArrival, Command::SetControl { .. }, _) => memory
+                .postponed
+                .push((memory.last_input + 1, command.clone())),
+            (DelaysItsOwnInput, Command::Input { .. }, _) => {
+                memory.postponed.push((memory.tick + 10, command.clone()))
             }
-            (DelaysItsOwnInput, Command::Input { .. }, _) => memory.postponed.push((memory.tick + 10, command.clone())),
             (LetsAPeerWrite, Command::SetVar { .. }, EngineNode::Peer(_)) => {}
-            (LeaksTheLeaversActor, Command::Disconnect { peer }, EngineNode::Authority(authority)) => {
+            (
+                LeaksTheLeaversActor,
+                Command::Disconnect { peer },
+                EngineNode::Authority(authority),
+            ) => {
                 authority.set_control("hero", None).unwrap();
                 authority.disconnect(peer).unwrap();
             }
-            (KeepsTheTargetAcrossMaps, Command::Transfer { actor, world, at }, EngineNode::Authority(authority)) => {
+            (
+                KeepsTheTargetAcrossMaps,
+                Command::Transfer { actor, world, at },
+                EngineNode::Authority(authority),
+            ) => {
                 authority.transfer(actor, world, *at).unwrap();
-                authority.step(actor, &Action::SetTarget { target: Aim::Point(Vec3::ZERO) }).unwrap();
+                authority
+                    .step(
+                        actor,
+                        &Action::SetTarget {
+                            target: Aim::Point(Vec3::ZERO),
+                        },
+                    )
+                    .unwrap();
             }
             _ => return Ok(sound.command(command, recorder)? || self.fault == AlwaysSaysTrue),
         }
         Ok(true)
     }
 
-    fn advance(&mut self, milliseconds: u32, steps: &[Order], recorder: &mut Recorder) -> Reply<()> {
+    fn advance(
+        &mut self,
+        milliseconds: u32,
+        steps: &[Order],
+        recorder: &mut Recorder,
+    ) -> Reply<()> {
         let tick = self.memory.tick;
         self.memory.tick += 1;
-        for (_, command) in self.memory.postponed.extract_if(.., |(due, _)| *due <= tick) {
+        for (_, command) in self
+            .memory
+            .postponed
+            .extract_if(.., |(due, _)| *due <= tick)
+        {
             self.sound.command(&command, recorder)?;
         }
         match &mut self.sound {
-            EngineNode::Peer(peer) => {
-                peer.advance(milliseconds, &mut Screen(recorder, self.fault)).map_err(|error| error.to_string())
-            }
+            EngineNode::Peer(peer) => peer
+                .advance(milliseconds, &mut Screen(recorder, self.fault))
+                .map_err(|error| error.to_string()),
             authority => authority.advance(milliseconds, steps, recorder),
         }
     }
 
     fn send(&mut self) -> Reply<Vec<Message>> {
         let is_held = self.fault == ReplaysHistoryToAJoiner && !self.memory.has_published;
-        if is_held { Ok(Vec::new()) } else { self.sound.send() }
+        if is_held {
+            Ok(Vec::new())
+        } else {
+            self.sound.send()
+        }
     }
 
     fn show(&mut self, recorder: &mut Recorder) -> Reply<View> {
@@ -215,10 +276,16 @@ impl Observer for Screen<'_> {
 impl Audience for Screen<'_> {
     fn news(&mut self, actor: Option<&str>, news: &News) {
         match (self.1, *news) {
-            (DoesNotAnnounceActors, News::Appeared { .. }) | (NeverUndoesAHit, News::Undone { .. }) => return,
-            (PlaysAConfirmedHitTwice, News::Confirmed { victim, .. }) => {
-                self.0.record(actor, &Record::Hit { victim, skill: 0, send: true })
-            }
+            (DoesNotAnnounceActors, News::Appeared { .. })
+            | (NeverUndoesAHit, News::Undone { .. }) => return,
+            (PlaysAConfirmedHitTwice, News::Confirmed { victim, .. }) => self.0.record(
+                actor,
+                &Record::Hit {
+                    victim,
+                    skill: 0,
+                    send: true,
+                },
+            ),
             _ => {}
         }
         self.0.news(actor, news);
@@ -227,19 +294,41 @@ impl Audience for Screen<'_> {
 
 #[test]
 fn each_rule_is_broken_by_its_fault() {
-    let rules = CATALOGUE.rules.iter().map(|rule| &*rule.id).filter(|id| id.starts_with("sync."));
-    assert_eq!(BTreeSet::from_iter(FAULTS.iter().map(|&(_, rule)| rule)), rules.collect());
+    let rules = CATALOGUE
+        .rules
+        .iter()
+        .map(|rule| &*rule.id)
+        .filter(|id| id.starts_with("sync."));
+    assert_eq!(
+        BTreeSet::from_iter(FAULTS.iter().map(|&(_, rule)| rule)),
+        rules.collect()
+    );
 
     let suite = Suite::built_in(Default::default()).unwrap();
-    let cases: Vec<_> =
-        suite.ids().into_iter().filter(|id| id.starts_with("sync/")).map(|id| suite.case(id).unwrap()).collect();
+    let cases: Vec<_> = suite
+        .ids()
+        .into_iter()
+        .filter(|id| id.starts_with("sync/"))
+        .map(|id| suite.case(id).unwrap())
+        .collect();
     assert!(cases.len() >= 30);
     let is_caught = |&&(fault, rule): &&(Fault, &str)| {
-        cases.iter().filter(|file| file.case.rules == [rule]).any(|file| {
-            let outcome = Check::new(&suite, Strictness::Exact)
-                .judge(&mut Port(Greeting::of_engine(Default::default()), fault), &file.id);
-            outcome.contract.get(rule) == Some(&false) && outcome.difference().is_some_and(|found| found.line.is_some())
-        })
+        cases
+            .iter()
+            .filter(|file| file.case.rules == [rule])
+            .any(|file| {
+                let outcome = Check::new(&suite, Strictness::Exact).judge(
+                    &mut Port(Greeting::of_engine(Default::default()), fault),
+                    &file.id,
+                );
+                outcome.contract.get(rule) == Some(&false)
+                    && outcome
+                        .difference()
+                        .is_some_and(|found| found.line.is_some())
+            })
     };
-    assert_eq!(Vec::from_iter(FAULTS.iter().filter(|fault| !is_caught(fault))), Vec::<&(Fault, &str)>::new());
+    assert_eq!(
+        Vec::from_iter(FAULTS.iter().filter(|fault| !is_caught(fault))),
+        Vec::<&(Fault, &str)>::new()
+    );
 }

@@ -14,32 +14,84 @@ const CHECK: [&str; 5] = ["check", "--suite", "suite", "--subject", "m2parity se
 #[test]
 fn a_tour_of_the_lab_plays_everything_and_passes_with_either_pack() {
     let sandbox = Sandbox::new();
-    sandbox.run(&["tour", &lab(), "--out", "suite"]).exits(0).never_says("skipped");
+    sandbox
+        .run(&["tour", &lab(), "--out", "suite"])
+        .exits(0)
+        .never_says("skipped");
     sandbox.run(&CHECK).exits(0);
-    sandbox.run(&[&CHECK[..], &["--assets", &lab()]].concat()).exits(0);
+    sandbox
+        .run(&[&CHECK[..], &["--assets", &lab()]].concat())
+        .exits(0);
 
     let suite = Suite::open(&sandbox.path("suite"), Options::default()).unwrap();
     let by_hero = |prefix: &str, kind, field: &str| -> Vec<String> {
         let ids = suite.ids().into_iter().filter(|id| id.starts_with(prefix));
         let lines = ids.flat_map(|id| suite.stored_trace(id).unwrap().unwrap().records);
-        let records = lines.filter(|line| line.kind == Some(kind)).map(|line| line.fields());
+        let records = lines
+            .filter(|line| line.kind == Some(kind))
+            .map(|line| line.fields());
         let text = |it: serde_json::Map<_, _>| {
-            format!("{} {}", it[field].as_str().unwrap(), it.get("variant").unwrap_or(&0.into()))
+            format!(
+                "{} {}",
+                it[field].as_str().unwrap(),
+                it.get("variant").unwrap_or(&0.into())
+            )
         };
-        records.filter(|record| record["actor"] == "hero").map(text).collect()
+        records
+            .filter(|record| record["actor"] == "hero")
+            .map(text)
+            .collect()
     };
-    assert!(suite.ids().iter().all(|id| suite.provenance(id).is_from("tour")));
+    assert!(
+        suite
+            .ids()
+            .iter()
+            .all(|id| suite.provenance(id).is_from("tour"))
+    );
     let played = BTreeSet::from_iter(by_hero("tour/race-0/", RecordType::Play, "motion"));
-    let race = suite.assets_named("tour").unwrap().pack.race(0, Mistakes::NONE).unwrap().race.clone().unwrap();
-    for slot in race.slots().filter(|slot| !slot[0].data.clip.ends_with("no_clip.gr2")) {
-        for (index, chance) in m2parity::engine::resource::pick_chances(slot).into_iter().enumerate() {
-            assert_eq!(played.contains(&format!("{} {index}", slot[0].key)), chance > 0, "{} {index}", slot[0].key);
+    let race = suite
+        .assets_named("tour")
+        .unwrap()
+        .pack
+        .race(0, Mistakes::NONE)
+        .unwrap()
+        .race
+        .clone()
+        .unwrap();
+    for slot in race
+        .slots()
+        .filter(|slot| !slot[0].data.clip.ends_with("no_clip.gr2"))
+    {
+        for (index, chance) in m2parity::engine::resource::pick_chances(slot)
+            .into_iter()
+            .enumerate()
+        {
+            assert_eq!(
+                played.contains(&format!("{} {index}", slot[0].key)),
+                chance > 0,
+                "{} {index}",
+                slot[0].key
+            );
         }
     }
-    let mut chain = by_hero("tour/race-0/onehand_sword-combos", RecordType::Play, "motion");
+    let mut chain = by_hero(
+        "tour/race-0/onehand_sword-combos",
+        RecordType::Play,
+        "motion",
+    );
     chain.retain(|motion| motion.contains("COMBO"));
-    assert_eq!(chain[..3], [1, 2, 3].map(|step| format!("ONEHAND_SWORD/COMBO_ATTACK_{step} 0")));
-    assert!(!by_hero("tour/race-0/onehand_sword-combos", RecordType::Hit, "victim").is_empty());
+    assert_eq!(
+        chain[..3],
+        [1, 2, 3].map(|step| format!("ONEHAND_SWORD/COMBO_ATTACK_{step} 0"))
+    );
+    assert!(
+        !by_hero(
+            "tour/race-0/onehand_sword-combos",
+            RecordType::Hit,
+            "victim"
+        )
+        .is_empty()
+    );
 }
 
 #[test]
@@ -48,11 +100,17 @@ fn force_replaces_an_earlier_tour_and_nothing_else() {
     sandbox.motion("run", "").script(&[]).run(&TOUR).exits(0);
     sandbox.run(&TOUR).exits(2).says("takes --force");
 
-    let own = ["suite/cases/tour/mine.yaml", "suite/cases/assets/tour/notes.txt"];
-    own.iter().for_each(|file| _ = sandbox.write(file, "title: mine\nassets: tour\nticks: 1\n"));
+    let own = [
+        "suite/cases/tour/mine.yaml",
+        "suite/cases/assets/tour/notes.txt",
+    ];
+    own.iter()
+        .for_each(|file| _ = sandbox.write(file, "title: mine\nassets: tour\nticks: 1\n"));
     fs::remove_file(sandbox.path(crate::client::SCRIPT)).unwrap();
     fs::remove_file(sandbox.path(&format!("{WOLF}/run.msa"))).unwrap();
-    sandbox.run(&[&FORCE[..], &["--define", "app.X=1"]].concat()).exits(0);
+    sandbox
+        .run(&[&FORCE[..], &["--define", "app.X=1"]].concat())
+        .exits(0);
     assert!(own.iter().all(|file| sandbox.path(file).exists()));
     for gone in [
         "cases/tour/race-0/describe.yaml",
@@ -61,36 +119,64 @@ fn force_replaces_an_earlier_tour_and_nothing_else() {
     ] {
         assert!(!sandbox.path("suite").join(gone).exists(), "{gone}");
     }
-    sandbox.run(&[&CHECK[..], &["tour/race-101", "tour/files"]].concat()).exits(0);
+    sandbox
+        .run(&[&CHECK[..], &["tour/race-101", "tour/files"]].concat())
+        .exits(0);
 }
 
 #[test]
 fn force_never_touches_a_golden_of_another_kind() {
     let sandbox = Sandbox::with_wolf();
     sandbox.run(&TOUR).exits(0);
-    sandbox.edit("suite/golden/manifest.json", "\"kind\": \"engine\"", "\"kind\": \"client\"");
+    sandbox.edit(
+        "suite/golden/manifest.json",
+        "\"kind\": \"engine\"",
+        "\"kind\": \"client\"",
+    );
     let manifest = sandbox.read("suite/golden/manifest.json");
-    sandbox.run(&FORCE).exits(2).says("has a golden of kind client");
+    sandbox
+        .run(&FORCE)
+        .exits(2)
+        .says("has a golden of kind client");
     assert_eq!(sandbox.read("suite/golden/manifest.json"), manifest);
 }
 
 #[test]
 fn files_that_no_tour_wrote_are_not_overwritten() {
     let sandbox = Sandbox::with_wolf();
-    sandbox.write("suite/cases/assets/tour/clips.yaml", "# mine").run(&FORCE).exits(2).says("no tour wrote");
+    sandbox
+        .write("suite/cases/assets/tour/clips.yaml", "# mine")
+        .run(&FORCE)
+        .exits(2)
+        .says("no tour wrote");
     assert_eq!(sandbox.read("suite/cases/assets/tour/clips.yaml"), "# mine");
-    sandbox.run(&["tour", "client", "--out", "client/suite"]).exits(2).says("outside it");
+    sandbox
+        .run(&["tour", "client", "--out", "client/suite"])
+        .exits(2)
+        .says("outside it");
 }
 
 #[test]
 fn what_cannot_be_loaded_is_skipped_and_named() {
     let sandbox = Sandbox::with_wolf();
-    sandbox.motion("bad", "Group MotionEventData|{|MotionEventDataCount -1|}").motion("run", "").wolf("run.gr2", "?");
+    sandbox
+        .motion("bad", "Group MotionEventData|{|MotionEventDataCount -1|}")
+        .motion("run", "")
+        .wolf("run.gr2", "?");
     sandbox.script(&["RegisterMotionData(1, chr.MOTION_RUN, 'run.msa')"]);
-    sandbox.run(&TOUR).exits(0).says("bad.msa:5").says("run.gr2").says("2 files and 1 race described");
+    sandbox
+        .run(&TOUR)
+        .exits(0)
+        .says("bad.msa:5")
+        .says("run.gr2")
+        .says("2 files and 1 race described");
     sandbox.run(&CHECK).exits(0);
 
     sandbox.script(&["RegisterMotionMode(chr.MOTION_MODE_CLAW)"]);
-    sandbox.run(&FORCE).exits(0).says("playersettingmodule.py:8").says("2 files and 0 races described");
+    sandbox
+        .run(&FORCE)
+        .exits(0)
+        .says("playersettingmodule.py:8")
+        .says("2 files and 0 races described");
     sandbox.run(&CHECK).exits(0);
 }

@@ -8,7 +8,10 @@ use super::{Damage, Gr2Error, Limit, MAX_FILE_BYTES, Place, oodle1, words};
 pub const MAX_SECTIONS: u32 = 64;
 pub const MAX_DECOMPRESSED_BYTES: u64 = 64 << 20;
 
-const SIGNATURES: [u128; 2] = [0xB867B0CA_F86DB10F_84728C7E_5E19001E, 0x29DE6CC0_BAA4532B_25F5B7A5_F666E2EE];
+const SIGNATURES: [u128; 2] = [
+    0xB867B0CA_F86DB10F_84728C7E_5E19001E,
+    0x29DE6CC0_BAA4532B_25F5B7A5_F666E2EE,
+];
 const SECTION_ENTRY_BYTES: usize = 44;
 const RELOCATION_BYTES: usize = 12;
 const UNCOMPRESSED: u32 = 0;
@@ -48,8 +51,18 @@ impl<'a> Container<'a> {
             return Err(Limit::FileBytes.into());
         }
         check_signature(file)?;
-        let [_, encoding, _, _, format, length, _, table_at, section_count, root @ ..] =
-            words::<13>(&file[16..]).ok_or(Damage::Truncated)?;
+        let [
+            _,
+            encoding,
+            _,
+            _,
+            format,
+            length,
+            _,
+            table_at,
+            section_count,
+            root @ ..,
+        ] = words::<13>(&file[16..]).ok_or(Damage::Truncated)?;
         if encoding != 0 {
             return Err(Gr2Error::HeaderEncoding(encoding));
         }
@@ -67,21 +80,39 @@ impl<'a> Container<'a> {
             .chunks_exact(SECTION_ENTRY_BYTES)
             .filter_map(Entry::parse)
             .collect();
-        if entries.iter().map(|entry| u64::from(entry.size)).sum::<u64>() > MAX_DECOMPRESSED_BYTES {
+        if entries
+            .iter()
+            .map(|entry| u64::from(entry.size))
+            .sum::<u64>()
+            > MAX_DECOMPRESSED_BYTES
+        {
             return Err(Limit::DecompressedBytes.into());
         }
         Ok(Self {
-            root_type: Place { section: root[0], offset: root[1] },
-            root_object: Place { section: root[2], offset: root[3] },
+            root_type: Place {
+                section: root[0],
+                offset: root[1],
+            },
+            root_object: Place {
+                section: root[2],
+                offset: root[3],
+            },
             file,
-            sections: entries.into_iter().map(|entry| (entry, OnceCell::new())).collect(),
+            sections: entries
+                .into_iter()
+                .map(|entry| (entry, OnceCell::new()))
+                .collect(),
             relocation_bytes_left: Cell::new(file.len()),
         })
     }
 
     /// The bytes from `place` to the end of its section.
     pub fn bytes_from(&self, place: Place) -> Result<&[u8], Gr2Error> {
-        Ok(self.section(place.section)?.data.get(place.offset as usize..).ok_or(Damage::OutOfBounds(place))?)
+        Ok(self
+            .section(place.section)?
+            .data
+            .get(place.offset as usize..)
+            .ok_or(Damage::OutOfBounds(place))?)
     }
 
     pub fn word(&self, place: Place) -> Result<u32, Gr2Error> {
@@ -99,21 +130,26 @@ impl<'a> Container<'a> {
     }
 
     fn section(&self, section: u32) -> Result<&Section<'a>, Gr2Error> {
-        let (entry, cell) =
-            self.sections.get(section as usize).ok_or(Damage::Section { section, problem: "does not exist" })?;
+        let (entry, cell) = self.sections.get(section as usize).ok_or(Damage::Section {
+            section,
+            problem: "does not exist",
+        })?;
         if let Some(loaded) = cell.get() {
             return Ok(loaded);
         }
         let loaded = match entry.compression {
             _ if entry.size == 0 => Section::default(),
-            UNCOMPRESSED | OODLE1 => self.load(entry).map_err(|problem| Damage::Section { section, problem })?,
+            UNCOMPRESSED | OODLE1 => self
+                .load(entry)
+                .map_err(|problem| Damage::Section { section, problem })?,
             id => return Err(Gr2Error::Compression { section, id }),
         };
         Ok(cell.get_or_init(|| loaded))
     }
 
     fn load(&self, entry: &Entry) -> Result<Section<'a>, &'static str> {
-        let stored = span(self.file, entry.stored_at, entry.stored_bytes, 1).ok_or("lies outside the file")?;
+        let stored = span(self.file, entry.stored_at, entry.stored_bytes, 1)
+            .ok_or("lies outside the file")?;
         let pointers = self.pointers(entry)?;
         let data = match entry.compression {
             OODLE1 => Cow::Owned(oodle1::decompress(stored, entry.stops, entry.size)?),
@@ -124,10 +160,16 @@ impl<'a> Container<'a> {
     }
 
     fn pointers(&self, entry: &Entry) -> Result<Vec<(u32, Place)>, &'static str> {
-        let list = span(self.file, entry.relocations_at, entry.relocation_count, RELOCATION_BYTES)
-            .ok_or("has relocations outside the file")?;
+        let list = span(
+            self.file,
+            entry.relocations_at,
+            entry.relocation_count,
+            RELOCATION_BYTES,
+        )
+        .ok_or("has relocations outside the file")?;
         let left = self.relocation_bytes_left.get().checked_sub(list.len());
-        self.relocation_bytes_left.set(left.ok_or("shares its relocations with another section")?);
+        self.relocation_bytes_left
+            .set(left.ok_or("shares its relocations with another section")?);
 
         let mut pointers: Vec<_> = list
             .chunks_exact(RELOCATION_BYTES)
@@ -141,10 +183,27 @@ impl<'a> Container<'a> {
 
 impl Entry {
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let [compression, stored_at, stored_bytes, size, _, stop0, stop1, relocations_at, relocation_count] =
-            words(bytes)?;
+        let [
+            compression,
+            stored_at,
+            stored_bytes,
+            size,
+            _,
+            stop0,
+            stop1,
+            relocations_at,
+            relocation_count,
+        ] = words(bytes)?;
         let stops = [stop0, stop1];
-        Some(Self { compression, stored_at, stored_bytes, size, stops, relocations_at, relocation_count })
+        Some(Self {
+            compression,
+            stored_at,
+            stored_bytes,
+            size,
+            stops,
+            relocations_at,
+            relocation_count,
+        })
     }
 }
 
@@ -160,5 +219,7 @@ fn check_signature(file: &[u8]) -> Result<(), Gr2Error> {
 
 /// The bytes of `count` items at `position`, if they are all inside `bytes`.
 fn span(bytes: &[u8], position: u32, count: u32, item_bytes: usize) -> Option<&[u8]> {
-    bytes.get(position as usize..)?.get(..(count as usize).checked_mul(item_bytes)?)
+    bytes
+        .get(position as usize..)?
+        .get(..(count as usize).checked_mul(item_bytes)?)
 }

@@ -68,7 +68,11 @@ pub enum Damage {
     #[error("the member at {0} makes its type larger than 4 GiB")]
     HugeType(Place),
     #[error("`{name}` is of kind {found}, not {expected}")]
-    WrongKind { name: &'static str, found: u32, expected: u32 },
+    WrongKind {
+        name: &'static str,
+        found: u32,
+        expected: u32,
+    },
     #[error("its animation has no `Duration`")]
     NoDuration,
     #[error("its duration is {0}")]
@@ -84,7 +88,10 @@ pub struct Place {
 
 impl Place {
     pub(super) fn plus(self, bytes: u32) -> Result<Self, Damage> {
-        let offset = self.offset.checked_add(bytes).ok_or(Damage::OutOfBounds(self))?;
+        let offset = self
+            .offset
+            .checked_add(bytes)
+            .ok_or(Damage::OutOfBounds(self))?;
         Ok(Self { offset, ..self })
     }
 }

@@ -27,7 +27,9 @@ pub fn duration(file: &[u8]) -> Result<Option<f32>, Gr2Error> {
     let first = file.follow(file.follow(array.plus(4)?)?)?;
 
     let animation_type = types.own_type(animations.record)?;
-    let member = types.member(animation_type, "Duration", KIND_F32)?.ok_or(Damage::NoDuration)?;
+    let member = types
+        .member(animation_type, "Duration", KIND_F32)?
+        .ok_or(Damage::NoDuration)?;
     let seconds = f32::from_bits(file.word(first.plus(member.offset)?)?);
     if !seconds.is_finite() || seconds < 0.0 {
         return Err(Damage::Duration(seconds).into());
@@ -37,5 +39,9 @@ pub fn duration(file: &[u8]) -> Result<Option<f32>, Gr2Error> {
 
 /// The `N` little-endian words at the start of `bytes`, if there are that many.
 fn words<const N: usize>(bytes: &[u8]) -> Option<[u32; N]> {
-    bytes.as_chunks().0.first_chunk().map(|words| words.map(u32::from_le_bytes))
+    bytes
+        .as_chunks()
+        .0
+        .first_chunk()
+        .map(|words| words.map(u32::from_le_bytes))
 }

@@ -30,16 +30,32 @@ pub struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub fn new(file: &'a Container<'a>) -> Self {
-        Self { file, records_visited: 0 }
+        Self {
+            file,
+            records_visited: 0,
+        }
     }
 
     /// The member called `name`, which must be of the `expected` kind if the type has it.
-    pub fn member(&mut self, of: Place, name: &'static str, expected: u32) -> Result<Option<Member>, Gr2Error> {
-        let mut member = Member { record: of, offset: 0 };
+    pub fn member(
+        &mut self,
+        of: Place,
+        name: &'static str,
+        expected: u32,
+    ) -> Result<Option<Member>, Gr2Error> {
+        let mut member = Member {
+            record: of,
+            offset: 0,
+        };
         while let Some(kind) = self.visit(member.record)? {
             if self.name(member.record)? == name.as_bytes() {
                 if kind != expected {
-                    return Err(Damage::WrongKind { name, found: kind, expected }.into());
+                    return Err(Damage::WrongKind {
+                        name,
+                        found: kind,
+                        expected,
+                    }
+                    .into());
                 }
                 return Ok(Some(member));
             }
@@ -68,7 +84,11 @@ impl<'a> Types<'a> {
     fn name(&self, record: Place) -> Result<&'a [u8], Gr2Error> {
         let place = self.file.follow(record.plus(NAME_AT)?)?;
         let bytes = self.file.bytes_from(place)?;
-        match bytes.iter().take(MAX_NAME_BYTES + 1).position(|&byte| byte == 0) {
+        match bytes
+            .iter()
+            .take(MAX_NAME_BYTES + 1)
+            .position(|&byte| byte == 0)
+        {
             Some(length) => Ok(&bytes[..length]),
             None if bytes.len() > MAX_NAME_BYTES => Err(Limit::NameBytes.into()),
             None => Err(Damage::OutOfBounds(place).into()),
@@ -76,7 +96,12 @@ impl<'a> Types<'a> {
     }
 
     /// The member that follows this one.
-    fn after(&mut self, Member { record, offset }: Member, kind: u32, depth: u32) -> Result<Member, Gr2Error> {
+    fn after(
+        &mut self,
+        Member { record, offset }: Member,
+        kind: u32,
+        depth: u32,
+    ) -> Result<Member, Gr2Error> {
         let bytes = match kind {
             KIND_INLINE => self.size(self.own_type(record)?, depth + 1)?,
             11..=14 => 1,
@@ -88,15 +113,23 @@ impl<'a> Types<'a> {
             _ => return Err(Damage::UnknownKind { record, kind }.into()),
         };
         let repeat = self.file.word(record.plus(REPEAT_AT)?)?.max(1);
-        let end = bytes.checked_mul(repeat).and_then(|bytes| offset.checked_add(bytes));
-        Ok(Member { record: record.plus(RECORD_BYTES)?, offset: end.ok_or(Damage::HugeType(record))? })
+        let end = bytes
+            .checked_mul(repeat)
+            .and_then(|bytes| offset.checked_add(bytes));
+        Ok(Member {
+            record: record.plus(RECORD_BYTES)?,
+            offset: end.ok_or(Damage::HugeType(record))?,
+        })
     }
 
     fn size(&mut self, of: Place, depth: u32) -> Result<u32, Gr2Error> {
         if depth > MAX_NESTING {
             return Err(Limit::Nesting.into());
         }
-        let mut member = Member { record: of, offset: 0 };
+        let mut member = Member {
+            record: of,
+            offset: 0,
+        };
         while let Some(kind) = self.visit(member.record)? {
             member = self.after(member, kind, depth)?;
         }

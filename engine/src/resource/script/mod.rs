@@ -100,14 +100,26 @@ pub fn evaluate(
         // `sibling` need not be `Sync`, so this thread answers for it until the evaluation hangs up.
         let (ask, requests) = mpsc::channel::<String>();
         let (answer, answers) = mpsc::channel();
-        let fetch = move |name: &str| ask.send(name.into()).ok().and_then(|()| answers.recv().ok().flatten());
+        let fetch = move |name: &str| {
+            ask.send(name.into())
+                .ok()
+                .and_then(|()| answers.recv().ok().flatten())
+        };
         let evaluation = thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, move || run::Machine::new(&fetch, defines).run(script))
-            .map_err(|error| ScriptError { file, line: 1, cause: format!("cannot start a thread: {error}") })?;
+            .spawn_scoped(scope, move || {
+                run::Machine::new(&fetch, defines).run(script)
+            })
+            .map_err(|error| ScriptError {
+                file,
+                line: 1,
+                cause: format!("cannot start a thread: {error}"),
+            })?;
         for name in requests {
             answer.send(sibling(&name)).ok();
         }
-        evaluation.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+        evaluation
+            .join()
+            .unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
 }

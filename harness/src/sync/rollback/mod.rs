@@ -24,7 +24,13 @@ pub struct Breach {
 
 impl Stop {
     fn breach(first: Divergence, note: &str, traces: Option<[Trace; 2]>) -> Self {
-        Self::Breach(Box::new(Breach { difference: Difference { note: Some(note.into()), ..first.into() }, traces }))
+        Self::Breach(Box::new(Breach {
+            difference: Difference {
+                note: Some(note.into()),
+                ..first.into()
+            },
+            traces,
+        }))
     }
 }
 
@@ -82,12 +88,26 @@ pub fn check(
     contract: &mut Contract,
 ) -> Result<Option<Breach>> {
     let plans = job.plans();
-    let mut trial = Trial { subject, job, plain, depth: depth as usize, script: Script::of(&plans, 0), plans };
-    RULES.into_iter().find_map(|(rule, test)| enter(rule, test(&mut trial), contract).transpose()).transpose()
+    let mut trial = Trial {
+        subject,
+        job,
+        plain,
+        depth: depth as usize,
+        script: Script::of(&plans, 0),
+        plans,
+    };
+    RULES
+        .into_iter()
+        .find_map(|(rule, test)| enter(rule, test(&mut trial), contract).transpose())
+        .transpose()
 }
 
 /// Tests only that a second run gave the same trace.
-pub fn check_rerun(first: &Trace, second: Trace, contract: &mut Contract) -> Result<Option<Breach>> {
+pub fn check_rerun(
+    first: &Trace,
+    second: Trace,
+    contract: &mut Contract,
+) -> Result<Option<Breach>> {
     enter(FRESH, agree(first, second, SECOND_RUN), contract)
 }
 
@@ -120,18 +140,36 @@ fn agree(expected: &Trace, actual: Trace, note: &str) -> Tested {
 
 /// A fresh world of the subject's.
 fn begin<'s>(subject: &'s mut dyn Subject, job: Job, control: &Control) -> Result<Driver<'s>> {
-    let lacking = || crate::Kind::Subject.error("the subject declares the feature `simulation`, but has no hooks");
-    subject.simulation(job, control)?.map(Driver::new).ok_or_else(lacking)
+    let lacking = || {
+        crate::Kind::Subject
+            .error("the subject declares the feature `simulation`, but has no hooks")
+    };
+    subject
+        .simulation(job, control)?
+        .map(Driver::new)
+        .ok_or_else(lacking)
 }
 
 impl Trial<'_> {
     fn run_again(&mut self) -> Tested {
-        agree(self.plain, self.subject.run(self.job)?.unwrap_or_default(), SECOND_RUN)
+        agree(
+            self.plain,
+            self.subject.run(self.job)?.unwrap_or_default(),
+            SECOND_RUN,
+        )
     }
 
     fn tick_by_tick(&mut self) -> Tested {
         let mut trace = Recorder::default();
-        begin(self.subject, self.job, &Control::new())?.play(&self.script, 0..self.plans.len(), &mut trace)?;
-        agree(self.plain, trace.finish(), "when run with `simulate_tick`, with no rollback yet")
+        begin(self.subject, self.job, &Control::new())?.play(
+            &self.script,
+            0..self.plans.len(),
+            &mut trace,
+        )?;
+        agree(
+            self.plain,
+            trace.finish(),
+            "when run with `simulate_tick`, with no rollback yet",
+        )
     }
 }

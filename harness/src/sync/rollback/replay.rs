@@ -23,7 +23,9 @@ impl Trial<'_> {
         let mut traces: Vec<_> = (0..=depth).map(|_| Recorder::default()).collect();
         // The last rounds only replay, which completes the traces.
         let (rounds, batch) = (ticks + depth - 1, depth.min(BATCH_ROUNDS));
-        let replayed = |round: usize| -> Range<usize> { (round + 1).saturating_sub(depth)..ticks.min(round + 1) };
+        let replayed = |round: usize| -> Range<usize> {
+            (round + 1).saturating_sub(depth)..ticks.min(round + 1)
+        };
         // The states before and after each batch's last replay are compared with the next batch.
         let (mut unchecked, mut hidden) = (None, None);
         for first in (0..rounds).step_by(batch) {
@@ -31,7 +33,12 @@ impl Trial<'_> {
             let is_checking = unchecked.is_some();
             let mut calls = Vec::from_iter(unchecked.take());
             for (round, state) in rounds.clone().zip(snapshots.drain(..rounds.len())) {
-                calls.extend((round < ticks).then(|| [script.call(round), Call::CaptureState]).into_iter().flatten());
+                calls.extend(
+                    (round < ticks)
+                        .then(|| [script.call(round), Call::CaptureState])
+                        .into_iter()
+                        .flatten(),
+                );
                 calls.push(Call::RestoreState { state });
                 calls.extend(replayed(round).map(|tick| script.call(tick)));
             }
@@ -39,7 +46,8 @@ impl Trial<'_> {
             driver.hooks.send(calls)?;
 
             if is_checking {
-                let note = "the state after a replay is not the one before it, though the traces agree";
+                let note =
+                    "the state after a replay is not the one before it, though the traces agree";
                 hidden = hidden.or(driver.compared(true, note).err());
             }
             for round in rounds.clone() {
@@ -48,10 +56,18 @@ impl Trial<'_> {
                     snapshots.push_back(driver.captured()?);
                 }
                 driver.accepted("restore_state")?;
-                replayed(round).try_for_each(|tick| driver.simulated(script, tick, &mut traces[1 + round - tick]))?;
+                replayed(round).try_for_each(|tick| {
+                    driver.simulated(script, tick, &mut traces[1 + round - tick])
+                })?;
             }
             let (before, b) = (snapshots.back().cloned(), driver.captured()?);
-            unchecked = before.filter(|_| rounds.end <= ticks).map(|a| Call::StatesEqual { a, b, tolerance: 0.0 });
+            unchecked = before
+                .filter(|_| rounds.end <= ticks)
+                .map(|a| Call::StatesEqual {
+                    a,
+                    b,
+                    tolerance: 0.0,
+                });
         }
         drop(driver);
         // A tick and a field say more than that two snapshots differ.
@@ -65,16 +81,31 @@ impl Trial<'_> {
             let first = comparison().first(&mut self.plain.walk(), &mut trace.walk())?;
             Ok(first.map(|first| (first.tick + run.saturating_sub(1), run, first, trace)))
         });
-        let differing: Vec<_> = differing.filter_map(Result::transpose).collect::<Result<_>>()?;
-        let earliest = differing.into_iter().min_by_key(|(round, run, first, _)| (*round, *run > 0, first.tick));
-        let Some((round, run, first, trace)) = earliest else { return Ok(true) };
+        let differing: Vec<_> = differing
+            .filter_map(Result::transpose)
+            .collect::<Result<_>>()?;
+        let earliest = differing
+            .into_iter()
+            .min_by_key(|(round, run, first, _)| (*round, *run > 0, first.tick));
+        let Some((round, run, first, trace)) = earliest else {
+            return Ok(true);
+        };
         let note = match run {
             0 => "in the first run of this tick, after rollbacks of earlier ones".into(),
             _ => {
-                let (from, to) = (round.min(self.plain.ticks - 1), (round + 1).saturating_sub(self.depth as u32));
-                format!("in the replay after going back from the end of tick {from} to the start of tick {to}")
+                let (from, to) = (
+                    round.min(self.plain.ticks - 1),
+                    (round + 1).saturating_sub(self.depth as u32),
+                );
+                format!(
+                    "in the replay after going back from the end of tick {from} to the start of tick {to}"
+                )
             }
         };
-        Err(Stop::breach(first, &note, Some([self.plain.clone(), trace])))
+        Err(Stop::breach(
+            first,
+            &note,
+            Some([self.plain.clone(), trace]),
+        ))
     }
 }

@@ -20,8 +20,8 @@ const PAUSE_MILLISECONDS: u32 = 1000;
 impl Trial<'_> {
     pub(super) fn reuse(&mut self) -> Tested {
         let capabilities = &self.subject.greeting().capabilities;
-        let are_rolls_known =
-            capabilities.records.contains(&RecordType::Pick) || capabilities.aids.contains(&Aid::Rolls);
+        let are_rolls_known = capabilities.records.contains(&RecordType::Pick)
+            || capabilities.aids.contains(&Aid::Rolls);
         let mut life = self.plans[..self.plans.len().min(TICKS)].to_vec();
         if !capabilities.steps.contains(&Verb::Despawn)
             || !are_rolls_known
@@ -30,32 +30,78 @@ impl Trial<'_> {
             return Ok(false);
         }
         // Until a main actor spawns, the listener is wherever the last one left it.
-        life[1..].iter_mut().flat_map(|plan| &mut plan.spawns).for_each(|spawn| spawn.main = false);
+        life[1..]
+            .iter_mut()
+            .flat_map(|plan| &mut plan.spawns)
+            .for_each(|spawn| spawn.main = false);
 
         let (first, last) = (Script::of(&life, 0), life.len() as u32 - 1);
-        let riders = first.present(last).filter(|actor| !actor.ends_with(".horse"));
-        let steps = riders.map(|actor| Order { actor: Some(actor.clone()), action: Action::Despawn {} }).collect();
-        let used = [&life[..], &[TickPlan { ms: PAUSE_MILLISECONDS, spawns: Vec::new(), steps }]].concat();
-        let unused = used.iter().map(|plan| TickPlan { ms: plan.ms, spawns: Vec::new(), steps: Vec::new() });
+        let riders = first
+            .present(last)
+            .filter(|actor| !actor.ends_with(".horse"));
+        let steps = riders
+            .map(|actor| Order {
+                actor: Some(actor.clone()),
+                action: Action::Despawn {},
+            })
+            .collect();
+        let used = [
+            &life[..],
+            &[TickPlan {
+                ms: PAUSE_MILLISECONDS,
+                spawns: Vec::new(),
+                steps,
+            }],
+        ]
+        .concat();
+        let unused = used.iter().map(|plan| TickPlan {
+            ms: plan.ms,
+            spawns: Vec::new(),
+            steps: Vec::new(),
+        });
 
         let expected = self.second_life(&Vec::from_iter(unused), &life)?;
         let actual = self.second_life(&used, &life)?;
-        let picks = [&expected, &actual].into_iter().flat_map(|trace| &trace.records);
-        let rolls: Vec<_> =
-            picks.filter(|line| line.kind == Some(RecordType::Pick)).map(|line| line.fields().remove("roll")).collect();
+        let picks = [&expected, &actual]
+            .into_iter()
+            .flat_map(|trace| &trace.records);
+        let rolls: Vec<_> = picks
+            .filter(|line| line.kind == Some(RecordType::Pick))
+            .map(|line| line.fields().remove("roll"))
+            .collect();
         // A generator that moves on from seed 0 breaks pick.generator, and says nothing about this rule.
         if rolls.iter().any(|roll| *roll != rolls[0]) {
             return Ok(false);
         }
-        agree(&expected, actual, "with seed 0, after every actor had despawned and spawned again under its old id")
+        agree(
+            &expected,
+            actual,
+            "with seed 0, after every actor had despawned and spawned again under its old id",
+        )
     }
 
     fn second_life(&mut self, before: &[TickPlan], life: &[TickPlan]) -> Result<Trace, Stop> {
-        let case = &CaseFile { case: Case { seed: 0, ..self.job.case.case.clone() }, ..self.job.case.clone() };
-        let (mut driver, mut trace) =
-            (begin(self.subject, Job { case, ..self.job }, &Control::new())?, Recorder::default());
-        driver.play(&Script::of(before, 0), 0..before.len(), &mut Recorder::default())?;
-        driver.play(&Script::of(life, before.len() as u32), 0..life.len(), &mut trace)?;
+        let case = &CaseFile {
+            case: Case {
+                seed: 0,
+                ..self.job.case.case.clone()
+            },
+            ..self.job.case.clone()
+        };
+        let (mut driver, mut trace) = (
+            begin(self.subject, Job { case, ..self.job }, &Control::new())?,
+            Recorder::default(),
+        );
+        driver.play(
+            &Script::of(before, 0),
+            0..before.len(),
+            &mut Recorder::default(),
+        )?;
+        driver.play(
+            &Script::of(life, before.len() as u32),
+            0..life.len(),
+            &mut trace,
+        )?;
         Ok(trace.finish())
     }
 }

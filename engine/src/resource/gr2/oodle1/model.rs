@@ -36,7 +36,12 @@ impl Model {
     /// A model of `alphabet` possible values (at least 1) that may hold `capacity` of them.
     pub fn new(alphabet: u32, capacity: u32) -> Self {
         let fade_at = (32 * (alphabet - 1)).clamp(256, 15160);
-        let escape = Slot { value: 0, count: 4, lo: 0, hi: SCALE };
+        let escape = Slot {
+            value: 0,
+            count: 4,
+            lo: 0,
+            hi: SCALE,
+        };
         Self {
             slots: vec![escape],
             first_slot: [0; BUCKETS],
@@ -86,7 +91,11 @@ impl Model {
         if self.is_full() {
             return Err("has more distinct Oodle1 values than it declares");
         }
-        self.slots.push(Slot { value, count: 2, ..Slot::default() });
+        self.slots.push(Slot {
+            value,
+            count: 2,
+            ..Slot::default()
+        });
         self.total += 2;
         if self.is_full() {
             self.total -= std::mem::take(&mut self.slots[ESCAPE].count);
@@ -139,7 +148,10 @@ impl Model {
         }
         let last = self.slots.len() - 1;
         // `max_by_key` keeps the last of equals, and the earliest must win.
-        if let Some(commonest) = (1..=last).rev().max_by_key(|&index| self.slots[index].count) {
+        if let Some(commonest) = (1..=last)
+            .rev()
+            .max_by_key(|&index| self.slots[index].count)
+        {
             self.slots.swap(commonest, last);
         }
         if !self.is_full() && self.slots[ESCAPE].count == 0 {

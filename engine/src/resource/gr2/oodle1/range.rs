@@ -10,7 +10,11 @@ pub struct RangeDecoder<'a> {
 
 impl<'a> RangeDecoder<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        Self { input, code: input.first().map_or(0, |&byte| u32::from(byte >> 1)), range: 128 }
+        Self {
+            input,
+            code: input.first().map_or(0, |&byte| u32::from(byte >> 1)),
+            range: 128,
+        }
     }
 
     /// Reads a slice of `0..n`. Given a point, `pick` returns a result and the ends of the slice around the point.
@@ -34,7 +38,9 @@ impl<'a> RangeDecoder<'a> {
 
     #[inline(always)]
     fn feed(&mut self) -> u8 {
-        let Some((byte, rest)) = self.input.split_first() else { return 0 };
+        let Some((byte, rest)) = self.input.split_first() else {
+            return 0;
+        };
         self.input = rest;
         byte << 7 | rest.first().map_or(0, |next| next >> 1)
     }

@@ -44,7 +44,9 @@ impl Machine<'_> {
             // The client's start-up script adds these two.
             "TRUE" => Ok(Value::Int(1)),
             "FALSE" => Ok(Value::Int(0)),
-            UNREADABLE => Err(Stop::Unknown(self.unknown("this line is not valid Python; fix its syntax"))),
+            UNREADABLE => Err(Stop::Unknown(
+                self.unknown("this line is not valid Python; fix its syntax"),
+            )),
             _ if among(OPAQUE, name) => Err(self.unsupported(format_args!("`{name}`"))),
             _ => Ok(Value::Builtin(name.parse().ok()?)),
         })
@@ -52,7 +54,11 @@ impl Machine<'_> {
 
     pub fn keyword(&mut self, arguments: &Arguments, name: &str) -> Option<Value> {
         let name = self.symbols.intern(name);
-        arguments.keywords.iter().find(|keyword| keyword.0 == name).map(|keyword| keyword.1)
+        arguments
+            .keywords
+            .iter()
+            .find(|keyword| keyword.0 == name)
+            .map(|keyword| keyword.1)
     }
 
     pub fn call_builtin(&mut self, builtin: Builtin, arguments: &Arguments) -> Flow {
@@ -61,16 +67,25 @@ impl Machine<'_> {
         match (builtin, &arguments.positional[..]) {
             (B::Print, _) => Ok(Value::None),
             (B::Dict, [] | [_]) => {
-                let mut entries =
-                    arguments.positional.first().map_or(Ok(Vec::new()), |&source| self.entries(source))?;
-                entries.extend(arguments.keywords.iter().map(|&(name, value)| (Value::Str(name), value)));
+                let mut entries = arguments
+                    .positional
+                    .first()
+                    .map_or(Ok(Vec::new()), |&source| self.entries(source))?;
+                entries.extend(
+                    arguments
+                        .keywords
+                        .iter()
+                        .map(|&(name, value)| (Value::Str(name), value)),
+                );
                 self.new_dict(Value::Dict, entries)
             }
             (B::Enumerate, &[source, ref start @ ..]) => {
                 let start = start.first().copied().or(self.keyword(arguments, "start"));
                 let start = start.map_or(Ok(0), |start| self.int(start))?;
                 let items = self.items(source)?;
-                let indices = (0..items.len() as i64).map(|index| Value::Int(start.saturating_add(index))).collect();
+                let indices = (0..items.len() as i64)
+                    .map(|index| Value::Int(start.saturating_add(index)))
+                    .collect();
                 self.tuples(&[indices, items], Iterator::min)
             }
             (B::Sorted, &[source, ref comparer @ ..]) => {
@@ -78,10 +93,16 @@ impl Machine<'_> {
                 self.new_sequence(Value::List, items)
             }
             (B::Min | B::Max, values) => {
-                let source =
-                    if let [source] = values { *source } else { self.new_sequence(Value::Tuple, values.into())? };
+                let source = if let [source] = values {
+                    *source
+                } else {
+                    self.new_sequence(Value::Tuple, values.into())?
+                };
                 let mut options = arguments.clone();
-                options.keywords.push((self.symbols.intern("reverse"), Value::Bool(builtin == B::Max)));
+                options.keywords.push((
+                    self.symbols.intern("reverse"),
+                    Value::Bool(builtin == B::Max),
+                ));
                 let first = self.sorted(source, None, &options)?.first().copied();
                 first
                     .or(self.keyword(arguments, "default"))
@@ -97,28 +118,40 @@ impl Machine<'_> {
         Ok(match (builtin, values) {
             (B::Bool, &[value]) => Value::Bool(self.truth(value)?),
             (B::Int | B::Float, &[Value::Str(text), ref radix @ ..]) => {
-                let (text, radix) = (self.read(text)?, radix.first().map_or(Ok(10), |&radix| self.int(radix))?);
+                let (text, radix) = (
+                    self.read(text)?,
+                    radix.first().map_or(Ok(10), |&radix| self.int(radix))?,
+                );
                 let text = text.trim_ascii().to_str_lossy();
                 let number = match builtin {
                     B::Int => syntax::integer(&text, radix as u32).map(Value::Int),
                     _ => text.parse().ok().map(Value::float),
                 };
-                number
-                    .filter(|_| !text.contains('_'))
-                    .ok_or_else(|| self.fault("ValueError", format_args!("`{text}` is not a number")))?
+                number.filter(|_| !text.contains('_')).ok_or_else(|| {
+                    self.fault("ValueError", format_args!("`{text}` is not a number"))
+                })?
             }
             (B::Int, &[Value::Float(number)]) => Value::Int(number.0 as i64),
             (B::Int, &[value]) => Value::Int(self.int(value)?),
             (B::Float, &[value]) => Value::float(self.float(value)?),
             (B::Round, &[value, ref digits @ ..]) => {
-                let scale = 10f64.powf(digits.first().map_or(Ok(0.0), |&digits| self.float(digits))?);
+                let scale = 10f64.powf(
+                    digits
+                        .first()
+                        .map_or(Ok(0.0), |&digits| self.float(digits))?,
+                );
                 Value::float((self.float(value)? * scale).round() / scale)
             }
-            (B::Abs, &[value]) if self.float(value)? < 0.0 => self.binary(Value::Int(0), Operator::Subtract, value)?,
+            (B::Abs, &[value]) if self.float(value)? < 0.0 => {
+                self.binary(Value::Int(0), Operator::Subtract, value)?
+            }
             (B::Abs, &[value]) => value,
             (B::Pow, &[base, exponent]) => self.binary(base, Operator::Power, exponent)?,
             (B::Divmod, &[a, b]) => {
-                let parts = vec![self.binary(a, Operator::FloorDivide, b)?, self.binary(a, Operator::Modulo, b)?];
+                let parts = vec![
+                    self.binary(a, Operator::FloorDivide, b)?,
+                    self.binary(a, Operator::Modulo, b)?,
+                ];
                 self.new_sequence(Value::Tuple, parts)?
             }
             (B::Cmp, &[left, right]) => Value::Int(self.order(left, right)? as i64),
@@ -127,17 +160,24 @@ impl Machine<'_> {
             (B::Repr, &[value]) => self.repr(value).and_then(|text| self.new_str(text))?,
             (B::Format, &[value, spec]) => {
                 let spec = self.bytes(spec)?;
-                self.format_value(value, &spec).and_then(|text| self.new_str(text))?
+                self.format_value(value, &spec)
+                    .and_then(|text| self.new_str(text))?
             }
-            (B::Hex, &[value]) => self.format_value(value, b"#x").and_then(|text| self.new_str(text))?,
-            (B::Chr, &[code]) if let Ok(byte) = u8::try_from(self.int(code)?) => self.new_str([byte])?,
+            (B::Hex, &[value]) => self
+                .format_value(value, b"#x")
+                .and_then(|text| self.new_str(text))?,
+            (B::Chr, &[code]) if let Ok(byte) = u8::try_from(self.int(code)?) => {
+                self.new_str([byte])?
+            }
             (B::Ord, &[text]) if let [byte] = *self.bytes(text)? => Value::Int(byte.into()),
             _ => return self.on_collections(builtin, values),
         })
     }
 
     pub fn float(&mut self, value: Value) -> Flow<f64> {
-        value.as_float().ok_or_else(|| self.mismatch(value, "a number"))
+        value
+            .as_float()
+            .ok_or_else(|| self.mismatch(value, "a number"))
     }
 
     fn on_collections(&mut self, builtin: Builtin, values: &[Value]) -> Flow {
@@ -145,27 +185,47 @@ impl Machine<'_> {
         match (builtin, values) {
             (B::Len, &[value]) => Ok(Value::Int(self.length(value)? as i64)),
             (B::Range, [_] | [_, _] | [_, _, _]) => {
-                let bounds = values.iter().map(|&value| self.int(value)).collect::<Flow<Vec<_>>>()?;
-                let (start, stop) = if let [start, stop, ..] = bounds[..] { (start, stop) } else { (0, bounds[0]) };
-                let items = self.range(start, stop, bounds.get(2).copied().unwrap_or(1))?.map(Value::Int).collect();
+                let bounds = values
+                    .iter()
+                    .map(|&value| self.int(value))
+                    .collect::<Flow<Vec<_>>>()?;
+                let (start, stop) = if let [start, stop, ..] = bounds[..] {
+                    (start, stop)
+                } else {
+                    (0, bounds[0])
+                };
+                let items = self
+                    .range(start, stop, bounds.get(2).copied().unwrap_or(1))?
+                    .map(Value::Int)
+                    .collect();
                 self.new_sequence(Value::List, items)
             }
             (B::List | B::Tuple | B::Set | B::Reversed, [] | [_]) => {
-                let items = values.first().map_or(Ok(Vec::new()), |&source| self.items(source))?;
+                let items = values
+                    .first()
+                    .map_or(Ok(Vec::new()), |&source| self.items(source))?;
                 match builtin {
                     B::Set => self.new_set(items),
                     B::Tuple => self.new_sequence(Value::Tuple, items),
-                    B::Reversed => self.new_sequence(Value::List, items.into_iter().rev().collect()),
+                    B::Reversed => {
+                        self.new_sequence(Value::List, items.into_iter().rev().collect())
+                    }
                     _ => self.new_sequence(Value::List, items),
                 }
             }
-            (B::Zip, sources) => self.columns(sources).and_then(|columns| self.tuples(&columns, Iterator::min)),
+            (B::Zip, sources) => self
+                .columns(sources)
+                .and_then(|columns| self.tuples(&columns, Iterator::min)),
             (B::Map, &[function, ref sources @ ..]) => {
-                let rows = self.columns(sources).and_then(|columns| self.tuples(&columns, Iterator::max))?;
+                let rows = self
+                    .columns(sources)
+                    .and_then(|columns| self.tuples(&columns, Iterator::max))?;
                 let results = self.items(rows)?.into_iter().map(|row| match function {
                     Value::None if sources.len() == 1 => self.item(row, Value::Int(0)),
                     Value::None => Ok(row),
-                    _ => self.items(row).and_then(|row| self.call(function, Arguments::of(row))),
+                    _ => self
+                        .items(row)
+                        .and_then(|row| self.call(function, Arguments::of(row))),
                 });
                 let results = results.collect::<Flow<_>>()?;
                 self.new_sequence(Value::List, results)
@@ -173,7 +233,11 @@ impl Machine<'_> {
             (B::Filter, &[test, source]) => {
                 let mut kept = Vec::new();
                 for item in self.items(source)? {
-                    let verdict = if test == Value::None { item } else { self.call(test, Arguments::of([item]))? };
+                    let verdict = if test == Value::None {
+                        item
+                    } else {
+                        self.call(test, Arguments::of([item]))?
+                    };
                     kept.extend(self.truth(verdict)?.then_some(item));
                 }
                 match source {
@@ -193,12 +257,18 @@ impl Machine<'_> {
             }
             (B::Sum, &[source, ref start @ ..]) => {
                 let start = start.first().copied().unwrap_or(Value::Int(0));
-                self.items(source)?.into_iter().try_fold(start, |sum, item| self.binary(sum, Operator::Add, item))
+                self.items(source)?
+                    .into_iter()
+                    .try_fold(start, |sum, item| self.binary(sum, Operator::Add, item))
             }
             (B::Reduce, &[function, source, ref start @ ..]) => {
                 let mut items = start.iter().copied().chain(self.items(source)?);
-                let first = items.next().ok_or_else(|| self.fault("TypeError", "no items to reduce"))?;
-                items.try_fold(first, |sum, item| self.call(function, Arguments::of([sum, item])))
+                let first = items
+                    .next()
+                    .ok_or_else(|| self.fault("TypeError", "no items to reduce"))?;
+                items.try_fold(first, |sum, item| {
+                    self.call(function, Arguments::of([sum, item]))
+                })
             }
             _ => self.on_objects(builtin, values),
         }
@@ -209,18 +279,41 @@ impl Machine<'_> {
     }
 
     /// The rows of `columns`, as many as `count` picks from their lengths, padded with `None`.
-    fn tuples(&mut self, columns: &[Vec<Value>], count: fn(std::vec::IntoIter<usize>) -> Option<usize>) -> Flow {
-        let count = count(columns.iter().map(Vec::len).collect::<Vec<_>>().into_iter()).unwrap_or(0);
-        let row = |index| columns.iter().map(|column| column.get(index).copied().unwrap_or(Value::None)).collect();
-        let rows = (0..count).map(|index: usize| self.new_sequence(Value::Tuple, row(index))).collect::<Flow<_>>()?;
+    fn tuples(
+        &mut self,
+        columns: &[Vec<Value>],
+        count: fn(std::vec::IntoIter<usize>) -> Option<usize>,
+    ) -> Flow {
+        let count =
+            count(columns.iter().map(Vec::len).collect::<Vec<_>>().into_iter()).unwrap_or(0);
+        let row = |index| {
+            columns
+                .iter()
+                .map(|column| column.get(index).copied().unwrap_or(Value::None))
+                .collect()
+        };
+        let rows = (0..count)
+            .map(|index: usize| self.new_sequence(Value::Tuple, row(index)))
+            .collect::<Flow<_>>()?;
         self.new_sequence(Value::List, rows)
     }
 
     /// `options` may hold `key`, `cmp` and `reverse`.
-    pub fn sorted(&mut self, source: Value, comparer: Option<Value>, options: &Arguments) -> Flow<Vec<Value>> {
-        let comparer = comparer.or(self.keyword(options, "cmp")).filter(|&comparer| comparer != Value::None);
-        let key = self.keyword(options, "key").filter(|&key| key != Value::None);
-        let reverse = self.keyword(options, "reverse").map_or(Ok(false), |reverse| self.truth(reverse))?;
+    pub fn sorted(
+        &mut self,
+        source: Value,
+        comparer: Option<Value>,
+        options: &Arguments,
+    ) -> Flow<Vec<Value>> {
+        let comparer = comparer
+            .or(self.keyword(options, "cmp"))
+            .filter(|&comparer| comparer != Value::None);
+        let key = self
+            .keyword(options, "key")
+            .filter(|&key| key != Value::None);
+        let reverse = self
+            .keyword(options, "reverse")
+            .map_or(Ok(false), |reverse| self.truth(reverse))?;
         // Insertion by binary search, since a comparison can fail, and a script's own need not be consistent.
         let mut sorted: Vec<(Value, Value)> = Vec::new();
         for item in self.items(source)? {
@@ -235,7 +328,13 @@ impl Machine<'_> {
                     }
                     None => self.order(rank, sorted[middle].0)?,
                 };
-                if order == if reverse { Ordering::Greater } else { Ordering::Less } {
+                if order
+                    == if reverse {
+                        Ordering::Greater
+                    } else {
+                        Ordering::Less
+                    }
+                {
                     high = middle
                 } else {
                     low = middle + 1

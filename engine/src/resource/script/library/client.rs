@@ -65,7 +65,10 @@ impl Machine<'_> {
             return None;
         }
         let path = format!("{}.{}", self.symbols.text(module), self.symbols.text(name));
-        let number = *self.defines.get(&path).or_else(|| self.defines.get(&format!("{path}()")))?;
+        let number = *self
+            .defines
+            .get(&path)
+            .or_else(|| self.defines.get(&format!("{path}()")))?;
         Some(Value::Stub(self.symbols.intern(path), number))
     }
 
@@ -73,7 +76,9 @@ impl Machine<'_> {
         if let Some(&value) = self.client_attributes.get(&(owner, name)) {
             return value;
         }
-        let value = self.defined(owner, name).unwrap_or_else(|| self.stock_attribute(owner, name));
+        let value = self
+            .defined(owner, name)
+            .unwrap_or_else(|| self.stock_attribute(owner, name));
         // An unknown carries the line that it arose on, so each use gets its own.
         if !matches!(value, Value::Unknown(_)) {
             self.client_attributes.insert((owner, name), value);
@@ -86,12 +91,14 @@ impl Machine<'_> {
         let path = format!("{owner}.{name}");
         match (owner.as_str(), name.as_str()) {
             ("chrmgr", _) if let Ok(registrar) = name.parse() => Value::Registrar(registrar),
-            ("chr", _) if let Some(constant) = name.strip_prefix("MOTION_") => match motion_constant(constant) {
-                Some(number) => Value::Int(number.into()),
-                None => Value::Unknown(
-                    self.unknown(format!("40250 has no `{path}`; give its number with --define {path}=N")),
-                ),
-            },
+            ("chr", _) if let Some(constant) = name.strip_prefix("MOTION_") => {
+                match motion_constant(constant) {
+                    Some(number) => Value::Int(number.into()),
+                    None => Value::Unknown(self.unknown(format!(
+                        "40250 has no `{path}`; give its number with --define {path}=N"
+                    ))),
+                }
+            }
             ("skill", "SKILL_EFFECT_COUNT") => Value::Int(4),
             ("skill", "SKILL_GRADE_COUNT") => Value::Int(3),
             ("skill", "SKILL_GRADEGAP") => Value::Int(25),
@@ -99,17 +106,24 @@ impl Machine<'_> {
             ("functools", "partial") => Value::Builtin(Builtin::Partial),
             ("functools", "reduce") => Value::Builtin(Builtin::Reduce),
             ("importlib", "import_module") => Value::Builtin(Builtin::Import),
-            _ if among(STANDARD_MODULES, &owner) => {
-                Value::Unknown(self.unknown(format!("`{path}` cannot be evaluated; write the value out instead")))
-            }
+            _ if among(STANDARD_MODULES, &owner) => Value::Unknown(self.unknown(format!(
+                "`{path}` cannot be evaluated; write the value out instead"
+            ))),
             // A loop can make the path ever longer.
-            _ => Value::Stub(self.symbols.intern(&path[..path.floor_char_boundary(200)]), 0),
+            _ => Value::Stub(
+                self.symbols.intern(&path[..path.floor_char_boundary(200)]),
+                0,
+            ),
         }
     }
 
     pub fn call_stub(&mut self, name: Symbol, number: i64) -> Value {
         let name = self.symbols.text(name);
-        Value::Stub(self.symbols.intern(format!("{}()", name.trim_end_matches("()"))), number)
+        Value::Stub(
+            self.symbols
+                .intern(format!("{}()", name.trim_end_matches("()"))),
+            number,
+        )
     }
 
     pub fn registrars_of(&self, object: Value) -> Vec<Value> {
@@ -129,7 +143,9 @@ impl Machine<'_> {
     }
 
     pub fn note_assumed(&mut self, flag: String) {
-        if !self.defines.contains_key(&flag) && !self.defines.contains_key(flag.trim_end_matches("()")) {
+        if !self.defines.contains_key(&flag)
+            && !self.defines.contains_key(flag.trim_end_matches("()"))
+        {
             self.output.assumed_false.insert(flag);
         }
     }
@@ -144,11 +160,20 @@ impl Machine<'_> {
         };
         let file = self.files[self.place.file].clone();
         match call {
-            Ok(call) => self.output.calls.push(Registration { file, line: self.place.line, call }),
+            Ok(call) => self.output.calls.push(Registration {
+                file,
+                line: self.place.line,
+                call,
+            }),
             Err(Stop::Unknown(cause)) => {
-                return Err(self.needed(cause, &format!("chrmgr.{registrar} at {file}:{}", self.place.line)));
+                return Err(self.needed(
+                    cause,
+                    &format!("chrmgr.{registrar} at {file}:{}", self.place.line),
+                ));
             }
-            Err(Stop::Raise(raised)) => return Err(self.needed(raised.cause, &format!("chrmgr.{registrar}"))),
+            Err(Stop::Raise(raised)) => {
+                return Err(self.needed(raised.cause, &format!("chrmgr.{registrar}")));
+            }
             Err(stop) => return Err(stop),
         }
         Ok(Value::Int(0))
@@ -157,11 +182,18 @@ impl Machine<'_> {
     fn read_call(&mut self, registrar: Registrar, arguments: &Arguments) -> Flow<Call> {
         use Registrar as R;
         if !arguments.keywords.is_empty() {
-            return Err(self.fatal(format!("chrmgr.{registrar} takes no keyword arguments; pass them in order")));
+            return Err(self.fatal(format!(
+                "chrmgr.{registrar} takes no keyword arguments; pass them in order"
+            )));
         }
         let argument = |this: &mut Self, index: usize| {
             let value = arguments.positional.get(index).copied().or(arguments.rest);
-            value.ok_or_else(|| this.fatal(format!("chrmgr.{registrar} lacks argument {}; add it", index + 1)))
+            value.ok_or_else(|| {
+                this.fatal(format!(
+                    "chrmgr.{registrar} lacks argument {}; add it",
+                    index + 1
+                ))
+            })
         };
         let int = |this: &mut Self, index| match argument(this, index)? {
             Value::Float(number) => Ok(number.0 as i64),
@@ -192,13 +224,20 @@ impl Machine<'_> {
                 variant: int(self, 2)?,
                 weight: int(self, 3)?,
             },
-            R::RegisterNormalAttack => Call::RegisterNormalAttack { mode: int(self, 0)?, motion: int(self, 1)? },
-            R::ReserveComboAttack => {
-                Call::ReserveComboAttack { mode: int(self, 0)?, combo_type: 0, count: int(self, 1)? }
-            }
-            R::ReserveComboAttackNew => {
-                Call::ReserveComboAttack { mode: int(self, 0)?, combo_type: int(self, 1)?, count: int(self, 2)? }
-            }
+            R::RegisterNormalAttack => Call::RegisterNormalAttack {
+                mode: int(self, 0)?,
+                motion: int(self, 1)?,
+            },
+            R::ReserveComboAttack => Call::ReserveComboAttack {
+                mode: int(self, 0)?,
+                combo_type: 0,
+                count: int(self, 1)?,
+            },
+            R::ReserveComboAttackNew => Call::ReserveComboAttack {
+                mode: int(self, 0)?,
+                combo_type: int(self, 1)?,
+                count: int(self, 2)?,
+            },
             R::RegisterComboAttack => Call::RegisterComboAttack {
                 mode: int(self, 0)?,
                 combo_type: 0,

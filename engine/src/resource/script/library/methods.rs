@@ -6,14 +6,17 @@ use crate::resource::script::run::{Arguments, Flow, Machine};
 use crate::resource::script::syntax::Symbol;
 use crate::resource::script::syntax::ast::Operator;
 
-const CHANGING: &str = "append extend insert pop remove reverse sort clear update setdefault popitem add discard";
+const CHANGING: &str =
+    "append extend insert pop remove reverse sort clear update setdefault popitem add discard";
 
 /// Whether Python has the method. One that we lack gives an unknown, not an `AttributeError`.
 pub fn has_method(receiver: Value, name: &[u8]) -> bool {
     let methods = match receiver {
         Value::Str(_) => super::strings::METHODS,
         Value::Tuple(_) => "count index",
-        Value::List(_) => "count index copy append extend insert pop remove reverse sort clear next",
+        Value::List(_) => {
+            "count index copy append extend insert pop remove reverse sort clear next"
+        }
         Value::Dict(_) => {
             "get has_key keys values items iterkeys itervalues iteritems viewkeys viewvalues viewitems copy fromkeys \
              pop clear update setdefault popitem"
@@ -30,37 +33,58 @@ impl Machine<'_> {
     /// The receiver is the first argument.
     pub fn call_method(&mut self, name: Symbol, arguments: &Arguments) -> Flow {
         let name = self.symbols.text(name);
-        let Some((&receiver, values)) = arguments.positional.split_first() else { return self.no_method(&name) };
+        let Some((&receiver, values)) = arguments.positional.split_first() else {
+            return self.no_method(&name);
+        };
         let apply = |this: &mut Self| {
             arguments.rest.map(|rest| this.known(rest)).transpose()?;
             match this.known(receiver)? {
                 Value::Str(text) => this.string_method(text, &name, values, arguments),
-                Value::Tuple(id) | Value::List(id) => this.list_method(id, &name, values, arguments),
+                Value::Tuple(id) | Value::List(id) => {
+                    this.list_method(id, &name, values, arguments)
+                }
                 Value::Dict(id) => this.dict_method(id, &name, values, arguments),
                 Value::Set(id) => this.set_method(id, &name, values),
                 _ => Err(this.mismatch(receiver, "a string")),
             }
         };
-        if among(CHANGING, &name) { self.change(receiver, &arguments.values()[1..], apply) } else { apply(self) }
+        if among(CHANGING, &name) {
+            self.change(receiver, &arguments.values()[1..], apply)
+        } else {
+            apply(self)
+        }
     }
 
     pub(super) fn no_method(&mut self, name: &str) -> Flow {
         Err(self.unsupported(format_args!("this use of the method `{name}`")))
     }
 
-    fn list_method(&mut self, id: ListId, name: &str, values: &[Value], arguments: &Arguments) -> Flow {
+    fn list_method(
+        &mut self,
+        id: ListId,
+        name: &str,
+        values: &[Value],
+        arguments: &Arguments,
+    ) -> Flow {
         let (list, length) = (Value::List(id), self.heap[id].items.len());
         match (name, values) {
             ("append", &[item]) => self.splice(id, length..length, vec![item])?,
-            ("extend", &[source]) => self.items(source).and_then(|items| self.splice(id, length..length, items))?,
+            ("extend", &[source]) => self
+                .items(source)
+                .and_then(|items| self.splice(id, length..length, items))?,
             ("insert", &[at, item]) => {
                 let at = self.int(at)?;
-                let at = (if at < 0 { at + length as i64 } else { at }).clamp(0, length as i64) as usize;
+                let at =
+                    (if at < 0 { at + length as i64 } else { at }).clamp(0, length as i64) as usize;
                 self.splice(id, at..at, vec![item])?;
             }
-            ("pop", [] | [_]) => return self.take(list, values.first().copied().unwrap_or(Value::Int(-1))),
+            ("pop", [] | [_]) => {
+                return self.take(list, values.first().copied().unwrap_or(Value::Int(-1)));
+            }
             ("index" | "remove", &[item]) => {
-                let at = self.position(list, item)?.ok_or_else(|| self.fault("ValueError", "no such item"))?;
+                let at = self
+                    .position(list, item)?
+                    .ok_or_else(|| self.fault("ValueError", "no such item"))?;
                 if name == "index" {
                     return Ok(Value::Int(at as i64));
                 }
@@ -69,12 +93,20 @@ impl Machine<'_> {
             ("count", &[wanted]) => {
                 let mut items = self.items(list)?.into_iter();
                 return items
-                    .try_fold(0, |count, item| Ok(count + i64::from(self.equal(item, wanted)?)))
+                    .try_fold(0, |count, item| {
+                        Ok(count + i64::from(self.equal(item, wanted)?))
+                    })
                     .map(Value::Int);
             }
-            ("copy", []) => return self.items(list).and_then(|items| self.new_sequence(Value::List, items)),
+            ("copy", []) => {
+                return self
+                    .items(list)
+                    .and_then(|items| self.new_sequence(Value::List, items));
+            }
             ("reverse", []) => self.heap[id].items = self.items(list)?.into_iter().rev().collect(),
-            ("sort", [] | [_]) => self.heap[id].items = self.sorted(list, values.first().copied(), arguments)?,
+            ("sort", [] | [_]) => {
+                self.heap[id].items = self.sorted(list, values.first().copied(), arguments)?
+            }
             ("clear", []) => self.heap[id].items.clear(),
             _ => return self.no_method(name),
         }
@@ -86,22 +118,36 @@ impl Machine<'_> {
         self.set_item(container, index, None).map(|()| item)
     }
 
-    fn dict_method(&mut self, id: DictId, name: &str, values: &[Value], arguments: &Arguments) -> Flow {
+    fn dict_method(
+        &mut self,
+        id: DictId,
+        name: &str,
+        values: &[Value],
+        arguments: &Arguments,
+    ) -> Flow {
         let dict = Value::Dict(id);
         let default = values.get(1).copied().unwrap_or(Value::None);
-        match (name.trim_start_matches("iter").trim_start_matches("view"), values) {
+        match (
+            name.trim_start_matches("iter").trim_start_matches("view"),
+            values,
+        ) {
             ("get", &[key, ..]) => Ok(self.entry(id, key)?.unwrap_or(default)),
             ("has_key", &[key]) => Ok(Value::Bool(self.entry(id, key)?.is_some())),
             (part @ ("keys" | "values" | "items"), []) => {
-                let items = self.entries(dict)?.into_iter().map(|(key, value)| match part {
-                    "keys" => Ok(key),
-                    "values" => Ok(value),
-                    _ => self.new_sequence(Value::Tuple, vec![key, value]),
-                });
+                let items = self
+                    .entries(dict)?
+                    .into_iter()
+                    .map(|(key, value)| match part {
+                        "keys" => Ok(key),
+                        "values" => Ok(value),
+                        _ => self.new_sequence(Value::Tuple, vec![key, value]),
+                    });
                 let items = items.collect::<Flow<_>>()?;
                 self.new_sequence(Value::List, items)
             }
-            ("copy", []) => self.entries(dict).and_then(|entries| self.new_dict(Value::Dict, entries)),
+            ("copy", []) => self
+                .entries(dict)
+                .and_then(|entries| self.new_dict(Value::Dict, entries)),
             ("pop", &[key, _]) if self.entry(id, key)?.is_none() => Ok(default),
             ("pop", &[key, ..]) => self.take(dict, key),
             ("setdefault", &[key, ..]) => match self.entry(id, key)? {
@@ -111,9 +157,14 @@ impl Machine<'_> {
             ("update", [] | [_]) => {
                 let added = self.call_builtin(
                     super::Builtin::Dict,
-                    &Arguments { positional: values.into(), ..arguments.clone() },
+                    &Arguments {
+                        positional: values.into(),
+                        ..arguments.clone()
+                    },
                 )?;
-                self.entries(added)?.into_iter().try_for_each(|(key, value)| self.set_item(dict, key, Some(value)))?;
+                self.entries(added)?
+                    .into_iter()
+                    .try_for_each(|(key, value)| self.set_item(dict, key, Some(value)))?;
                 Ok(Value::None)
             }
             ("clear", []) => {
@@ -133,7 +184,9 @@ impl Machine<'_> {
         match (name, values) {
             ("add", &[item]) => self.set_item(entries, item, Some(Value::None))?,
             ("update", &[source]) => {
-                self.items(source)?.into_iter().try_for_each(|item| self.set_item(entries, item, Some(Value::None)))?;
+                self.items(source)?
+                    .into_iter()
+                    .try_for_each(|item| self.set_item(entries, item, Some(Value::None)))?;
             }
             ("discard", &[item]) if !self.contains(set, item)? => {}
             ("discard" | "remove", &[item]) => self.set_item(entries, item, None)?,

@@ -8,39 +8,70 @@ impl Machine<'_> {
     pub(super) fn on_objects(&mut self, builtin: Builtin, values: &[Value]) -> Flow {
         use Builtin as B;
         match (builtin, values) {
-            (B::Getattr, &[object, Value::Unknown(cause), ..]) => self.some_attribute(object, cause),
-            (B::Getattr, &[object, name]) => self.symbol(name).and_then(|name| self.attribute(object, name)),
-            (B::Getattr, &[object, name, default]) => Ok(self.probe(object, name)?.unwrap_or(default)),
+            (B::Getattr, &[object, Value::Unknown(cause), ..]) => {
+                self.some_attribute(object, cause)
+            }
+            (B::Getattr, &[object, name]) => self
+                .symbol(name)
+                .and_then(|name| self.attribute(object, name)),
+            (B::Getattr, &[object, name, default]) => {
+                Ok(self.probe(object, name)?.unwrap_or(default))
+            }
             (B::Hasattr, &[object, name]) => {
                 let found = self.probe(object, name)?;
-                found.map(|value| self.known(value)).transpose().map(|found| Value::Bool(found.is_some()))
+                found
+                    .map(|value| self.known(value))
+                    .transpose()
+                    .map(|found| Value::Bool(found.is_some()))
             }
-            (B::Setattr, &[object, name, value]) => {
-                self.symbol(name).and_then(|name| self.set_attribute(object, name, value)).map(|()| Value::None)
-            }
+            (B::Setattr, &[object, name, value]) => self
+                .symbol(name)
+                .and_then(|name| self.set_attribute(object, name, value))
+                .map(|()| Value::None),
             (B::Callable, &[value]) => {
                 let is_client_function = matches!(self.known(value)?, Value::Stub(..));
                 Ok(Value::Bool(
-                    is_client_function || self.is_callable(value) || self.special_method(value, "__call__")?.is_some(),
+                    is_client_function
+                        || self.is_callable(value)
+                        || self.special_method(value, "__call__")?.is_some(),
                 ))
             }
             (B::Type, &[value]) => self.type_of(value),
             (B::Isinstance, &[value, classes]) => {
-                let classes = if let Value::Tuple(_) = classes { self.items(classes)? } else { vec![classes] };
-                classes.iter().try_for_each(|&class| self.known(class).map(drop))?;
+                let classes = if let Value::Tuple(_) = classes {
+                    self.items(classes)?
+                } else {
+                    vec![classes]
+                };
+                classes
+                    .iter()
+                    .try_for_each(|&class| self.known(class).map(drop))?;
                 let mut lineage = self.type_of(value).map(|class| self.lineage(class))?;
                 lineage.extend(matches!(value, Value::Bool(_)).then_some(Value::Builtin(B::Int)));
-                Ok(Value::Bool(classes.iter().any(|class| lineage.contains(class))))
+                Ok(Value::Bool(
+                    classes.iter().any(|class| lineage.contains(class)),
+                ))
             }
             (B::Staticmethod | B::Classmethod | B::Property, &[Value::Function(function), ..]) => {
                 Ok(Value::Descriptor(builtin, function))
             }
-            (B::Super, &[Value::Class(class), Value::Instance(instance)]) => Ok(Value::Super(class, instance)),
-            (B::Super, []) => Err(self.fatal("`super()` needs its arguments in Python 2; write `super(Class, self)`")),
+            (B::Super, &[Value::Class(class), Value::Instance(instance)]) => {
+                Ok(Value::Super(class, instance))
+            }
+            (B::Super, []) => {
+                Err(self
+                    .fatal("`super()` needs its arguments in Python 2; write `super(Class, self)`"))
+            }
             (B::Partial, [_, ..]) => self.new_sequence(Value::Bound, values.into()),
             (B::Apply, &[function, ref rest @ ..]) => {
-                let mut arguments = Arguments::of(rest.first().map_or(Ok(Vec::new()), |&source| self.items(source))?);
-                for (name, value) in rest.get(1).map_or(Ok(Vec::new()), |&source| self.entries(source))? {
+                let mut arguments = Arguments::of(
+                    rest.first()
+                        .map_or(Ok(Vec::new()), |&source| self.items(source))?,
+                );
+                for (name, value) in rest
+                    .get(1)
+                    .map_or(Ok(Vec::new()), |&source| self.entries(source))?
+                {
                     arguments.keywords.push((self.symbol(name)?, value));
                 }
                 self.call(function, arguments)
@@ -48,9 +79,13 @@ impl Machine<'_> {
             (B::Import, &[name, ..]) => self.symbol(name).and_then(|name| self.import(name)),
             (B::Globals, []) => self.names_of(self.globals()),
             (B::Locals | B::Vars, []) => self.names_of(self.scope),
-            (B::Vars, &[Value::Module(scope) | Value::Class(scope) | Value::Instance(scope)]) => self.names_of(scope),
+            (B::Vars, &[Value::Module(scope) | Value::Class(scope) | Value::Instance(scope)]) => {
+                self.names_of(scope)
+            }
             // The result may be any function in sight, which matters if it is called.
-            (B::Eval, &[Value::Unknown(cause), ..]) => self.some_attribute(Value::Module(self.globals()), cause),
+            (B::Eval, &[Value::Unknown(cause), ..]) => {
+                self.some_attribute(Value::Module(self.globals()), cause)
+            }
             (B::Eval | B::Exec | B::Execfile, &[code, ref names @ ..]) => {
                 let (code, path) = (self.bytes(code)?, self.symbol(code)?);
                 let path = self.symbols.text(path);
@@ -60,7 +95,9 @@ impl Machine<'_> {
                 })
             }
             _ => {
-                values.iter().try_for_each(|&value| self.known(value).map(drop))?;
+                values
+                    .iter()
+                    .try_for_each(|&value| self.known(value).map(drop))?;
                 Err(self.unsupported(format_args!("`{builtin}` with these arguments")))
             }
         }
@@ -70,7 +107,9 @@ impl Machine<'_> {
     fn probe(&mut self, object: Value, name: Value) -> Flow<Option<Value>> {
         let name = self.symbol(name)?;
         match (object, self.find_attribute(object, name)?) {
-            (Value::Stub(module, _), Some(Value::Unknown(_))) if self.symbols.text(module) == "chr" => {
+            (Value::Stub(module, _), Some(Value::Unknown(_)))
+                if self.symbols.text(module) == "chr" =>
+            {
                 self.note_assumed(format!("chr.{}", self.symbols.text(name)));
                 Ok(None)
             }
@@ -82,12 +121,20 @@ impl Machine<'_> {
         match self.known(value)? {
             Value::Instance(id) if let Some(&class) = self.heap[id].ancestors.first() => Ok(class),
             // A type without a built-in name can still be compared.
-            _ => value.type_name().parse().map(Value::Builtin).or_else(|_| self.new_str(value.type_name())),
+            _ => value
+                .type_name()
+                .parse()
+                .map(Value::Builtin)
+                .or_else(|_| self.new_str(value.type_name())),
         }
     }
 
     fn names_of(&mut self, scope: ScopeId) -> Flow {
-        let names: Vec<_> = self.heap[scope].names.iter().map(|(&name, &value)| (Value::Str(name), value)).collect();
+        let names: Vec<_> = self.heap[scope]
+            .names
+            .iter()
+            .map(|(&name, &value)| (Value::Str(name), value))
+            .collect();
         let dict = self.new_dict(Value::Dict, names)?;
         if let Value::Dict(id) = dict {
             self.heap[id].mirrors = Some(scope);
@@ -97,7 +144,9 @@ impl Machine<'_> {
 
     /// Runs code with a dictionary as its variables.
     fn with_names(&mut self, names: Option<Value>, run: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let Some(names @ Value::Dict(id)) = names else { return run(self) };
+        let Some(names @ Value::Dict(id)) = names else {
+            return run(self);
+        };
         if let Some(scope) = self.heap[id].mirrors {
             return self.in_scope(scope, run);
         }

@@ -10,7 +10,10 @@ impl Machine<'_> {
     pub fn attribute(&mut self, object: Value, name: Symbol) -> Flow {
         self.find_attribute(object, name)?.ok_or_else(|| {
             let name = self.symbols.text(name);
-            self.fault("AttributeError", format_args!("this {} has no `{name}`", object.type_name()))
+            self.fault(
+                "AttributeError",
+                format_args!("this {} has no `{name}`", object.type_name()),
+            )
         })
     }
 
@@ -19,32 +22,50 @@ impl Machine<'_> {
             Value::Stub(module, _) => Ok(Some(self.client_attribute(module, name))),
             Value::Unknown(unknown) => self.attribute_of_unknown(unknown, name).map(Some),
             Value::Module(scope) => {
-                let defined = self.heap[scope].name.and_then(|module| self.defined(module, name));
-                match (defined.or(self.heap[scope].names.get(&name).copied()), self.heap[scope].wildcards.last()) {
-                    (None, Some(&module)) if !matches!(module, Value::Module(_)) => self.find_attribute(module, name),
+                let defined = self.heap[scope]
+                    .name
+                    .and_then(|module| self.defined(module, name));
+                match (
+                    defined.or(self.heap[scope].names.get(&name).copied()),
+                    self.heap[scope].wildcards.last(),
+                ) {
+                    (None, Some(&module)) if !matches!(module, Value::Module(_)) => {
+                        self.find_attribute(module, name)
+                    }
                     (found, _) => Ok(found),
                 }
             }
-            Value::Instance(scope) if let Some(&own) = self.heap[scope].names.get(&name) => Ok(Some(own)),
-            Value::Instance(scope) => match self.inherited(object, self.heap[scope].ancestors.clone(), name)? {
-                None if let Some(fallback) = self.special_method(object, "__getattr__")? => {
-                    self.call(fallback, Arguments::of([Value::Str(name)])).map(Some)
+            Value::Instance(scope) if let Some(&own) = self.heap[scope].names.get(&name) => {
+                Ok(Some(own))
+            }
+            Value::Instance(scope) => {
+                match self.inherited(object, self.heap[scope].ancestors.clone(), name)? {
+                    None if let Some(fallback) = self.special_method(object, "__getattr__")? => {
+                        self.call(fallback, Arguments::of([Value::Str(name)]))
+                            .map(Some)
+                    }
+                    found => Ok(found),
                 }
-                found => Ok(found),
-            },
+            }
             Value::Class(_) => self.inherited(object, self.lineage(object), name),
             Value::Super(class, instance) => {
-                let after =
-                    self.heap[instance].ancestors.iter().skip_while(|&&ancestor| ancestor != Value::Class(class));
-                self.inherited(Value::Instance(instance), after.skip(1).copied().collect(), name)
+                let after = self.heap[instance]
+                    .ancestors
+                    .iter()
+                    .skip_while(|&&ancestor| ancestor != Value::Class(class));
+                self.inherited(
+                    Value::Instance(instance),
+                    after.skip(1).copied().collect(),
+                    name,
+                )
             }
             Value::Function(id) if *self.symbols.bytes(name) == *b"__name__" => {
                 Ok(Some(Value::Str(self.heap[id].code.name)))
             }
             Value::Builtin(Builtin::Str) => Ok(Some(Value::Method(name))),
-            _ if has_method(object, &self.symbols.bytes(name)) => {
-                self.new_sequence(Value::Bound, vec![Value::Method(name), object]).map(Some)
-            }
+            _ if has_method(object, &self.symbols.bytes(name)) => self
+                .new_sequence(Value::Bound, vec![Value::Method(name), object])
+                .map(Some),
             _ if self.is_callable(object) => Err(self.unsupported("an attribute of a function")),
             _ => Ok(None),
         }
@@ -52,14 +73,21 @@ impl Machine<'_> {
 
     /// A method such as `__init__`, if a class of the script gives `object` one.
     pub fn special_method(&mut self, object: Value, name: &str) -> Flow<Option<Value>> {
-        let Value::Instance(scope) = object else { return Ok(None) };
+        let Value::Instance(scope) = object else {
+            return Ok(None);
+        };
         let name = self.symbols.intern(name);
         let mut classes = self.heap[scope].ancestors.clone();
         classes.retain(|class| matches!(class, Value::Class(_)));
         self.inherited(object, classes, name)
     }
 
-    fn inherited(&mut self, receiver: Value, classes: Vec<Value>, name: Symbol) -> Flow<Option<Value>> {
+    fn inherited(
+        &mut self,
+        receiver: Value,
+        classes: Vec<Value>,
+        name: Symbol,
+    ) -> Flow<Option<Value>> {
         self.spend(classes.len())?;
         for class in classes {
             let Value::Class(class) = class else {
@@ -80,14 +108,20 @@ impl Machine<'_> {
 
     fn bind_member(&mut self, receiver: Value, member: Value) -> Flow {
         match (member, receiver) {
-            (Value::Function(_) | Value::Unknown(_), Value::Instance(_)) if self.is_method(member) => {
+            (Value::Function(_) | Value::Unknown(_), Value::Instance(_))
+                if self.is_method(member) =>
+            {
                 self.new_sequence(Value::Bound, vec![member, receiver])
             }
             (Value::Descriptor(Builtin::Property, getter), Value::Instance(_)) => {
                 self.call(Value::Function(getter), Arguments::of([receiver]))
             }
             (Value::Descriptor(Builtin::Classmethod, function), _) => {
-                let class = if let Value::Instance(id) = receiver { self.heap[id].ancestors[0] } else { receiver };
+                let class = if let Value::Instance(id) = receiver {
+                    self.heap[id].ancestors[0]
+                } else {
+                    receiver
+                };
                 self.new_sequence(Value::Bound, vec![Value::Function(function), class])
             }
             (Value::Descriptor(_, function), _) => Ok(Value::Function(function)),
@@ -98,19 +132,28 @@ impl Machine<'_> {
     /// A function, even one that was defined in doubt.
     fn is_method(&self, member: Value) -> bool {
         let is_function = |value: &Value| matches!(value, Value::Function(_));
-        is_function(&member) || matches!(member, Value::Unknown(id) if self.heap[id].candidates.iter().any(is_function))
+        is_function(&member)
+            || matches!(member, Value::Unknown(id) if self.heap[id].candidates.iter().any(is_function))
     }
 
     fn attribute_of_unknown(&mut self, unknown: UnknownId, name: Symbol) -> Flow {
         // Whatever has a method of this name may well be `chrmgr`.
-        let mut found: Vec<Value> = self.symbols.text(name).parse().ok().map(Value::Registrar).into_iter().collect();
+        let mut found: Vec<Value> = self
+            .symbols
+            .text(name)
+            .parse()
+            .ok()
+            .map(Value::Registrar)
+            .into_iter()
+            .collect();
         for candidate in self.heap[unknown].candidates.clone() {
             match candidate {
                 // A module that could not be parsed, but mentions this function.
                 Value::Registrar(_) => found.push(candidate),
-                _ => {
-                    self.perhaps(unknown, |this| this.find_attribute(candidate, name).map(|value| found.extend(value)))?
-                }
+                _ => self.perhaps(unknown, |this| {
+                    this.find_attribute(candidate, name)
+                        .map(|value| found.extend(value))
+                })?,
             }
         }
         self.blur(unknown, &found)
@@ -131,7 +174,9 @@ impl Machine<'_> {
 
     pub fn set_attribute(&mut self, object: Value, name: Symbol, value: Value) -> Flow<()> {
         match object {
-            Value::Module(scope) | Value::Class(scope) | Value::Instance(scope) => self.store(scope, name, value),
+            Value::Module(scope) | Value::Class(scope) | Value::Instance(scope) => {
+                self.store(scope, name, value)
+            }
             Value::Stub(module, _) => {
                 let old = self.client_attribute(module, name);
                 let value = self.overwrite(Some(old), value)?;
@@ -140,20 +185,32 @@ impl Machine<'_> {
             }
             Value::Unknown(cause) => {
                 let mut candidates = self.heap[cause].candidates.clone().into_iter();
-                candidates.try_for_each(|object| self.perhaps(cause, |this| this.set_attribute(object, name, value)))
+                candidates.try_for_each(|object| {
+                    self.perhaps(cause, |this| this.set_attribute(object, name, value))
+                })
             }
             _ => Err(self.unsupported("an attribute of a built-in value")),
         }
     }
 
-    pub(super) fn define_class(&mut self, name: Symbol, bases: &[Value], body: &Block) -> Result<Value, Stop> {
+    pub(super) fn define_class(
+        &mut self,
+        name: Symbol,
+        bases: &[Value],
+        body: &Block,
+    ) -> Result<Value, Stop> {
         // Keeping the last mention of a shared ancestor gives Python's order in all but contrived cases.
         let mentioned: Vec<Value> = bases.iter().flat_map(|&base| self.lineage(base)).collect();
         self.spend(mentioned.len())?;
         let ancestors: indexmap::IndexSet<Value> = mentioned.into_iter().rev().collect();
         let ancestors = ancestors.into_iter().rev().collect();
-        let class =
-            Scope { name: Some(name), parent: Some(self.closure()), is_class: true, ancestors, ..Scope::default() };
+        let class = Scope {
+            name: Some(name),
+            parent: Some(self.closure()),
+            is_class: true,
+            ancestors,
+            ..Scope::default()
+        };
         let class: ScopeId = class.store(&mut self.heap);
         let own_name = self.symbols.intern("__name__");
         self.heap[class].names.insert(own_name, Value::Str(name));

@@ -17,11 +17,19 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn of(positional: impl Into<Vec<Value>>) -> Self {
-        Self { positional: positional.into(), ..Self::default() }
+        Self {
+            positional: positional.into(),
+            ..Self::default()
+        }
     }
 
     pub fn values(&self) -> Vec<Value> {
-        self.positional.iter().copied().chain(self.keywords.iter().map(|keyword| keyword.1)).chain(self.rest).collect()
+        self.positional
+            .iter()
+            .copied()
+            .chain(self.keywords.iter().map(|keyword| keyword.1))
+            .chain(self.rest)
+            .collect()
     }
 }
 
@@ -29,15 +37,37 @@ impl Machine<'_> {
     pub(super) fn arguments(&mut self, expressions: &[Expr]) -> Flow<Arguments> {
         let (mut positional, mut named) = (Gathered::default(), Gathered::default());
         for expression in expressions {
-            let is_named = matches!(expression.kind, ExprKind::Pair(..) | ExprKind::SpreadEntries(_));
-            self.gather_one(expression, if is_named { &mut named } else { &mut positional })?;
+            let is_named = matches!(
+                expression.kind,
+                ExprKind::Pair(..) | ExprKind::SpreadEntries(_)
+            );
+            self.gather_one(
+                expression,
+                if is_named {
+                    &mut named
+                } else {
+                    &mut positional
+                },
+            )?;
         }
         if let Some(cause) = positional.doubt.or(named.doubt) {
             let all = self.new_sequence(Value::Tuple, [positional.items, named.items].concat())?;
-            return Ok(Arguments { rest: Some(self.some_item(cause, all)?), ..Arguments::default() });
+            return Ok(Arguments {
+                rest: Some(self.some_item(cause, all)?),
+                ..Arguments::default()
+            });
         }
-        let keywords = named.items.as_chunks().0.iter().map(|&[name, value]| Ok((self.symbol(name)?, value)));
-        Ok(Arguments { keywords: keywords.collect::<Flow<_>>()?, positional: positional.items, rest: None })
+        let keywords = named
+            .items
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[name, value]| Ok((self.symbol(name)?, value)));
+        Ok(Arguments {
+            keywords: keywords.collect::<Flow<_>>()?,
+            positional: positional.items,
+            rest: None,
+        })
     }
 
     pub fn is_callable(&self, value: Value) -> bool {
@@ -65,7 +95,8 @@ impl Machine<'_> {
             Value::Class(class) => this.instantiate(class, arguments),
             Value::Instance(_) => {
                 let name = this.symbols.intern("__call__");
-                this.attribute(callee, name).and_then(|method| this.call(method, arguments))
+                this.attribute(callee, name)
+                    .and_then(|method| this.call(method, arguments))
             }
             Value::Unknown(unknown) => this.call_unknown(unknown, &arguments),
             _ => Err(this.mismatch(callee, "a function")),
@@ -74,12 +105,21 @@ impl Machine<'_> {
 
     /// A built-in that gave up may yet have called the functions that it was given, as `map` does.
     fn finish_native(&mut self, result: Flow, arguments: &Arguments) -> Flow {
-        let Some(cause) = self.absorbable(result) else { return result };
+        let Some(cause) = self.absorbable(result) else {
+            return result;
+        };
         let given = arguments.values();
         let mut sources = given.clone();
         for &argument in &given {
-            if matches!(argument, Value::Function(_) | Value::Bound(_) | Value::Registrar(_)) {
-                let others: Vec<Value> = given.iter().copied().filter(|&other| other != argument).collect();
+            if matches!(
+                argument,
+                Value::Function(_) | Value::Bound(_) | Value::Registrar(_)
+            ) {
+                let others: Vec<Value> = given
+                    .iter()
+                    .copied()
+                    .filter(|&other| other != argument)
+                    .collect();
                 sources.push(self.call_blindly(argument, cause, &others)?);
             }
         }
@@ -90,7 +130,13 @@ impl Machine<'_> {
     fn instantiate(&mut self, class: ScopeId, arguments: Arguments) -> Flow {
         let ancestors = self.lineage(Value::Class(class));
         self.spend(ancestors.len())?;
-        let instance = Value::Instance(Scope { ancestors, ..Scope::default() }.store(&mut self.heap));
+        let instance = Value::Instance(
+            Scope {
+                ancestors,
+                ..Scope::default()
+            }
+            .store(&mut self.heap),
+        );
         if let Some(initialiser) = self.special_method(instance, "__init__")? {
             self.call(initialiser, arguments)?;
         }
@@ -101,11 +147,20 @@ impl Machine<'_> {
         let function = Value::Function(id);
         // In doubt, recursion may never reach its base case. One level with unknown arguments covers all the rest.
         if let Some(cause) = self.doubt() {
-            let doubtful = self.regions.iter().skip_while(|region| region.doubt.is_none());
-            match doubtful.filter(|region| region.kind == RegionKind::Call(id)).count() {
+            let doubtful = self
+                .regions
+                .iter()
+                .skip_while(|region| region.doubt.is_none());
+            match doubtful
+                .filter(|region| region.kind == RegionKind::Call(id))
+                .count()
+            {
                 0 => {}
                 1 => {
-                    arguments = Arguments { rest: Some(self.blur(cause, &arguments.values())?), ..Arguments::default() }
+                    arguments = Arguments {
+                        rest: Some(self.blur(cause, &arguments.values())?),
+                        ..Arguments::default()
+                    }
                 }
                 _ => return self.blur(cause, &[]),
             }
@@ -127,7 +182,9 @@ impl Machine<'_> {
             if !code.is_generator {
                 return this.run_body(id);
             }
-            let (flow, region) = this.within(Region::new(RegionKind::Generator), |this| this.run_body(id).map(drop));
+            let (flow, region) = this.within(Region::new(RegionKind::Generator), |this| {
+                this.run_body(id).map(drop)
+            });
             flow?;
             match region.doubt {
                 Some(cause) => this.blur(cause, &region.values),
@@ -138,16 +195,22 @@ impl Machine<'_> {
 
     fn run_body(&mut self, id: FunctionId) -> Flow {
         let code = self.heap[id].code.clone();
-        let (flow, mut region) = self.within(Region::new(RegionKind::Call(id)), |this| this.block(&code.body));
+        let (flow, mut region) = self.within(Region::new(RegionKind::Call(id)), |this| {
+            this.block(&code.body)
+        });
         let result = match flow {
             Ok(()) => Value::None,
             Err(Stop::Return(value)) => value,
             Err(Stop::Break | Stop::Continue) => {
-                return Err(self.fatal("`break` or `continue` is outside a loop; fix the indentation"));
+                return Err(
+                    self.fatal("`break` or `continue` is outside a loop; fix the indentation")
+                );
             }
             Err(stop) => return Err(stop),
         };
-        let Some(cause) = region.doubt else { return Ok(result) };
+        let Some(cause) = region.doubt else {
+            return Ok(result);
+        };
         region.values.push(result);
         self.blur(cause, &region.values)
     }
@@ -162,23 +225,37 @@ impl Machine<'_> {
         for (index, parameter) in code.parameters.iter().enumerate() {
             values.extend(match (&parameter.target.kind, arguments.rest) {
                 (ExprKind::Spread(_) | ExprKind::SpreadEntries(_), Some(rest)) => Some(rest),
-                (ExprKind::Spread(_), _) => Some(self.new_sequence(Value::Tuple, positional.by_ref().collect())?),
-                (ExprKind::SpreadEntries(_), _) => {
-                    Some(self.new_dict(Value::Dict, keywords.drain(..).map(|(name, value)| (Value::Str(name), value)))?)
+                (ExprKind::Spread(_), _) => {
+                    Some(self.new_sequence(Value::Tuple, positional.by_ref().collect())?)
                 }
+                (ExprKind::SpreadEntries(_), _) => Some(
+                    self.new_dict(
+                        Value::Dict,
+                        keywords
+                            .drain(..)
+                            .map(|(name, value)| (Value::Str(name), value)),
+                    )?,
+                ),
                 (target, rest) => {
-                    let named =
-                        keywords.iter().position(|given| matches!(target, ExprKind::Name(name) if *name == given.0));
-                    let given = positional.next().or_else(|| named.map(|at| keywords.remove(at).1));
+                    let named = keywords.iter().position(
+                        |given| matches!(target, ExprKind::Name(name) if *name == given.0),
+                    );
+                    let given = positional
+                        .next()
+                        .or_else(|| named.map(|at| keywords.remove(at).1));
                     given.or(rest).or(self.heap[id].defaults[index])
                 }
             });
         }
-        if values.len() == code.parameters.len() && (arguments.rest.is_some() || positional.len() + keywords.len() == 0)
+        if values.len() == code.parameters.len()
+            && (arguments.rest.is_some() || positional.len() + keywords.len() == 0)
         {
             return Ok(values);
         }
         let name = self.symbols.text(code.name);
-        Err(self.fault("TypeError", format_args!("the arguments do not fit the parameters of `{name}`")))
+        Err(self.fault(
+            "TypeError",
+            format_args!("the arguments do not fit the parameters of `{name}`"),
+        ))
     }
 }

@@ -6,11 +6,17 @@ use crate::resource::script::syntax::Symbol;
 
 impl Machine<'_> {
     pub fn int(&mut self, value: Value) -> Flow<i64> {
-        value.as_int().ok_or_else(|| self.mismatch(value, "an integer"))
+        value
+            .as_int()
+            .ok_or_else(|| self.mismatch(value, "an integer"))
     }
 
     pub fn symbol(&mut self, value: Value) -> Flow<Symbol> {
-        if let Value::Str(symbol) = value { Ok(symbol) } else { Err(self.mismatch(value, "a string")) }
+        if let Value::Str(symbol) = value {
+            Ok(symbol)
+        } else {
+            Err(self.mismatch(value, "a string"))
+        }
     }
 
     pub fn bytes(&mut self, value: Value) -> Flow<std::rc::Rc<[u8]>> {
@@ -21,21 +27,39 @@ impl Machine<'_> {
         Ok(match self.known(value)? {
             Value::Tuple(_) => {
                 let items = self.items(value)?.into_iter();
-                Key::Tuple(items.map(|item| self.nested(|this| this.key(item))).collect::<Flow<_>>()?)
+                Key::Tuple(
+                    items
+                        .map(|item| self.nested(|this| this.key(item)))
+                        .collect::<Flow<_>>()?,
+                )
             }
-            Value::List(_) | Value::Dict(_) | Value::Set(_) => return Err(self.mismatch(value, "a key")),
-            Value::Float(number) if number.0.fract() == 0.0 => Key::Plain(Value::Int(number.0 as i64)),
+            Value::List(_) | Value::Dict(_) | Value::Set(_) => {
+                return Err(self.mismatch(value, "a key"));
+            }
+            Value::Float(number) if number.0.fract() == 0.0 => {
+                Key::Plain(Value::Int(number.0 as i64))
+            }
             _ => Key::Plain(value.as_int().map_or(value, Value::Int)),
         })
     }
 
     /// `kind` is `Value::Dict` or `Value::Set`.
-    pub fn new_dict(&mut self, kind: fn(DictId) -> Value, entries: impl IntoIterator<Item = (Value, Value)>) -> Flow {
+    pub fn new_dict(
+        &mut self,
+        kind: fn(DictId) -> Value,
+        entries: impl IntoIterator<Item = (Value, Value)>,
+    ) -> Flow {
         let id = Dict::default().store(&mut self.heap);
         for (key, value) in entries {
             self.spend(2)?;
             match self.key(key) {
-                Ok(hashed) => self.heap[id].entries.entry(hashed).or_insert((key, value)).1 = value,
+                Ok(hashed) => {
+                    self.heap[id]
+                        .entries
+                        .entry(hashed)
+                        .or_insert((key, value))
+                        .1 = value
+                }
                 Err(Stop::Unknown(cause)) => self.spoil(kind(id), cause, &[key, value])?,
                 Err(stop) => return Err(stop),
             }
@@ -44,7 +68,10 @@ impl Machine<'_> {
     }
 
     pub fn new_set(&mut self, items: Vec<Value>) -> Flow {
-        self.new_dict(Value::Set, items.into_iter().map(|item| (item, Value::None)))
+        self.new_dict(
+            Value::Set,
+            items.into_iter().map(|item| (item, Value::None)),
+        )
     }
 
     /// What a `for` loop would see.
@@ -52,19 +79,31 @@ impl Machine<'_> {
         let items = match self.known(source)? {
             Value::Tuple(id) | Value::List(id) => self.heap[id].items.clone(),
             Value::Dict(id) | Value::Set(id) => {
-                let mut keys: Vec<Value> = self.heap[id].entries.values().map(|entry| entry.0).collect();
+                let mut keys: Vec<Value> = self.heap[id]
+                    .entries
+                    .values()
+                    .map(|entry| entry.0)
+                    .collect();
                 if let Value::Set(_) = source {
                     // CPython's order for small integers.
                     keys.sort_by_key(|key| key.as_int());
                 }
                 keys
             }
-            Value::Str(text) => self.read(text)?.chunks(1).map(|byte| self.new_str(byte)).collect::<Flow<_>>()?,
+            Value::Str(text) => self
+                .read(text)?
+                .chunks(1)
+                .map(|byte| self.new_str(byte))
+                .collect::<Flow<_>>()?,
             _ if let Some(method) = self.special_method(source, "__iter__")? => {
                 let items = self.call(method, Arguments::default())?;
-                self.nested(
-                    |this| if items == source { Err(this.unsupported("an iterator")) } else { this.items(items) },
-                )?
+                self.nested(|this| {
+                    if items == source {
+                        Err(this.unsupported("an iterator"))
+                    } else {
+                        this.items(items)
+                    }
+                })?
             }
             _ => return Err(self.mismatch(source, "a list")),
         };
@@ -104,12 +143,15 @@ impl Machine<'_> {
 
     pub fn item(&mut self, container: Value, index: Value) -> Flow {
         let item = self.known_item(container, index);
-        self.absorbable(item).map_or(item, |cause| self.some_item(cause, container))
+        self.absorbable(item)
+            .map_or(item, |cause| self.some_item(cause, container))
     }
 
     fn known_item(&mut self, container: Value, index: Value) -> Flow {
         match (self.known(container)?, index) {
-            (Value::Dict(id), _) => self.entry(id, index)?.ok_or_else(|| self.fault("KeyError", "no such key")),
+            (Value::Dict(id), _) => self
+                .entry(id, index)?
+                .ok_or_else(|| self.fault("KeyError", "no such key")),
             (Value::Str(text), _) => {
                 let bytes = self.symbols.bytes(text);
                 let places = self.places(index, bytes.len())?;
@@ -117,7 +159,10 @@ impl Machine<'_> {
             }
             (Value::Tuple(id) | Value::List(id), _) => {
                 let places = self.places(index, self.heap[id].items.len())?;
-                let items: Vec<Value> = places.into_iter().map(|at| self.heap[id].items[at]).collect();
+                let items: Vec<Value> = places
+                    .into_iter()
+                    .map(|at| self.heap[id].items[at])
+                    .collect();
                 match (index, container) {
                     (Value::Slice(_), Value::List(_)) => self.new_sequence(Value::List, items),
                     (Value::Slice(_), _) => self.new_sequence(Value::Tuple, items),
@@ -136,7 +181,10 @@ impl Machine<'_> {
         let length = length as i64;
         if let Value::Slice(slice) = index {
             let (start, stop, step) = self.bounds(slice, length)?;
-            return Ok(self.range(start, stop, step)?.map(|at| at as usize).collect());
+            return Ok(self
+                .range(start, stop, step)?
+                .map(|at| at as usize)
+                .collect());
         }
         self.note_tested(index);
         match self.int(index)? {
@@ -151,13 +199,22 @@ impl Machine<'_> {
             value => self.int(value).map(Some),
         };
         let (start, stop, step) = (part(0)?, part(1)?, part(2)?.unwrap_or(1));
-        let (low, high) = if step < 0 { (-1, length - 1) } else { (0, length) };
+        let (low, high) = if step < 0 {
+            (-1, length - 1)
+        } else {
+            (0, length)
+        };
         let (first, last) = if step < 0 { (high, low) } else { (low, high) };
         let clamp = |at: i64| (if at < 0 { at + length } else { at }).clamp(low, high);
         Ok((start.map_or(first, clamp), stop.map_or(last, clamp), step))
     }
 
-    pub fn range(&mut self, start: i64, stop: i64, step: i64) -> Flow<impl Iterator<Item = i64> + use<>> {
+    pub fn range(
+        &mut self,
+        start: i64,
+        stop: i64,
+        step: i64,
+    ) -> Flow<impl Iterator<Item = i64> + use<>> {
         if step == 0 {
             return Err(self.fault("ValueError", "the step is 0"));
         }
@@ -168,12 +225,19 @@ impl Machine<'_> {
     }
 
     /// Applies a change to a container, or spoils it if the change is in doubt or needs an unknown.
-    pub fn change(&mut self, container: Value, added: &[Value], apply: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub fn change(
+        &mut self,
+        container: Value,
+        added: &[Value],
+        apply: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         let result = match self.doubt().or(self.uncertainty(container)) {
             Some(cause) => Err(Stop::Unknown(cause)),
             None => apply(self),
         };
-        let Some(cause) = self.absorbable(result) else { return result };
+        let Some(cause) = self.absorbable(result) else {
+            return result;
+        };
         self.spoil(container, cause, added)?;
         self.some_item(cause, container)
     }
@@ -192,11 +256,16 @@ impl Machine<'_> {
                 return Ok(());
             }
         }
-        if let (Some(method), Some(value)) = (self.special_method(container, "__setitem__")?, value) {
+        if let (Some(method), Some(value)) = (self.special_method(container, "__setitem__")?, value)
+        {
             return self.call(method, Arguments::of([index, value])).map(drop);
         }
-        let apply = |this: &mut Self| this.set_known_item(container, index, value).map(|()| Value::None);
-        self.change(container, &[index, value.unwrap_or(Value::None)], apply).map(drop)
+        let apply = |this: &mut Self| {
+            this.set_known_item(container, index, value)
+                .map(|()| Value::None)
+        };
+        self.change(container, &[index, value.unwrap_or(Value::None)], apply)
+            .map(drop)
     }
 
     fn set_known_item(&mut self, container: Value, index: Value, value: Option<Value>) -> Flow<()> {
@@ -208,13 +277,19 @@ impl Machine<'_> {
             (Value::Dict(id), _, None) => {
                 let key = self.key(index)?;
                 self.spend(self.heap[id].entries.len() / super::BYTES_PER_STEP)?;
-                self.heap[id].entries.shift_remove(&key).ok_or_else(|| self.fault("KeyError", "no such key"))?;
+                self.heap[id]
+                    .entries
+                    .shift_remove(&key)
+                    .ok_or_else(|| self.fault("KeyError", "no such key"))?;
             }
             (Value::List(id), Value::Slice(slice), _) => {
                 let (start, stop, 1) = self.bounds(slice, self.heap[id].items.len() as i64)? else {
                     return Err(self.unsupported("changing a slice with a step"));
                 };
-                let items = value.map(|value| self.items(value)).transpose()?.unwrap_or_default();
+                let items = value
+                    .map(|value| self.items(value))
+                    .transpose()?
+                    .unwrap_or_default();
                 self.splice(id, start as usize..stop.max(start) as usize, items)?;
             }
             (Value::List(id), _, _) => {
@@ -229,7 +304,12 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub fn splice(&mut self, list: ListId, range: std::ops::Range<usize>, items: Vec<Value>) -> Flow<()> {
+    pub fn splice(
+        &mut self,
+        list: ListId,
+        range: std::ops::Range<usize>,
+        items: Vec<Value>,
+    ) -> Flow<()> {
         let length = self.heap[list].items.len();
         self.allow_size(length + items.len())?;
         self.spend((length - range.end) / super::BYTES_PER_STEP)?;

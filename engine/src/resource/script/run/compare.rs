@@ -29,10 +29,21 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn compare(&mut self, left: Value, comparison: Comparison, right: Value) -> Flow<bool> {
+    pub(super) fn compare(
+        &mut self,
+        left: Value,
+        comparison: Comparison,
+        right: Value,
+    ) -> Flow<bool> {
         self.note_tested(left);
         self.note_tested(right);
-        let plain = |value| if let Value::Stub(_, number) = value { Value::Int(number) } else { value };
+        let plain = |value| {
+            if let Value::Stub(_, number) = value {
+                Value::Int(number)
+            } else {
+                value
+            }
+        };
         Ok(match comparison {
             Comparison::Equal => self.equal(left, right)?,
             Comparison::NotEqual => !self.equal(left, right)?,
@@ -50,7 +61,8 @@ impl Machine<'_> {
     pub fn equal(&mut self, left: Value, right: Value) -> Flow<bool> {
         self.nested(|this| match (this.known(left)?, this.known(right)?) {
             (Value::Tuple(_), Value::Tuple(_)) | (Value::List(_), Value::List(_)) => {
-                Ok(this.length(left)? == this.length(right)? && this.first_difference(left, right)?.is_none())
+                Ok(this.length(left)? == this.length(right)?
+                    && this.first_difference(left, right)?.is_none())
             }
             (Value::Dict(a), Value::Dict(b)) | (Value::Set(a), Value::Set(b)) => {
                 for (key, value) in this.entries(Value::Dict(a))? {
@@ -93,7 +105,11 @@ impl Machine<'_> {
                 let rank = |value: Value| (value != Value::None, value.as_float().is_none());
                 Ok(rank(left).cmp(&rank(right)))
             }
-            _ => Err(this.unsupported(format_args!("the order of {} and {}", left.type_name(), right.type_name()))),
+            _ => Err(this.unsupported(format_args!(
+                "the order of {} and {}",
+                left.type_name(),
+                right.type_name()
+            ))),
         })
     }
 

@@ -38,7 +38,11 @@ pub struct Region {
 
 impl Region {
     pub fn new(kind: RegionKind) -> Self {
-        Self { kind, doubt: None, values: Vec::new() }
+        Self {
+            kind,
+            doubt: None,
+            values: Vec::new(),
+        }
     }
 }
 
@@ -48,11 +52,18 @@ impl Machine<'_> {
     }
 
     /// Runs `inner` and hands back the region. A jump past its end that was in doubt is left to the region it aims at.
-    pub(super) fn within(&mut self, region: Region, inner: impl FnOnce(&mut Self) -> Flow<()>) -> (Flow<()>, Region) {
+    pub(super) fn within(
+        &mut self,
+        region: Region,
+        inner: impl FnOnce(&mut Self) -> Flow<()>,
+    ) -> (Flow<()>, Region) {
         self.regions.push(region);
         let mut flow = self.nested(inner);
         let ends_here = flow.is_err_and(|stop| self.target(stop) == Some(self.regions.len() - 1));
-        let region = self.regions.pop().expect("regions are pushed and popped in pairs");
+        let region = self
+            .regions
+            .pop()
+            .expect("regions are pushed and popped in pairs");
         if let (Err(jump), Some(cause), false) = (flow, region.doubt, ends_here) {
             flow = self.jump_perhaps(jump, cause);
         }
@@ -67,7 +78,10 @@ impl Machine<'_> {
                 | (Stop::Continue, RegionKind::Iteration)
                 | (Stop::Return(_), RegionKind::Call(_)) => return Some(index),
                 (Stop::Raise(Raised { exception, .. }), RegionKind::Try)
-                    if region.values.iter().any(|&class| self.catches(class, exception)) =>
+                    if region
+                        .values
+                        .iter()
+                        .any(|&class| self.catches(class, exception)) =>
                 {
                     return Some(index);
                 }
@@ -91,16 +105,35 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub fn perhaps(&mut self, cause: UnknownId, inner: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+    pub fn perhaps(
+        &mut self,
+        cause: UnknownId,
+        inner: impl FnOnce(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
         self.under(Some(cause), inner)
     }
 
-    pub(super) fn under(&mut self, doubt: Option<UnknownId>, inner: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
-        self.within(Region { doubt, ..Region::new(RegionKind::Branch) }, inner).0
+    pub(super) fn under(
+        &mut self,
+        doubt: Option<UnknownId>,
+        inner: impl FnOnce(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
+        self.within(
+            Region {
+                doubt,
+                ..Region::new(RegionKind::Branch)
+            },
+            inner,
+        )
+        .0
     }
 
     /// Runs a loop's body an unknown number of times.
-    pub(super) fn perhaps_often(&mut self, cause: UnknownId, mut pass: impl FnMut(&mut Self) -> Flow<()>) -> Flow<()> {
+    pub(super) fn perhaps_often(
+        &mut self,
+        cause: UnknownId,
+        mut pass: impl FnMut(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
         for _ in 0..MAX_DOUBTFUL_PASSES {
             let losses = self.losses;
             self.perhaps(cause, &mut pass)?;
@@ -126,13 +159,19 @@ impl Machine<'_> {
         }
         self.spend(values.len())?;
         let Unknown { place, cause, .. } = &self.heap[cause];
-        let unknown = Unknown { place: *place, cause: cause.clone(), candidates: candidates.into_iter().collect() };
+        let unknown = Unknown {
+            place: *place,
+            cause: cause.clone(),
+            candidates: candidates.into_iter().collect(),
+        };
         Ok(Value::Unknown(unknown.store(&mut self.heap)))
     }
 
     /// What a variable holds after `new` was assigned over `old`.
     pub fn overwrite(&mut self, old: Option<Value>, new: Value) -> Flow {
-        let Some(cause) = self.doubt().filter(|_| old != Some(new)) else { return Ok(new) };
+        let Some(cause) = self.doubt().filter(|_| old != Some(new)) else {
+            return Ok(new);
+        };
         self.losses += usize::from(!matches!(old, None | Some(Value::Unknown(_))));
         self.blur(cause, &[old.unwrap_or(Value::None), new])
     }
@@ -148,13 +187,18 @@ impl Machine<'_> {
     }
 
     pub fn known(&self, value: Value) -> Flow {
-        self.uncertainty(value).map_or(Ok(value), |cause| Err(Stop::Unknown(cause)))
+        self.uncertainty(value)
+            .map_or(Ok(value), |cause| Err(Stop::Unknown(cause)))
     }
 
     /// Notes that a container may have changed, and may now hold `added`.
     pub fn spoil(&mut self, container: Value, cause: UnknownId, added: &[Value]) -> Flow<()> {
         if let Value::Unknown(id) = container {
-            return self.heap[id].candidates.clone().into_iter().try_for_each(|inner| self.spoil(inner, cause, added));
+            return self.heap[id]
+                .candidates
+                .clone()
+                .into_iter()
+                .try_for_each(|inner| self.spoil(inner, cause, added));
         }
         let before = self.uncertainty(container);
         let held = [added, before.map(Value::Unknown).as_slice()].concat();
@@ -180,7 +224,11 @@ impl Machine<'_> {
     pub(super) fn absorbable<T>(&self, result: Flow<T>) -> Option<UnknownId> {
         match result.err()? {
             Stop::Unknown(cause) => Some(cause),
-            jump @ Stop::Raise(Raised { cause, deliberate: false, .. }) if self.target(jump).is_none() => Some(cause),
+            jump @ Stop::Raise(Raised {
+                cause,
+                deliberate: false,
+                ..
+            }) if self.target(jump).is_none() => Some(cause),
             _ => None,
         }
     }
@@ -192,15 +240,26 @@ impl Machine<'_> {
         while let Some(&value) = found.get_index(next) {
             let mut inner = match value {
                 Value::Tuple(id) | Value::List(id) => self.heap[id].items.clone(),
-                Value::Dict(id) | Value::Set(id) => self.heap[id].entries.values().flat_map(|&(k, v)| [k, v]).collect(),
+                Value::Dict(id) | Value::Set(id) => self.heap[id]
+                    .entries
+                    .values()
+                    .flat_map(|&(k, v)| [k, v])
+                    .collect(),
                 _ => Vec::new(),
             };
-            inner.extend(self.uncertainty(value).iter().flat_map(|&id| &self.heap[id].candidates));
+            inner.extend(
+                self.uncertainty(value)
+                    .iter()
+                    .flat_map(|&id| &self.heap[id].candidates),
+            );
             self.spend(1 + inner.len())?;
             found.extend(inner.into_iter().filter(|value| !value.is_scalar()));
             next += 1;
         }
-        Ok(found.into_iter().filter(|value| !matches!(value, Value::Unknown(_))).collect())
+        Ok(found
+            .into_iter()
+            .filter(|value| !matches!(value, Value::Unknown(_)))
+            .collect())
     }
 
     /// An unknown item of `container`.
@@ -215,19 +274,31 @@ impl Machine<'_> {
         let given = arguments.values();
         let mut results = given.clone();
         let candidates = self.heap[callee].candidates.clone();
-        for &candidate in candidates.iter().filter(|&&candidate| self.is_callable(candidate)).collect::<Vec<_>>() {
-            self.perhaps(callee, |this| this.call(candidate, arguments.clone()).map(|result| results.push(result)))?;
+        for &candidate in candidates
+            .iter()
+            .filter(|&&candidate| self.is_callable(candidate))
+            .collect::<Vec<_>>()
+        {
+            self.perhaps(callee, |this| {
+                this.call(candidate, arguments.clone())
+                    .map(|result| results.push(result))
+            })?;
         }
         if candidates.is_empty() {
             for &argument in &given {
                 self.spoil(argument, callee, &[])?;
-                if matches!(argument, Value::Function(_) | Value::Bound(_) | Value::Registrar(_)) {
+                if matches!(
+                    argument,
+                    Value::Function(_) | Value::Bound(_) | Value::Registrar(_)
+                ) {
                     self.call_blindly(argument, callee, &[])?;
                 }
             }
         }
-        if let Some(region) =
-            self.regions.iter_mut().rfind(|region| region.kind == RegionKind::Try && !region.values.is_empty())
+        if let Some(region) = self
+            .regions
+            .iter_mut()
+            .rfind(|region| region.kind == RegionKind::Try && !region.values.is_empty())
         {
             region.doubt.get_or_insert(callee);
         }
@@ -235,11 +306,21 @@ impl Machine<'_> {
     }
 
     /// Calls `callee` in doubt, with arguments of which we know only that they come from `sources`.
-    pub(super) fn call_blindly(&mut self, callee: Value, cause: UnknownId, sources: &[Value]) -> Flow {
+    pub(super) fn call_blindly(
+        &mut self,
+        callee: Value,
+        cause: UnknownId,
+        sources: &[Value],
+    ) -> Flow {
         let sources = self.new_sequence(Value::Tuple, sources.into())?;
-        let arguments = Arguments { rest: Some(self.some_item(cause, sources)?), ..Arguments::default() };
+        let arguments = Arguments {
+            rest: Some(self.some_item(cause, sources)?),
+            ..Arguments::default()
+        };
         let mut result = Value::None;
-        self.perhaps(cause, |this| this.call(callee, arguments).map(|value| result = value))?;
+        self.perhaps(cause, |this| {
+            this.call(callee, arguments).map(|value| result = value)
+        })?;
         self.blur(cause, &[result])
     }
 }

@@ -35,7 +35,11 @@ impl Machine<'_> {
             let ancestors = self.lineage_of_builtin(base);
             for name in names.split(' ') {
                 let name = self.symbols.intern(name);
-                let class = Scope { name: Some(name), ancestors: ancestors.clone(), ..Scope::default() };
+                let class = Scope {
+                    name: Some(name),
+                    ancestors: ancestors.clone(),
+                    ..Scope::default()
+                };
                 let class = Value::Class(class.store(&mut self.heap));
                 self.heap[self.builtins].names.insert(name, class);
             }
@@ -44,7 +48,11 @@ impl Machine<'_> {
 
     fn lineage_of_builtin(&mut self, class: &str) -> Vec<Value> {
         let class = self.symbols.intern(class);
-        self.heap[self.builtins].names.get(&class).map(|&class| self.lineage(class)).unwrap_or_default()
+        self.heap[self.builtins]
+            .names
+            .get(&class)
+            .map(|&class| self.lineage(class))
+            .unwrap_or_default()
     }
 
     /// A class and its ancestors.
@@ -58,8 +66,16 @@ impl Machine<'_> {
     /// The exception that Python raises when an operation fails.
     pub fn fault(&mut self, class: &str, message: impl std::fmt::Display) -> Stop {
         let cause = self.unknown(format!("{class}: {message}; fix the script"));
-        let exception = Scope { ancestors: self.lineage_of_builtin(class), ..Scope::default() }.store(&mut self.heap);
-        Stop::Raise(Raised { exception: Value::Instance(exception), cause, deliberate: false })
+        let exception = Scope {
+            ancestors: self.lineage_of_builtin(class),
+            ..Scope::default()
+        }
+        .store(&mut self.heap);
+        Stop::Raise(Raised {
+            exception: Value::Instance(exception),
+            cause,
+            deliberate: false,
+        })
     }
 
     /// A `TypeError`, unless the value only stands in for one that the client would have had.
@@ -68,24 +84,36 @@ impl Machine<'_> {
             (Some(cause), _) => Stop::Unknown(cause),
             (_, Value::Stub(name, _)) => {
                 let name = self.symbols.text(name);
-                Stop::Unknown(self.unknown(format!("only the running client knows `{name}`; write {expected} instead")))
+                Stop::Unknown(self.unknown(format!(
+                    "only the running client knows `{name}`; write {expected} instead"
+                )))
             }
-            (_, Value::Instance(_)) => self.unsupported(format_args!("an object used as {expected}")),
-            _ => self.fault("TypeError", format_args!("expected {expected}, not {}", value.type_name())),
+            (_, Value::Instance(_)) => {
+                self.unsupported(format_args!("an object used as {expected}"))
+            }
+            _ => self.fault(
+                "TypeError",
+                format_args!("expected {expected}, not {}", value.type_name()),
+            ),
         }
     }
 
     /// `class` is `None` for a bare `except`.
     pub(super) fn catches(&self, class: Value, exception: Value) -> bool {
-        class == Value::None || matches!(exception, Value::Instance(id) if self.heap[id].ancestors.contains(&class))
+        class == Value::None
+            || matches!(exception, Value::Instance(id) if self.heap[id].ancestors.contains(&class))
     }
 
     pub(super) fn raise(&mut self, raised: Option<&Expr>) -> Flow<()> {
         let Some(raised) = raised else {
-            return Err(self.handling.map_or_else(|| self.fault("TypeError", "nothing to raise"), Stop::Raise));
+            return Err(self
+                .handling
+                .map_or_else(|| self.fault("TypeError", "nothing to raise"), Stop::Raise));
         };
         let (class, details) = match self.evaluate(raised)? {
-            Value::Tuple(id) if let [class, details @ ..] = &self.heap[id].items[..] => (*class, details.to_vec()),
+            Value::Tuple(id) if let [class, details @ ..] = &self.heap[id].items[..] => {
+                (*class, details.to_vec())
+            }
             other => (other, Vec::new()),
         };
         let exception = match class {
@@ -94,13 +122,22 @@ impl Machine<'_> {
         };
         let cause =
             self.unknown("the script raises an exception that nothing catches; --define the flag it needs, or fix it");
-        let jump = Stop::Raise(Raised { exception, cause, deliberate: true });
+        let jump = Stop::Raise(Raised {
+            exception,
+            cause,
+            deliberate: true,
+        });
         let is_uncaught = self.target(jump).is_none();
-        let is_certain = |region: &Region| region.doubt.is_none() && region.kind != RegionKind::Import;
+        let is_certain =
+            |region: &Region| region.doubt.is_none() && region.kind != RegionKind::Import;
         match &mut self.regions[..] {
             // The client does start, so the test that led here rests on something that we took as 0. The rest of the
             // stage is run in doubt, which makes this an error only if it would have registered anything.
-            [stage, inner @ ..] if is_uncaught && stage.kind == RegionKind::Stage && inner.iter().all(is_certain) => {
+            [stage, inner @ ..]
+                if is_uncaught
+                    && stage.kind == RegionKind::Stage
+                    && inner.iter().all(is_certain) =>
+            {
                 stage.doubt.get_or_insert(cause);
                 Ok(())
             }
@@ -108,29 +145,54 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn try_except(&mut self, body: &Block, handlers: &[Handler], otherwise: &Block) -> Flow<()> {
+    pub(super) fn try_except(
+        &mut self,
+        body: &Block,
+        handlers: &[Handler],
+        otherwise: &Block,
+    ) -> Flow<()> {
         // Whether a failure raises or gives an unknown depends on these, so they are needed first.
         let mut classes = Vec::new();
         for handler in handlers {
-            classes.push(match handler.class.as_ref().map(|class| self.evaluate(class)).transpose()? {
-                Some(Value::Tuple(id)) => self.heap[id].items.clone(),
-                class => vec![class.unwrap_or(Value::None)],
-            });
+            classes.push(
+                match handler
+                    .class
+                    .as_ref()
+                    .map(|class| self.evaluate(class))
+                    .transpose()?
+                {
+                    Some(Value::Tuple(id)) => self.heap[id].items.clone(),
+                    class => vec![class.unwrap_or(Value::None)],
+                },
+            );
         }
-        let region = Region { values: classes.concat(), ..Region::new(RegionKind::Try) };
+        let region = Region {
+            values: classes.concat(),
+            ..Region::new(RegionKind::Try)
+        };
         let (flow, region) = self.within(region, |this| this.block(body));
         if let Some(cause) = region.doubt {
             if let Err(fatal @ Stop::Fatal(_)) = flow {
                 return Err(fatal);
             }
-            let raised = Raised { exception: Value::Unknown(cause), cause, deliberate: false };
+            let raised = Raised {
+                exception: Value::Unknown(cause),
+                cause,
+                deliberate: false,
+            };
             for handler in handlers {
                 self.perhaps(cause, |this| this.handle(handler, raised))?;
             }
             return self.perhaps(cause, |this| this.block(otherwise));
         }
-        let Err(Stop::Raise(raised)) = flow else { return flow.and_then(|()| self.block(otherwise)) };
-        match classes.iter().position(|classes| classes.iter().any(|&class| self.catches(class, raised.exception))) {
+        let Err(Stop::Raise(raised)) = flow else {
+            return flow.and_then(|()| self.block(otherwise));
+        };
+        match classes.iter().position(|classes| {
+            classes
+                .iter()
+                .any(|&class| self.catches(class, raised.exception))
+        }) {
             Some(index) => self.handle(&handlers[index], raised),
             None => flow,
         }

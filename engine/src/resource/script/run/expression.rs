@@ -50,8 +50,13 @@ impl Machine<'_> {
                 let gathered = self.gather(items)?;
                 self.build(*shape, gathered)
             }
-            E::Comprehension(shape, element, clauses) => self.comprehension(*shape, element, clauses),
-            E::Not(operand) => self.test(operand)?.map(|holds| Value::Bool(!holds)).map_err(Stop::Unknown),
+            E::Comprehension(shape, element, clauses) => {
+                self.comprehension(*shape, element, clauses)
+            }
+            E::Not(operand) => self
+                .test(operand)?
+                .map(|holds| Value::Bool(!holds))
+                .map_err(Stop::Unknown),
             E::Binary(left, operator, right) => {
                 let (left, right) = (self.evaluate(left)?, self.evaluate(right)?);
                 let result = self.binary(left, *operator, right);
@@ -60,10 +65,17 @@ impl Machine<'_> {
             E::And(left, right) => self.short_circuit(left, false, right),
             E::Or(left, right) => self.short_circuit(left, true, right),
             E::Compare(first, links) => self.comparisons(first, links),
-            E::Conditional { condition, then, otherwise } => match self.test(condition)? {
+            E::Conditional {
+                condition,
+                then,
+                otherwise,
+            } => match self.test(condition)? {
                 Ok(holds) => self.evaluate(if holds { then } else { otherwise }),
                 Err(cause) => {
-                    let either = [self.evaluate_perhaps(cause, then)?, self.evaluate_perhaps(cause, otherwise)?];
+                    let either = [
+                        self.evaluate_perhaps(cause, then)?,
+                        self.evaluate_perhaps(cause, otherwise)?,
+                    ];
                     self.blur(cause, &either)
                 }
             },
@@ -73,27 +85,41 @@ impl Machine<'_> {
             }
             E::Yield(value) => self.yield_items(value),
             E::Function(code) => {
-                let defaults = code.parameters.iter().map(|parameter| parameter.default.as_ref());
-                let defaults =
-                    defaults.map(|default| default.map(|d| self.evaluate(d)).transpose()).collect::<Flow<_>>()?;
+                let defaults = code
+                    .parameters
+                    .iter()
+                    .map(|parameter| parameter.default.as_ref());
+                let defaults = defaults
+                    .map(|default| default.map(|d| self.evaluate(d)).transpose())
+                    .collect::<Flow<_>>()?;
                 self.spend(code.parameters.len())?;
-                let function =
-                    Function { code: code.clone(), defaults, closure: self.closure(), file: self.place.file };
+                let function = Function {
+                    code: code.clone(),
+                    defaults,
+                    closure: self.closure(),
+                    file: self.place.file,
+                };
                 Ok(Value::Function(function.store(&mut self.heap)))
             }
             E::Class { name, bases, body } => {
                 let bases = self.arguments(bases)?.positional;
                 self.define_class(*name, &bases, body)
             }
-            E::Spread(_) | E::SpreadEntries(_) | E::Pair(..) => Err(self.unsupported("`*` in this place")),
+            E::Spread(_) | E::SpreadEntries(_) | E::Pair(..) => {
+                Err(self.unsupported("`*` in this place"))
+            }
             E::Unsupported(what) => Err(self.unsupported(what)),
-            E::Refused(what) => Err(self.fatal(format!("{what} is not supported; rewrite it more simply"))),
+            E::Refused(what) => {
+                Err(self.fatal(format!("{what} is not supported; rewrite it more simply")))
+            }
         }
     }
 
     fn evaluate_perhaps(&mut self, cause: UnknownId, expression: &Expr) -> Flow {
         let mut result = Value::Unknown(cause);
-        self.perhaps(cause, |this| this.evaluate(expression).map(|value| result = value))?;
+        self.perhaps(cause, |this| {
+            this.evaluate(expression).map(|value| result = value)
+        })?;
         Ok(result)
     }
 
@@ -124,18 +150,24 @@ impl Machine<'_> {
 
     fn gather(&mut self, items: &[Expr]) -> Flow<Gathered> {
         let mut gathered = Gathered::default();
-        items.iter().try_for_each(|item| self.gather_one(item, &mut gathered))?;
+        items
+            .iter()
+            .try_for_each(|item| self.gather_one(item, &mut gathered))?;
         Ok(gathered)
     }
 
     pub(super) fn gather_one(&mut self, item: &Expr, gathered: &mut Gathered) -> Flow<()> {
         match &item.kind {
-            ExprKind::Pair(key, value) => gathered.items.extend([self.evaluate(key)?, self.evaluate(value)?]),
+            ExprKind::Pair(key, value) => gathered
+                .items
+                .extend([self.evaluate(key)?, self.evaluate(value)?]),
             ExprKind::Spread(source) | ExprKind::SpreadEntries(source) => {
                 let source = self.evaluate(source)?;
                 let items = match item.kind {
                     ExprKind::Spread(_) => self.items(source),
-                    _ => self.entries(source).map(|entries| entries.into_iter().flat_map(<[_; 2]>::from).collect()),
+                    _ => self
+                        .entries(source)
+                        .map(|entries| entries.into_iter().flat_map(<[_; 2]>::from).collect()),
                 };
                 match self.absorbable(items.as_ref().map_err(|&stop| stop)) {
                     Some(cause) => {
@@ -156,18 +188,30 @@ impl Machine<'_> {
             (_, Shape::Tuple) => self.new_sequence(Value::Tuple, items),
             (_, Shape::List | Shape::Generator) => self.new_sequence(Value::List, items),
             (_, Shape::Set) => self.new_set(items),
-            (_, Shape::Dict) => {
-                self.new_dict(Value::Dict, items.as_chunks().0.iter().map(|&[key, value]| (key, value)))
-            }
+            (_, Shape::Dict) => self.new_dict(
+                Value::Dict,
+                items.as_chunks().0.iter().map(|&[key, value]| (key, value)),
+            ),
         }
     }
 
     fn comprehension(&mut self, shape: Shape, element: &Expr, clauses: &[Clause]) -> Flow {
         // As in Python 2, the variables of a list comprehension are those of the code around it.
-        let scope = if shape == Shape::List { self.scope } else { self.new_scope(self.scope) };
-        let region = Region::new(if shape == Shape::Generator { RegionKind::Generator } else { RegionKind::Branch });
+        let scope = if shape == Shape::List {
+            self.scope
+        } else {
+            self.new_scope(self.scope)
+        };
+        let region = Region::new(if shape == Shape::Generator {
+            RegionKind::Generator
+        } else {
+            RegionKind::Branch
+        });
         let mut gathered = Gathered::default();
-        self.in_scope(scope, |this| this.within(region, |this| this.clauses(clauses, element, &mut gathered)).0)?;
+        self.in_scope(scope, |this| {
+            this.within(region, |this| this.clauses(clauses, element, &mut gathered))
+                .0
+        })?;
         self.build(shape, gathered)
     }
 
@@ -193,9 +237,16 @@ impl Machine<'_> {
     }
 
     fn yield_items(&mut self, value: &Expr) -> Flow {
-        let mut gathered = Gathered { items: Vec::new(), doubt: self.doubt() };
+        let mut gathered = Gathered {
+            items: Vec::new(),
+            doubt: self.doubt(),
+        };
         self.gather_one(value, &mut gathered)?;
-        let Some(generator) = self.regions.iter_mut().rfind(|region| region.kind == RegionKind::Generator) else {
+        let Some(generator) = self
+            .regions
+            .iter_mut()
+            .rfind(|region| region.kind == RegionKind::Generator)
+        else {
             return Err(self.fatal("`yield` is outside a function; fix the indentation"));
         };
         generator.values.extend(gathered.items);

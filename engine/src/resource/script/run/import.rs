@@ -15,8 +15,13 @@ const PARSE_STEPS: usize = 100;
 
 impl Machine<'_> {
     pub(super) fn new_module(&mut self, name: Symbol) -> ScopeId {
-        let mut scope = Scope { name: Some(name), ..Scope::default() };
-        scope.names.insert(self.symbols.intern("__name__"), Value::Str(name));
+        let mut scope = Scope {
+            name: Some(name),
+            ..Scope::default()
+        };
+        scope
+            .names
+            .insert(self.symbols.intern("__name__"), Value::Str(name));
         let scope = scope.store(&mut self.heap);
         self.modules.insert(name, Value::Module(scope));
         scope
@@ -24,7 +29,10 @@ impl Machine<'_> {
 
     /// Parses a file and moves to it.
     fn open(&mut self, source: &Source) -> Flow<Block> {
-        self.place = Place { file: self.files.len(), line: 1 };
+        self.place = Place {
+            file: self.files.len(),
+            line: 1,
+        };
         self.files.push(source.path.clone());
         self.spend(PARSE_STEPS + source.bytes.len() / super::BYTES_PER_STEP)?;
         syntax::parse(&source.bytes, None, &mut self.symbols).map_err(|error| {
@@ -54,8 +62,13 @@ impl Machine<'_> {
 
     /// Only a plain name is asked for, so a script cannot reach outside its folder.
     fn fetch(&self, name: &str) -> Option<Source> {
-        let is_plain = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        (is_plain && !is_always_built_in(name)).then(|| (self.sibling)(name)).flatten()
+        let is_plain = !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        (is_plain && !is_always_built_in(name))
+            .then(|| (self.sibling)(name))
+            .flatten()
     }
 
     fn load(&mut self, name: Symbol, source: &Source) -> Flow {
@@ -63,16 +76,22 @@ impl Machine<'_> {
         self.in_scope(scope, |this| {
             let block = match this.open(source) {
                 Ok(block) => block,
-                Err(Stop::Unknown(cause)) => return this.blur(cause, &registrars_named_in(&source.bytes)),
+                Err(Stop::Unknown(cause)) => {
+                    return this.blur(cause, &registrars_named_in(&source.bytes));
+                }
                 Err(stop) => return Err(stop),
             };
             // Whoever imports it later gets the same module, so neither this import's doubt nor its handlers apply.
             let (doubt, calls) = (this.doubt(), this.output.calls.len());
             let outer = std::mem::take(&mut this.regions);
-            let (flow, _) = this.within(Region::new(RegionKind::Import), |this| this.run_module(&block));
+            let (flow, _) = this.within(Region::new(RegionKind::Import), |this| {
+                this.run_module(&block)
+            });
             this.regions = outer;
             match doubt {
-                Some(cause) if this.output.calls.len() > calls => Err(this.needed(cause, "an import that registers")),
+                Some(cause) if this.output.calls.len() > calls => {
+                    Err(this.needed(cause, "an import that registers"))
+                }
                 _ => flow.map(|()| Value::Module(scope)),
             }
         })
@@ -80,14 +99,16 @@ impl Machine<'_> {
 
     /// A module that raises would stop the client, so it does so only for lack of one. The rest of it is in doubt.
     fn run_module(&mut self, block: &Block) -> Flow<()> {
-        block.chunks(1).try_for_each(|statement| match self.block(statement) {
-            Err(Stop::Raise(raised)) => {
-                self.regions[0].doubt.get_or_insert(raised.cause);
-                Ok(())
-            }
-            Err(Stop::Return(_) | Stop::Break | Stop::Continue) => Ok(()),
-            flow => flow,
-        })
+        block
+            .chunks(1)
+            .try_for_each(|statement| match self.block(statement) {
+                Err(Stop::Raise(raised)) => {
+                    self.regions[0].doubt.get_or_insert(raised.cause);
+                    Ok(())
+                }
+                Err(Stop::Return(_) | Stop::Break | Stop::Continue) => Ok(()),
+                flow => flow,
+            })
     }
 
     pub(super) fn import_as(&mut self, alias: &Alias) -> Flow<()> {
@@ -107,14 +128,21 @@ impl Machine<'_> {
     pub(super) fn import_from(&mut self, module: Symbol, names: &[Alias]) -> Flow<()> {
         let module = self.import(module)?;
         for alias in names {
-            let value = self.find_attribute(module, alias.name).transpose().unwrap_or_else(|| {
-                let name = self.symbols.text(alias.name);
-                Err(self.fault("ImportError", format_args!("the module has no `{name}`")))
-            });
+            let value = self
+                .find_attribute(module, alias.name)
+                .transpose()
+                .unwrap_or_else(|| {
+                    let name = self.symbols.text(alias.name);
+                    Err(self.fault("ImportError", format_args!("the module has no `{name}`")))
+                });
             let value = self.absorb(value, &[])?;
             self.bind(alias.bound_as, value)?;
         }
-        if names.is_empty() { self.import_all(module) } else { Ok(()) }
+        if names.is_empty() {
+            self.import_all(module)
+        } else {
+            Ok(())
+        }
     }
 
     fn import_all(&mut self, module: Value) -> Flow<()> {
@@ -123,10 +151,16 @@ impl Machine<'_> {
             wildcards = self.heap[scope].wildcards.clone();
             let listed = self.symbols.intern("__all__");
             let names = match self.heap[scope].names.get(&listed) {
-                Some(&listed) => self.items(listed)?.into_iter().map(|name| self.symbol(name)).collect::<Flow<_>>()?,
+                Some(&listed) => self
+                    .items(listed)?
+                    .into_iter()
+                    .map(|name| self.symbol(name))
+                    .collect::<Flow<_>>()?,
                 None => {
                     let names = self.heap[scope].names.keys().copied();
-                    names.filter(|&name| !self.symbols.bytes(name).starts_with(b"_")).collect::<Vec<_>>()
+                    names
+                        .filter(|&name| !self.symbols.bytes(name).starts_with(b"_"))
+                        .collect::<Vec<_>>()
                 }
             };
             self.spend(names.len())?;
@@ -156,12 +190,19 @@ impl Machine<'_> {
     pub fn run_text(&mut self, code: &[u8]) -> Flow {
         self.spend(PARSE_STEPS + code.len())?;
         // Everything in it is reported at the line that runs it.
-        let Ok(block) = syntax::parse(code.trim_ascii_start(), Some(self.place.line), &mut self.symbols) else {
-            let cause = self.unknown("the text given to `exec` or `eval` is not Python; fix its syntax");
+        let Ok(block) = syntax::parse(
+            code.trim_ascii_start(),
+            Some(self.place.line),
+            &mut self.symbols,
+        ) else {
+            let cause =
+                self.unknown("the text given to `exec` or `eval` is not Python; fix its syntax");
             return self.unreadable_code(cause, code);
         };
         match &block[..] {
-            [only] if let StatementKind::Evaluate(expression) = &only.kind => self.evaluate(expression),
+            [only] if let StatementKind::Evaluate(expression) = &only.kind => {
+                self.evaluate(expression)
+            }
             _ => self.block(&block).map(|()| Value::None),
         }
     }
@@ -175,5 +216,8 @@ impl Machine<'_> {
 }
 
 fn registrars_named_in(code: &[u8]) -> Vec<Value> {
-    Registrar::all().filter(|registrar| code.contains_str(registrar.to_string())).map(Value::Registrar).collect()
+    Registrar::all()
+        .filter(|registrar| code.contains_str(registrar.to_string()))
+        .map(Value::Registrar)
+        .collect()
 }

@@ -101,13 +101,19 @@ impl<'a> Machine<'a> {
     pub fn run(mut self, script: Source) -> Result<Registrations, ScriptError> {
         let failure = match self.run_stages(script) {
             Ok(()) => return Ok(self.output),
-            Err(Stop::Fatal(cause) | Stop::Unknown(cause) | Stop::Raise(Raised { cause, .. })) => cause,
-            Err(Stop::Return(_) | Stop::Break | Stop::Continue) => {
-                self.unknown("`return`, `break` or `continue` has nothing to leave; fix the indentation")
+            Err(Stop::Fatal(cause) | Stop::Unknown(cause) | Stop::Raise(Raised { cause, .. })) => {
+                cause
             }
+            Err(Stop::Return(_) | Stop::Break | Stop::Continue) => self.unknown(
+                "`return`, `break` or `continue` has nothing to leave; fix the indentation",
+            ),
         };
         let Unknown { place, cause, .. } = &self.heap[failure];
-        Err(ScriptError { file: self.files[place.file].clone(), line: place.line, cause: cause.to_string() })
+        Err(ScriptError {
+            file: self.files[place.file].clone(),
+            line: place.line,
+            cause: cause.to_string(),
+        })
     }
 
     fn run_stages(&mut self, script: Source) -> Flow<()> {
@@ -117,9 +123,9 @@ impl<'a> Machine<'a> {
         self.place = Place { file: 0, line: 1 };
         let table = self.symbols.intern(STAGES);
         let Some(&table) = self.heap[self.scope].names.get(&table) else {
-            return Err(
-                self.fatal(format!("the script defines no `{STAGES}`; add one that maps \"INIT\" to a function"))
-            );
+            return Err(self.fatal(format!(
+                "the script defines no `{STAGES}`; add one that maps \"INIT\" to a function"
+            )));
         };
         let mut stages = self.entries(table)?;
         let init = Value::Str(self.symbols.intern("INIT"));
@@ -144,11 +150,18 @@ impl<'a> Machine<'a> {
         // Causes quote the script's own strings, which can be long.
         let cause = cause.as_ref();
         let cause = cause[..cause.floor_char_boundary(1_000)].into();
-        Unknown { place: self.place, cause, candidates: Vec::new() }.store(&mut self.heap)
+        Unknown {
+            place: self.place,
+            cause,
+            candidates: Vec::new(),
+        }
+        .store(&mut self.heap)
     }
 
     pub fn unsupported(&mut self, what: impl std::fmt::Display) -> Stop {
-        Stop::Unknown(self.unknown(format!("{what} cannot be evaluated; write the value out instead")))
+        Stop::Unknown(self.unknown(format!(
+            "{what} cannot be evaluated; write the value out instead"
+        )))
     }
 
     pub fn fatal(&mut self, cause: impl AsRef<str>) -> Stop {
@@ -166,10 +179,9 @@ impl<'a> Machine<'a> {
     pub fn spend(&mut self, steps: usize) -> Flow<()> {
         self.steps = self.steps.saturating_add(steps);
         match self.steps > MAX_STEPS {
-            true => {
-                Err(self
-                    .fatal(format!("the script is still running after {MAX_STEPS} steps; look for an endless loop")))
-            }
+            true => Err(self.fatal(format!(
+                "the script is still running after {MAX_STEPS} steps; look for an endless loop"
+            ))),
             false => Ok(()),
         }
     }
@@ -177,7 +189,9 @@ impl<'a> Machine<'a> {
     /// To be asked before building something whose size the script chooses.
     pub fn allow_size(&mut self, size: usize) -> Flow<()> {
         match size > MAX_SIZE {
-            true => Err(self.fatal(format!("a string or collection grows beyond {MAX_SIZE} items; make it smaller"))),
+            true => Err(self.fatal(format!(
+                "a string or collection grows beyond {MAX_SIZE} items; make it smaller"
+            ))),
             false => Ok(()),
         }
     }
@@ -186,9 +200,9 @@ impl<'a> Machine<'a> {
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         self.spend(1)?;
         if self.depth == MAX_DEPTH {
-            return Err(
-                self.fatal(format!("calls or values nest over {MAX_DEPTH} levels deep; look for endless recursion"))
-            );
+            return Err(self.fatal(format!(
+                "calls or values nest over {MAX_DEPTH} levels deep; look for endless recursion"
+            )));
         }
         self.depth += 1;
         let result = inner(self);
@@ -213,11 +227,19 @@ impl<'a> Machine<'a> {
     pub fn new_sequence(&mut self, kind: fn(ListId) -> Value, items: Vec<Value>) -> Flow {
         self.allow_size(items.len())?;
         self.spend(items.len())?;
-        Ok(kind(List { items, spoiled: None }.store(&mut self.heap)))
+        Ok(kind(
+            List {
+                items,
+                spoiled: None,
+            }
+            .store(&mut self.heap),
+        ))
     }
 
     /// Whether a generator is being run, which happens here sooner than in Python.
     pub fn in_generator(&self) -> bool {
-        self.regions.iter().any(|region| region.kind == RegionKind::Generator)
+        self.regions
+            .iter()
+            .any(|region| region.kind == RegionKind::Generator)
     }
 }

@@ -9,12 +9,17 @@ impl Machine<'_> {
     pub(super) fn in_place(&mut self, left: Value, operator: Operator, right: Value) -> Flow {
         match (left, operator) {
             (Value::List(_), Operator::Add) | (Value::Set(_), Operator::BitOr) => {
-                let method = self.symbols.intern(if operator == Operator::Add { "extend" } else { "update" });
-                self.call_method(method, &Arguments::of([left, right])).map(|_| left)
+                let method = self.symbols.intern(if operator == Operator::Add {
+                    "extend"
+                } else {
+                    "update"
+                });
+                self.call_method(method, &Arguments::of([left, right]))
+                    .map(|_| left)
             }
-            (Value::Unknown(cause), _) => {
-                self.spoil(left, cause, &[right]).and_then(|()| self.blur(cause, &[left, right]))
-            }
+            (Value::Unknown(cause), _) => self
+                .spoil(left, cause, &[right])
+                .and_then(|()| self.blur(cause, &[left, right])),
             _ => self.binary(left, operator, right),
         }
     }
@@ -32,21 +37,27 @@ impl Machine<'_> {
                 })
             }
             _ if let Some((left, right)) = left.as_int().zip(right.as_int()) => {
-                integers(left, operator, right).ok_or_else(|| self.unsupported("a number beyond 64-bit integers"))
+                integers(left, operator, right)
+                    .ok_or_else(|| self.unsupported("a number beyond 64-bit integers"))
             }
             _ if let Some(number) = floats(left, operator, right) => Ok(Value::float(number)),
             (Value::Str(template), O::Modulo, _) => self.percent_format(template, right),
             (Value::Str(left), O::Add, Value::Str(right)) => {
                 self.new_str([self.symbols.bytes(left), self.symbols.bytes(right)].concat())
             }
-            (Value::Tuple(_), O::Add, Value::Tuple(_)) | (Value::List(_), O::Add, Value::List(_)) => {
+            (Value::Tuple(_), O::Add, Value::Tuple(_))
+            | (Value::List(_), O::Add, Value::List(_)) => {
                 let items = [self.items(left)?, self.items(right)?].concat();
                 self.new_like(left, items)
             }
             (_, O::Multiply, _) if is_sequence(left) => self.repeated(left, right),
             (_, O::Multiply, _) if is_sequence(right) => self.repeated(right, left),
             (Value::Set(_), O::BitOr | O::BitAnd | O::Subtract, Value::Set(_)) => {
-                let mut items = if operator == O::BitOr { self.items(right)? } else { Vec::new() };
+                let mut items = if operator == O::BitOr {
+                    self.items(right)?
+                } else {
+                    Vec::new()
+                };
                 for item in self.items(left)? {
                     if self.contains(right, item)? == (operator == O::BitAnd) {
                         items.push(item);
@@ -54,13 +65,25 @@ impl Machine<'_> {
                 }
                 self.new_set(items)
             }
-            (Value::Stub(..) | Value::Instance(_), ..) => Err(self.mismatch(left, "an operand of the right type")),
-            _ => Err(self.mismatch(right, &format!("something that goes with {} {operator}", left.type_name()))),
+            (Value::Stub(..) | Value::Instance(_), ..) => {
+                Err(self.mismatch(left, "an operand of the right type"))
+            }
+            _ => Err(self.mismatch(
+                right,
+                &format!("something that goes with {} {operator}", left.type_name()),
+            )),
         }
     }
 
     fn new_like(&mut self, model: Value, items: Vec<Value>) -> Flow {
-        self.new_sequence(if let Value::List(_) = model { Value::List } else { Value::Tuple }, items)
+        self.new_sequence(
+            if let Value::List(_) = model {
+                Value::List
+            } else {
+                Value::Tuple
+            },
+            items,
+        )
     }
 
     fn repeated(&mut self, sequence: Value, times: Value) -> Flow {
@@ -78,7 +101,9 @@ impl Machine<'_> {
 /// `None` on overflow.
 fn integers(left: i64, operator: Operator, right: i64) -> Option<Value> {
     use Operator as O;
-    let floored = || Some(left.checked_div(right)? - i64::from(left % right != 0 && (left < 0) != (right < 0)));
+    let floored = || {
+        Some(left.checked_div(right)? - i64::from(left % right != 0 && (left < 0) != (right < 0)))
+    };
     Some(Value::Int(match operator {
         O::Add => left.checked_add(right)?,
         O::Subtract => left.checked_sub(right)?,
@@ -114,5 +139,9 @@ fn floats(left: Value, operator: Operator, right: Value) -> Option<f64> {
 /// With the sign of the divisor.
 fn float_modulo(left: f64, right: f64) -> f64 {
     let rest = left % right;
-    if rest != 0.0 && (rest < 0.0) != (right < 0.0) { rest + right } else { rest }
+    if rest != 0.0 && (rest < 0.0) != (right < 0.0) {
+        rest + right
+    } else {
+        rest
+    }
 }

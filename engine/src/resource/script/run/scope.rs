@@ -16,7 +16,9 @@ impl Machine<'_> {
 
     /// The scope that a function defined here sees: a class's names are not visible in its methods.
     pub(super) fn closure(&self) -> ScopeId {
-        self.enclosing(self.scope).find(|&scope| !self.heap[scope].is_class).unwrap_or(self.scope)
+        self.enclosing(self.scope)
+            .find(|&scope| !self.heap[scope].is_class)
+            .unwrap_or(self.scope)
     }
 
     pub fn in_scope<T>(&mut self, scope: ScopeId, inner: impl FnOnce(&mut Self) -> T) -> T {
@@ -27,17 +29,27 @@ impl Machine<'_> {
     }
 
     pub fn new_scope(&mut self, parent: ScopeId) -> ScopeId {
-        Scope { parent: Some(parent), ..Scope::default() }.store(&mut self.heap)
+        Scope {
+            parent: Some(parent),
+            ..Scope::default()
+        }
+        .store(&mut self.heap)
     }
 
     /// Where `name` lives when the code of `scope` uses it.
     fn home(&self, scope: ScopeId, name: Symbol) -> ScopeId {
-        self.heap[scope].redirects.iter().find(|redirect| redirect.0 == name).map_or(scope, |redirect| redirect.1)
+        self.heap[scope]
+            .redirects
+            .iter()
+            .find(|redirect| redirect.0 == name)
+            .map_or(scope, |redirect| redirect.1)
     }
 
     fn holder(&self, from: ScopeId, name: Symbol) -> Option<ScopeId> {
         let scopes = self.enclosing(from).map(|scope| self.home(scope, name));
-        scopes.chain([self.builtins]).find(|&scope| self.heap[scope].names.contains_key(&name))
+        scopes
+            .chain([self.builtins])
+            .find(|&scope| self.heap[scope].names.contains_key(&name))
     }
 
     pub(super) fn declare_global(&mut self, name: Symbol) {
@@ -45,12 +57,19 @@ impl Machine<'_> {
     }
 
     pub(super) fn declare_nonlocal(&mut self, name: Symbol) {
-        self.redirect(name, self.heap[self.scope].parent.and_then(|parent| self.holder(parent, name)));
+        self.redirect(
+            name,
+            self.heap[self.scope]
+                .parent
+                .and_then(|parent| self.holder(parent, name)),
+        );
     }
 
     fn redirect(&mut self, name: Symbol, home: Option<ScopeId>) {
         if self.home(self.scope, name) == self.scope {
-            self.heap[self.scope].redirects.extend(home.map(|home| (name, home)));
+            self.heap[self.scope]
+                .redirects
+                .extend(home.map(|home| (name, home)));
         }
     }
 
@@ -62,8 +81,10 @@ impl Machine<'_> {
         if let Some(builtin) = self.builtin(&text) {
             return builtin;
         }
-        let wildcards: Vec<Value> =
-            self.enclosing(self.scope).flat_map(|scope| self.heap[scope].wildcards.clone()).collect();
+        let wildcards: Vec<Value> = self
+            .enclosing(self.scope)
+            .flat_map(|scope| self.heap[scope].wildcards.clone())
+            .collect();
         let mut found = None;
         for module in wildcards {
             // Any of the client's modules claims any name, so one that means something by it wins.
@@ -110,9 +131,14 @@ impl Machine<'_> {
                     (Some(cause), _) => vec![self.some_item(cause, value)?; targets.len()],
                     (None, items) => items?,
                 };
-                targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, item))
+                targets
+                    .iter()
+                    .zip(items)
+                    .try_for_each(|(target, item)| self.assign(target, item))
             }
-            ExprKind::Spread(target) | ExprKind::SpreadEntries(target) => self.assign(target, value),
+            ExprKind::Spread(target) | ExprKind::SpreadEntries(target) => {
+                self.assign(target, value)
+            }
             // Scripts older than `True` define it.
             ExprKind::Bool(_) => Ok(()),
             _ => Err(self.fatal("this cannot be assigned to; fix the syntax")),
@@ -121,7 +147,9 @@ impl Machine<'_> {
 
     fn unpack(&mut self, targets: &[Expr], value: Value) -> Result<Vec<Value>, Stop> {
         let mut items = self.items(value)?;
-        if let Some(star) = targets.iter().position(|target| matches!(target.kind, ExprKind::Spread(_)))
+        if let Some(star) = targets
+            .iter()
+            .position(|target| matches!(target.kind, ExprKind::Spread(_)))
             && let Some(count) = (items.len() + 1).checked_sub(targets.len())
         {
             let rest = items.drain(star..star + count).collect();
@@ -129,7 +157,10 @@ impl Machine<'_> {
         }
         match items.len() == targets.len() {
             true => Ok(items),
-            false => Err(self.fault("ValueError", format_args!("{} values for {} names", items.len(), targets.len()))),
+            false => Err(self.fault(
+                "ValueError",
+                format_args!("{} values for {} names", items.len(), targets.len()),
+            )),
         }
     }
 
@@ -137,14 +168,18 @@ impl Machine<'_> {
         match &target.kind {
             ExprKind::Name(name) => self.forget(self.home(self.scope, *name), *name),
             ExprKind::Attribute(object, name) => match self.evaluate(object)? {
-                Value::Module(scope) | Value::Class(scope) | Value::Instance(scope) => self.forget(scope, *name),
+                Value::Module(scope) | Value::Class(scope) | Value::Instance(scope) => {
+                    self.forget(scope, *name)
+                }
                 _ => Ok(()),
             },
             ExprKind::Subscript(container, index) => {
                 let (container, index) = (self.evaluate(container)?, self.evaluate(index)?);
                 self.set_item(container, index, None)
             }
-            ExprKind::Collection(_, targets) => targets.iter().try_for_each(|target| self.delete(target)),
+            ExprKind::Collection(_, targets) => {
+                targets.iter().try_for_each(|target| self.delete(target))
+            }
             _ => Err(self.fatal("this cannot be deleted; fix the syntax")),
         }
     }

@@ -3,7 +3,9 @@
 use super::doubt::{Region, RegionKind};
 use super::value::{UnknownId, Value};
 use super::{Arguments, Flow, Machine, Stop};
-use crate::resource::script::syntax::ast::{Block, Expr, ExprKind, Operator, Statement, StatementKind};
+use crate::resource::script::syntax::ast::{
+    Block, Expr, ExprKind, Operator, Statement, StatementKind,
+};
 
 /// A `while` that runs longer while a sibling is imported is left as unknown, so that the import stays harmless.
 const MAX_PASSES_ON_IMPORT: usize = 5_000;
@@ -20,7 +22,11 @@ impl Machine<'_> {
         block.iter().try_for_each(|statement| {
             self.place.line = statement.line;
             let flow = self.nested(|this| this.statement(&statement.kind));
-            if self.absorbable(flow).is_some() { Ok(()) } else { flow }
+            if self.absorbable(flow).is_some() {
+                Ok(())
+            } else {
+                flow
+            }
         })
     }
 
@@ -30,22 +36,46 @@ impl Machine<'_> {
             S::Evaluate(expression) => self.evaluate(expression).map(drop),
             S::Assign { targets, value } => {
                 let value = self.evaluate(value)?;
-                targets.iter().try_for_each(|target| self.assign(target, value))
+                targets
+                    .iter()
+                    .try_for_each(|target| self.assign(target, value))
             }
-            S::Update { target, operator, value } => self.update(target, *operator, value),
+            S::Update {
+                target,
+                operator,
+                value,
+            } => self.update(target, *operator, value),
             S::Delete(target) => self.delete(target),
-            S::If { branches, otherwise } => self.branch(branches, otherwise),
-            S::For { target, items, body, otherwise } => {
+            S::If {
+                branches,
+                otherwise,
+            } => self.branch(branches, otherwise),
+            S::For {
+                target,
+                items,
+                body,
+                otherwise,
+            } => {
                 let items = self.evaluate(items)?;
-                let ending =
-                    self.for_each(items, &mut |this, item| this.assign(target, item).and_then(|()| this.block(body)))?;
+                let ending = self.for_each(items, &mut |this, item| {
+                    this.assign(target, item).and_then(|()| this.block(body))
+                })?;
                 self.after_loop(ending, otherwise)
             }
-            S::While { condition, body, otherwise } => {
+            S::While {
+                condition,
+                body,
+                otherwise,
+            } => {
                 let ending = self.repeat(condition, body)?;
                 self.after_loop(ending, otherwise)
             }
-            S::Try { body, handlers, otherwise, finally } => match self.try_except(body, handlers, otherwise) {
+            S::Try {
+                body,
+                handlers,
+                otherwise,
+                finally,
+            } => match self.try_except(body, handlers, otherwise) {
                 fatal @ Err(Stop::Fatal(_)) => fatal,
                 flow => self.block(finally).and(flow),
             },
@@ -116,7 +146,8 @@ impl Machine<'_> {
                 Ok(false) => {}
                 Err(cause) => {
                     self.perhaps(cause, |this| this.block(body))?;
-                    return self.perhaps(cause, |this| this.branch(&branches[index + 1..], otherwise));
+                    return self
+                        .perhaps(cause, |this| this.branch(&branches[index + 1..], otherwise));
                 }
             }
         }
@@ -125,7 +156,12 @@ impl Machine<'_> {
 
     fn looping(&mut self, passes: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<Ending> {
         match self.within(Region::new(RegionKind::Loop), passes) {
-            (Ok(()) | Err(Stop::Break), Region { doubt: Some(cause), .. }) => Ok(Ending::Unknown(cause)),
+            (
+                Ok(()) | Err(Stop::Break),
+                Region {
+                    doubt: Some(cause), ..
+                },
+            ) => Ok(Ending::Unknown(cause)),
             (Err(Stop::Break), _) => Ok(Ending::Broken),
             (flow, _) => flow.map(|()| Ending::Exhausted),
         }
@@ -158,8 +194,12 @@ impl Machine<'_> {
             let mut index = 0;
             // A list may change while it is walked.
             while cause.is_none()
-                && let Some(&item) =
-                    (if let Value::List(id) = source { &this.heap[id].items } else { &items }).get(index)
+                && let Some(&item) = (if let Value::List(id) = source {
+                    &this.heap[id].items
+                } else {
+                    &items
+                })
+                .get(index)
             {
                 this.iteration(|this| body(this, item))?;
                 cause = this.uncertainty(source);
@@ -186,7 +226,9 @@ impl Machine<'_> {
                 }
                 passes += 1;
                 if passes == MAX_PASSES_ON_IMPORT && this.regions[0].kind == RegionKind::Import {
-                    break this.unknown("this loop seems to wait for the running client; --define what ends it");
+                    break this.unknown(
+                        "this loop seems to wait for the running client; --define what ends it",
+                    );
                 }
             };
             this.perhaps_often(cause, |this| match this.test(condition)? {
@@ -197,11 +239,15 @@ impl Machine<'_> {
     }
 
     fn with(&mut self, managers: &[(Expr, Option<Expr>)], body: &Block) -> Flow<()> {
-        let Some(((manager, target), inner)) = managers.split_first() else { return self.block(body) };
+        let Some(((manager, target), inner)) = managers.split_first() else {
+            return self.block(body);
+        };
         let manager = self.evaluate(manager)?;
         let notify = |this: &mut Self, method: &str, arguments: Vec<Value>| {
             let method = this.symbols.intern(method);
-            let result = this.attribute(manager, method).and_then(|method| this.call(method, Arguments::of(arguments)));
+            let result = this
+                .attribute(manager, method)
+                .and_then(|method| this.call(method, Arguments::of(arguments)));
             this.absorb(result, &[])
         };
         let entered = notify(self, "__enter__", Vec::new())?;

@@ -100,8 +100,16 @@ impl Value {
             Self::Set(_) => "set",
             Self::Class(_) => "type",
             Self::Module(_) => "module",
-            Self::Function(_) | Self::Bound(_) | Self::Method(_) | Self::Builtin(_) | Self::Registrar(_) => "function",
-            Self::Slice(_) | Self::Instance(_) | Self::Super(..) | Self::Descriptor(..) | Self::Unknown(_) => "object",
+            Self::Function(_)
+            | Self::Bound(_)
+            | Self::Method(_)
+            | Self::Builtin(_)
+            | Self::Registrar(_) => "function",
+            Self::Slice(_)
+            | Self::Instance(_)
+            | Self::Super(..)
+            | Self::Descriptor(..)
+            | Self::Unknown(_) => "object",
         }
     }
 }

@@ -37,15 +37,25 @@ pub fn is_word_byte(byte: u8) -> bool {
 }
 
 pub fn first_word(text: &[u8]) -> &[u8] {
-    &text[..text.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(text.len())]
+    &text[..text
+        .iter()
+        .position(|&byte| !is_word_byte(byte))
+        .unwrap_or(text.len())]
 }
 
 impl Layout {
     pub fn scan(bytes: &[u8]) -> Result<Self, SyntaxError> {
         let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
         // Old Windows editors end a file with Ctrl-Z.
-        let source = bytes.strip_suffix(b"\x1A").unwrap_or(bytes).replace("\r\n", "\n").replace("\r", "\n");
-        let mut scanner = Scanner { rest: &source, layout: Self::default() };
+        let source = bytes
+            .strip_suffix(b"\x1A")
+            .unwrap_or(bytes)
+            .replace("\r\n", "\n")
+            .replace("\r", "\n");
+        let mut scanner = Scanner {
+            rest: &source,
+            layout: Self::default(),
+        };
         let mut columns = vec![0];
         while let Some(column) = scanner.next_indentation() {
             let depth = scanner.depth(&mut columns, column)?;
@@ -53,7 +63,10 @@ impl Layout {
             let start = scanner.layout.text.len();
             scanner.logical_line(column)?;
             let end = start + scanner.layout.masked[start..].trim_ascii_end().len();
-            scanner.layout.lines.push(Line { depth, span: start..end });
+            scanner.layout.lines.push(Line {
+                depth,
+                span: start..end,
+            });
             scanner.layout.push(b"\n");
         }
         Ok(scanner.layout)
@@ -111,9 +124,16 @@ impl Scanner<'_> {
 
     fn depth(&self, columns: &mut Vec<usize>, column: usize) -> Result<usize, SyntaxError> {
         if columns.last() < Some(&column) {
-            let previous = self.layout.lines.last().map(|line| &self.layout.masked[line.span.clone()]);
-            if !previous.is_some_and(|line| line.ends_with(b":") || super::repair::is_header(line)) {
-                return Err(self.error("unexpected indentation (a tab goes to the next multiple of 8); align the line"));
+            let previous = self
+                .layout
+                .lines
+                .last()
+                .map(|line| &self.layout.masked[line.span.clone()]);
+            if !previous.is_some_and(|line| line.ends_with(b":") || super::repair::is_header(line))
+            {
+                return Err(self.error(
+                    "unexpected indentation (a tab goes to the next multiple of 8); align the line",
+                ));
             }
             columns.push(column);
         }
@@ -123,7 +143,9 @@ impl Scanner<'_> {
         columns.truncate(depth + 1);
         match depth < MAX_NESTING {
             true => Ok(depth),
-            false => Err(self.error(format!("blocks are nested {MAX_NESTING} deep; flatten them"))),
+            false => Err(self.error(format!(
+                "blocks are nested {MAX_NESTING} deep; flatten them"
+            ))),
         }
     }
 
@@ -136,8 +158,12 @@ impl Scanner<'_> {
             match byte {
                 b'#' => self.skip_line(),
                 b'\n' if brackets == 0 || self.statement_follows() => break,
-                b'\n' if apparent_end.is_none() && next_token(self.rest).is_some_and(|(_, next)| next <= column) => {
-                    apparent_end = Some((self.rest, self.layout.text.len(), self.layout.breaks.len()));
+                b'\n'
+                    if apparent_end.is_none()
+                        && next_token(self.rest).is_some_and(|(_, next)| next <= column) =>
+                {
+                    apparent_end =
+                        Some((self.rest, self.layout.text.len(), self.layout.breaks.len()));
                     self.layout.push(b" ");
                 }
                 b'\n' | b'\t' | b'\x0C' => self.layout.push(b" "),
@@ -148,10 +174,13 @@ impl Scanner<'_> {
                 b'"' | b'\'' => self.string(byte)?,
                 b'`' => {
                     in_backticks = !in_backticks;
-                    self.layout.push(if in_backticks { b" repr((" } else { b"))" });
+                    self.layout
+                        .push(if in_backticks { b" repr((" } else { b"))" });
                 }
                 b'(' | b'[' | b'{' if brackets == MAX_NESTING => {
-                    return Err(self.error(format!("brackets are nested over {MAX_NESTING} deep; flatten them")));
+                    return Err(self.error(format!(
+                        "brackets are nested over {MAX_NESTING} deep; flatten them"
+                    )));
                 }
                 _ => {
                     match byte {
@@ -173,27 +202,42 @@ impl Scanner<'_> {
     }
 
     fn statement_follows(&self) -> bool {
-        next_token(self.rest).is_some_and(|(offset, _)| STATEMENT_WORDS.contains(&first_word(&self.rest[offset..])))
+        next_token(self.rest)
+            .is_some_and(|(offset, _)| STATEMENT_WORDS.contains(&first_word(&self.rest[offset..])))
     }
 
     fn string(&mut self, quote: u8) -> Result<(), SyntaxError> {
-        let prefix = self.layout.text.iter().rev().take(3).take_while(|&&byte| is_word_byte(byte));
+        let prefix = self
+            .layout
+            .text
+            .iter()
+            .rev()
+            .take(3)
+            .take_while(|&&byte| is_word_byte(byte));
         let prefix: Vec<u8> = prefix.map(u8::to_ascii_lowercase).collect();
         let holds_code = matches!(&prefix[..], b"f" | b"rf" | b"fr");
-        let more_quotes = if self.rest.starts_with(&[quote; 2]) { &[quote; 2][..] } else { &[] };
+        let more_quotes = if self.rest.starts_with(&[quote; 2]) {
+            &[quote; 2][..]
+        } else {
+            &[]
+        };
         let first_line = self.layout.breaks.len() as u32 + 1;
         self.rest = &self.rest[more_quotes.len()..];
         self.layout.push(&[quote]);
         self.layout.push(more_quotes);
         let mut escaped = false;
         loop {
-            if more_quotes.is_empty() && !escaped && matches!(self.rest.first(), None | Some(b'\n')) {
+            if more_quotes.is_empty() && !escaped && matches!(self.rest.first(), None | Some(b'\n'))
+            {
                 // The parser will refuse this line, and only this one.
                 self.layout.push(b"?");
                 return Ok(());
             }
             let Some(byte) = self.next() else {
-                return Err(SyntaxError::new(first_line, "this string never ends; close its quotes"));
+                return Err(SyntaxError::new(
+                    first_line,
+                    "this string never ends; close its quotes",
+                ));
             };
             if byte == quote && !escaped && self.rest.starts_with(more_quotes) {
                 self.rest = &self.rest[more_quotes.len()..];
@@ -202,13 +246,18 @@ impl Scanner<'_> {
                 return Ok(());
             }
             escaped = byte == b'\\' && !escaped;
-            self.layout.push_masked(byte, if holds_code { printable(byte) } else { b'?' });
+            self.layout
+                .push_masked(byte, if holds_code { printable(byte) } else { b'?' });
         }
     }
 }
 
 fn printable(byte: u8) -> u8 {
-    if byte == b' ' || byte.is_ascii_graphic() { byte } else { b'?' }
+    if byte == b' ' || byte.is_ascii_graphic() {
+        byte
+    } else {
+        b'?'
+    }
 }
 
 /// The offset and column of the first token on the line that `text` starts with, if it has one.

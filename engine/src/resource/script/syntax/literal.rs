@@ -6,7 +6,11 @@ use bstr::ByteSlice;
 pub fn integer(text: &str, radix: u32) -> Option<i64> {
     let text = text.to_ascii_lowercase().replace('_', "");
     let (sign, digits) = text.split_at(usize::from(text.starts_with(['-', '+'])));
-    let digits = if radix == 0 { digits.trim_end_matches('l') } else { digits };
+    let digits = if radix == 0 {
+        digits.trim_end_matches('l')
+    } else {
+        digits
+    };
     let (radix, digits) = match (radix, digits.split_at_checked(2)) {
         (0 | 16, Some(("0x", digits))) => (16, digits),
         (0 | 8, Some(("0o", digits))) => (8, digits),
@@ -27,7 +31,8 @@ pub fn string(opening: &[u8], mut content: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(content.len());
     while let Some((plain, escape)) = content.split_once_str("\\") {
         bytes.extend_from_slice(plain);
-        let hex = |digits: usize| u32::from_str_radix(escape.get(1..=digits)?.to_str().ok()?, 16).ok();
+        let hex =
+            |digits: usize| u32::from_str_radix(escape.get(1..=digits)?.to_str().ok()?, 16).ok();
         let length = match escape.first() {
             Some(b'\n') => 1,
             Some(letter) if let Some(at) = b"\\'\"abfnrtv".find_byte(*letter) => {
@@ -35,8 +40,15 @@ pub fn string(opening: &[u8], mut content: &[u8]) -> Vec<u8> {
                 1
             }
             Some(b'0'..=b'7') => {
-                let digits = escape.iter().take(3).take_while(|digit| matches!(digit, b'0'..=b'7'));
-                bytes.push(digits.clone().fold(0, |code, digit| (code << 3) | (digit - b'0')));
+                let digits = escape
+                    .iter()
+                    .take(3)
+                    .take_while(|digit| matches!(digit, b'0'..=b'7'));
+                bytes.push(
+                    digits
+                        .clone()
+                        .fold(0, |code, digit| (code << 3) | (digit - b'0')),
+                );
                 digits.count()
             }
             Some(b'x') if let Some(code) = hex(2) => {

@@ -15,7 +15,9 @@ impl<'a> Lowering<'a> {
         self.nesting += 1;
         let kind = match self.nesting > MAX_NESTING {
             true => ExprKind::Refused("an expression nested this deeply"),
-            false => self.expression_kind(node, line).unwrap_or(ExprKind::Unsupported("this kind of expression")),
+            false => self
+                .expression_kind(node, line)
+                .unwrap_or(ExprKind::Unsupported("this kind of expression")),
         };
         self.nesting -= 1;
         Expr { line, kind }
@@ -26,15 +28,27 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn optional(&mut self, line: u32, node: Option<&Node<'a>>) -> Expr {
-        node.map_or(Expr { line, kind: ExprKind::None }, |&node| self.expression(node))
+        node.map_or(
+            Expr {
+                line,
+                kind: ExprKind::None,
+            },
+            |&node| self.expression(node),
+        )
     }
 
     /// An expression that may be starred. The grammar reads `*a.b()` as `(*a).b()`, so the text decides.
     pub fn item(&mut self, node: Node<'a>) -> Expr {
         let inner = self.expression(node);
         match self.text(node) {
-            [b'*', b'*', ..] => Expr { line: inner.line, kind: ExprKind::SpreadEntries(inner.into()) },
-            [b'*', ..] => Expr { line: inner.line, kind: ExprKind::Spread(inner.into()) },
+            [b'*', b'*', ..] => Expr {
+                line: inner.line,
+                kind: ExprKind::SpreadEntries(inner.into()),
+            },
+            [b'*', ..] => Expr {
+                line: inner.line,
+                kind: ExprKind::Spread(inner.into()),
+            },
             _ => inner,
         }
     }
@@ -44,19 +58,33 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn builtin_call(&mut self, line: u32, name: &str, arguments: Vec<Expr>) -> Expr {
-        let function = Expr { line, kind: ExprKind::Name(self.symbols.intern(name)) };
-        Expr { line, kind: ExprKind::Call(function.into(), arguments) }
+        let function = Expr {
+            line,
+            kind: ExprKind::Name(self.symbols.intern(name)),
+        };
+        Expr {
+            line,
+            kind: ExprKind::Call(function.into(), arguments),
+        }
     }
 
     pub fn operator(&self, text: &str) -> Option<Operator> {
-        if text == "/" && self.true_division { Some(Operator::TrueDivide) } else { text.parse().ok() }
+        if text == "/" && self.true_division {
+            Some(Operator::TrueDivide)
+        } else {
+            text.parse().ok()
+        }
     }
 
     fn expression_kind(&mut self, node: Node<'a>, line: u32) -> Option<ExprKind> {
         use ExprKind as E;
         let text = self.text(node);
         let at = |kind| Box::new(Expr { line, kind });
-        let parts = if node.child_count() == 0 { Vec::new() } else { self.children(node) };
+        let parts = if node.child_count() == 0 {
+            Vec::new()
+        } else {
+            self.children(node)
+        };
         Some(match (kind(node), &parts[..]) {
             (Kind::Identifier, _) | (Kind::AsPatternTarget, []) => E::Name(self.symbol(node)),
             (Kind::None, _) => E::None,
@@ -70,21 +98,36 @@ impl<'a> Lowering<'a> {
                 let pieces = self.expressions(&parts);
                 self.joined(line, pieces)
             }
-            (Kind::Attribute, &[object, name]) => E::Attribute(self.boxed(object), self.symbol(name)),
-            (Kind::Subscript, &[object, index]) => E::Subscript(self.boxed(object), self.boxed(index)),
-            (Kind::Subscript, &[object, ref indices @ ..]) => {
-                E::Subscript(self.boxed(object), at(E::Collection(Shape::Tuple, self.expressions(indices))))
+            (Kind::Attribute, &[object, name]) => {
+                E::Attribute(self.boxed(object), self.symbol(name))
             }
+            (Kind::Subscript, &[object, index]) => {
+                E::Subscript(self.boxed(object), self.boxed(index))
+            }
+            (Kind::Subscript, &[object, ref indices @ ..]) => E::Subscript(
+                self.boxed(object),
+                at(E::Collection(Shape::Tuple, self.expressions(indices))),
+            ),
             (Kind::Slice, _) => {
                 let mut bounds = [None; 3];
                 let mut place = 0;
                 for child in node.children(&mut node.walk()) {
-                    if child.is_named() { *bounds.get_mut(place)? = Some(child) } else { place += 1 }
+                    if child.is_named() {
+                        *bounds.get_mut(place)? = Some(child)
+                    } else {
+                        place += 1
+                    }
                 }
-                E::Slice(Box::new(bounds.map(|bound| self.optional(line, bound.as_ref()))))
+                E::Slice(Box::new(
+                    bounds.map(|bound| self.optional(line, bound.as_ref())),
+                ))
             }
-            (Kind::Call, &[function, list]) => E::Call(self.boxed(function), self.arguments(function, list)),
-            (Kind::KeywordArgument, &[name, value]) => E::Pair(at(E::Str(self.symbol(name))), self.boxed(value)),
+            (Kind::Call, &[function, list]) => {
+                E::Call(self.boxed(function), self.arguments(function, list))
+            }
+            (Kind::KeywordArgument, &[name, value]) => {
+                E::Pair(at(E::Str(self.symbol(name))), self.boxed(value))
+            }
             (Kind::Pair, &[key, value]) => E::Pair(self.boxed(key), self.boxed(value)),
             (Kind::TuplePattern, &[inner])
                 if !self.layout.masked[inner.end_byte()..node.end_byte()].contains(&b',') =>
@@ -93,11 +136,15 @@ impl<'a> Lowering<'a> {
             }
             (Kind::ParenthesizedExpression | Kind::AsPatternTarget | Kind::Chevron, &[inner])
             | (Kind::ListSplat | Kind::ListSplatPattern, &[inner])
-            | (Kind::DictionarySplat | Kind::DictionarySplatPattern, &[inner]) => self.expression(inner).kind,
+            | (Kind::DictionarySplat | Kind::DictionarySplatPattern, &[inner]) => {
+                self.expression(inner).kind
+            }
             (Kind::Tuple | Kind::TuplePattern | Kind::ExpressionList | Kind::PatternList, _) => {
                 E::Collection(Shape::Tuple, self.expressions(&parts))
             }
-            (Kind::List | Kind::ListPattern, _) => E::Collection(Shape::List, self.expressions(&parts)),
+            (Kind::List | Kind::ListPattern, _) => {
+                E::Collection(Shape::List, self.expressions(&parts))
+            }
             (Kind::Set, _) => E::Collection(Shape::Set, self.expressions(&parts)),
             (Kind::Dictionary, _) => E::Collection(Shape::Dict, self.expressions(&parts)),
             (Kind::ListComprehension, _) => self.comprehension(Shape::List, &parts)?,
@@ -117,7 +164,10 @@ impl<'a> Lowering<'a> {
             },
             (Kind::ComparisonOperator, &[first, ..]) => {
                 let link = |&[left, right]: &[Node<'a>; 2]| {
-                    Some((self.between(left, right).parse().ok()?, self.expression(right)))
+                    Some((
+                        self.between(left, right).parse().ok()?,
+                        self.expression(right),
+                    ))
                 };
                 let links = parts.array_windows().map(link).collect::<Option<_>>()?;
                 E::Compare(self.boxed(first), links)
@@ -127,57 +177,95 @@ impl<'a> Lowering<'a> {
                 then: self.boxed(then),
                 otherwise: self.boxed(otherwise),
             },
-            (Kind::NamedExpression, &[name, value]) => E::Bind(self.symbol(name), self.boxed(value)),
+            (Kind::NamedExpression, &[name, value]) => {
+                E::Bind(self.symbol(name), self.boxed(value))
+            }
             (Kind::Lambda, &[.., body]) => {
                 let name = self.symbols.intern("<lambda>");
                 self.function(name, node, |this| {
-                    vec![Statement { line, kind: StatementKind::Return(this.expression(body)) }]
+                    vec![Statement {
+                        line,
+                        kind: StatementKind::Return(this.expression(body)),
+                    }]
                 })
             }
             (Kind::Yield, _) => {
                 self.yields = true;
                 let value = Box::new(self.optional(line, parts.first()));
                 let delegates = node.child(1).is_some_and(|word| self.text(word) == b"from");
-                E::Yield(if delegates { at(E::Spread(value)) } else { value })
+                E::Yield(if delegates {
+                    at(E::Spread(value))
+                } else {
+                    value
+                })
             }
             _ => return None,
         })
     }
 
     fn arguments(&mut self, function: Node, list: Node<'a>) -> Vec<Expr> {
-        let nodes = if kind(list) == Kind::ArgumentList { self.children(list) } else { vec![list] };
+        let nodes = if kind(list) == Kind::ArgumentList {
+            self.children(list)
+        } else {
+            vec![list]
+        };
         let mut arguments = self.expressions(&nodes);
         // `exec code in names`, which reaches us as a call.
         if self.text(function) == b"exec"
-            && let Some(Expr { kind: ExprKind::Compare(code, links), line }) = arguments.first_mut()
+            && let Some(Expr {
+                kind: ExprKind::Compare(code, links),
+                line,
+            }) = arguments.first_mut()
             && let Some((Comparison::In, names)) = links.pop()
         {
-            return vec![std::mem::replace(code, Expr { line: *line, kind: ExprKind::None }), names];
+            return vec![
+                std::mem::replace(
+                    code,
+                    Expr {
+                        line: *line,
+                        kind: ExprKind::None,
+                    },
+                ),
+                names,
+            ];
         }
         arguments
     }
 
     fn binary(&mut self, left: Node<'a>, right: Node<'a>) -> Option<ExprKind> {
         let operator = self.operator(&self.between(left, right))?;
-        let is_xor = |node: Node| node.child_by_field_name("operator").is_some_and(|sign| self.text(sign) == b"^");
+        let is_xor = |node: Node| {
+            node.child_by_field_name("operator")
+                .is_some_and(|sign| self.text(sign) == b"^")
+        };
         // The grammar binds `^` tighter than `&`, and Python looser.
         if operator == Operator::BitAnd && (is_xor(left) || is_xor(right)) {
             return Some(ExprKind::Unsupported("`&` next to `^` without parentheses"));
         }
-        Some(ExprKind::Binary(self.boxed(left), operator, self.boxed(right)))
+        Some(ExprKind::Binary(
+            self.boxed(left),
+            operator,
+            self.boxed(right),
+        ))
     }
 
     fn comprehension(&mut self, shape: Shape, parts: &[Node<'a>]) -> Option<ExprKind> {
         let (&element, clauses) = parts.split_first()?;
         let clause = |&node: &Node<'a>| match (kind(node), &self.children(node)[..]) {
             (Kind::IfClause, &[condition]) => Some(Clause::If(self.expression(condition))),
-            (_, &[target, items]) => {
-                Some(Clause::For { target: self.expression(target), items: self.expression(items) })
-            }
+            (_, &[target, items]) => Some(Clause::For {
+                target: self.expression(target),
+                items: self.expression(items),
+            }),
             (_, &[target, ref items @ ..]) => {
-                let items =
-                    Expr { line: self.line(node), kind: ExprKind::Collection(Shape::Tuple, self.expressions(items)) };
-                Some(Clause::For { target: self.expression(target), items })
+                let items = Expr {
+                    line: self.line(node),
+                    kind: ExprKind::Collection(Shape::Tuple, self.expressions(items)),
+                };
+                Some(Clause::For {
+                    target: self.expression(target),
+                    items,
+                })
             }
             _ => None,
         };
@@ -186,11 +274,15 @@ impl<'a> Lowering<'a> {
     }
 
     fn string(&mut self, line: u32, parts: &[Node<'a>]) -> Option<ExprKind> {
-        let &[opening, ref pieces @ .., closing] = parts else { return None };
+        let &[opening, ref pieces @ .., closing] = parts else {
+            return None;
+        };
         let prefix = self.text(opening);
         if prefix.find_byteset(b"fF").is_none() {
             let content = &self.layout.text[opening.end_byte()..closing.start_byte()];
-            return Some(ExprKind::Str(self.symbols.intern(literal::string(prefix, content))));
+            return Some(ExprKind::Str(
+                self.symbols.intern(literal::string(prefix, content)),
+            ));
         }
         // An f-string is a call of `format` on the same text without its expressions.
         let (mut template, mut values) = (Vec::new(), Vec::new());
@@ -209,12 +301,32 @@ impl<'a> Lowering<'a> {
 
     /// Adjacent literals.
     fn joined(&mut self, line: u32, pieces: Vec<Expr>) -> ExprKind {
-        self.method_call(line, b"", "join", vec![Expr { line, kind: ExprKind::Collection(Shape::Tuple, pieces) }])
+        self.method_call(
+            line,
+            b"",
+            "join",
+            vec![Expr {
+                line,
+                kind: ExprKind::Collection(Shape::Tuple, pieces),
+            }],
+        )
     }
 
-    fn method_call(&mut self, line: u32, text: &[u8], method: &str, arguments: Vec<Expr>) -> ExprKind {
-        let text = Expr { line, kind: ExprKind::Str(self.symbols.intern(text)) };
-        let method = Expr { line, kind: ExprKind::Attribute(text.into(), self.symbols.intern(method)) };
+    fn method_call(
+        &mut self,
+        line: u32,
+        text: &[u8],
+        method: &str,
+        arguments: Vec<Expr>,
+    ) -> ExprKind {
+        let text = Expr {
+            line,
+            kind: ExprKind::Str(self.symbols.intern(text)),
+        };
+        let method = Expr {
+            line,
+            kind: ExprKind::Attribute(text.into(), self.symbols.intern(method)),
+        };
         ExprKind::Call(method.into(), arguments)
     }
 }

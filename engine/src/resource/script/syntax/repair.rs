@@ -20,14 +20,27 @@ pub fn is_header(line: &[u8]) -> bool {
 pub fn repair(broken: &Layout, parser: &mut Parser) -> Layout {
     let mut layout = Layout::default();
     for (index, line) in broken.lines.iter().enumerate() {
-        let (text, masked) = (&broken.text[line.span.clone()], &broken.masked[line.span.clone()]);
-        let has_block = broken.lines.get(index + 1).is_some_and(|next| next.depth > line.depth);
-        layout.breaks.resize(broken.line_at(line.span.start) as usize - 1, layout.text.len());
+        let (text, masked) = (
+            &broken.text[line.span.clone()],
+            &broken.masked[line.span.clone()],
+        );
+        let has_block = broken
+            .lines
+            .get(index + 1)
+            .is_some_and(|next| next.depth > line.depth);
+        layout.breaks.resize(
+            broken.line_at(line.span.start) as usize - 1,
+            layout.text.len(),
+        );
         layout.push(&b" ".repeat(line.depth));
         let start = layout.text.len();
         if parses(parser, masked) {
-            let inner = broken.breaks[layout.breaks.len()..].iter().take_while(|&&at| at < line.span.end);
-            layout.breaks.extend(inner.map(|at| at - line.span.start + start));
+            let inner = broken.breaks[layout.breaks.len()..]
+                .iter()
+                .take_while(|&&at| at < line.span.end);
+            layout
+                .breaks
+                .extend(inner.map(|at| at - line.span.start + start));
             layout.text.extend_from_slice(text);
             layout.masked.extend_from_slice(masked);
         } else if first_word(masked) == b"exec" && parses(parser, &as_call(masked)) {
@@ -37,7 +50,10 @@ pub fn repair(broken: &Layout, parser: &mut Parser) -> Layout {
         } else {
             layout.push(&stand_in(masked, has_block));
         }
-        layout.lines.push(Line { depth: line.depth, span: start..layout.text.len() });
+        layout.lines.push(Line {
+            depth: line.depth,
+            span: start..layout.text.len(),
+        });
         layout.push(b"\n");
     }
     layout
@@ -68,13 +84,18 @@ fn stand_in(line: &[u8], has_block: bool) -> Vec<u8> {
             && !among(HEADERS, word)
             && !among(OTHER_KEYWORDS, word)
     };
-    let names = line.split(|&byte| !is_word_byte(byte) && byte != b'.').map(|path| path.trim_with(|c| c == '.'));
-    let names: Vec<&[u8]> = names.filter(|path| path.split_str(".").all(is_name)).collect();
+    let names = line
+        .split(|&byte| !is_word_byte(byte) && byte != b'.')
+        .map(|path| path.trim_with(|c| c == '.'));
+    let names: Vec<&[u8]> = names
+        .filter(|path| path.split_str(".").all(is_name))
+        .collect();
     let call = format!("{UNREADABLE}({})", bstr::join(",", &names).as_bstr());
     let name = names.first().copied().unwrap_or(b"_").as_bstr();
-    let assigns = line
-        .strip_prefix(name.as_bytes())
-        .is_some_and(|rest| rest.trim_start_with(|c| " +-*/%|&".contains(c)).starts_with(b"="));
+    let assigns = line.strip_prefix(name.as_bytes()).is_some_and(|rest| {
+        rest.trim_start_with(|c| " +-*/%|&".contains(c))
+            .starts_with(b"=")
+    });
     let defined = first_word(name).as_bstr();
     let header = match first_word(line) {
         b"def" => format!("def {defined}(*_, **__):"),
@@ -103,7 +124,11 @@ pub fn misplaced_clause(layout: &Layout) -> Option<u32> {
             b"finally" => Some("try except else"),
             _ => None,
         };
-        let fits = follows.is_none_or(|words| openers.get(line.depth).is_some_and(|opener| among(words, opener)));
+        let fits = follows.is_none_or(|words| {
+            openers
+                .get(line.depth)
+                .is_some_and(|opener| among(words, opener))
+        });
         openers.truncate(line.depth);
         openers.push(word);
         (!fits).then(|| layout.line_at(line.span.start))

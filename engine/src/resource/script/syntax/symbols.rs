@@ -14,7 +14,11 @@ pub struct Symbols(IndexSet<Rc<[u8]>, RandomState>);
 impl Symbols {
     pub fn intern(&mut self, bytes: impl AsRef<[u8]>) -> Symbol {
         let bytes = bytes.as_ref();
-        Symbol(self.0.get_index_of(bytes).unwrap_or_else(|| self.0.insert_full(bytes.into()).0) as u32)
+        Symbol(
+            self.0
+                .get_index_of(bytes)
+                .unwrap_or_else(|| self.0.insert_full(bytes.into()).0) as u32,
+        )
     }
 
     pub fn bytes(&self, symbol: Symbol) -> Rc<[u8]> {
@@ -22,6 +26,9 @@ impl Symbols {
     }
 
     pub fn text(&self, symbol: Symbol) -> String {
-        encoding_rs::EUC_KR.decode_without_bom_handling(&self.0[symbol.0 as usize]).0.into_owned()
+        encoding_rs::EUC_KR
+            .decode_without_bom_handling(&self.0[symbol.0 as usize])
+            .0
+            .into_owned()
     }
 }
