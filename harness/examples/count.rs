@@ -4,8 +4,8 @@
 use std::path::Path;
 use std::time::Instant;
 
-use m2parity::case::Performance;
 use m2parity::engine::{Kind, Mistakes, Observer, Record};
+use m2parity::subject::engine::Performance;
 use m2parity::suite::{Assets, Options, Suite};
 use rayon::prelude::*;
 

@@ -1,39 +1,35 @@
 //! A conformance harness for ports of the Metin2 40250 client's character motion.
 //!
-//! A [`Suite`](suite::Suite) holds cases and goldens. A [`Check`](check::Check) runs them on a
+//! A [`Suite`](suite::Suite) holds cases and goldens. A [`Check`](judge::Check) runs them on a
 //! [`Subject`](subject::Subject) and compares the traces. A Rust port implements `Subject` and calls [`test_port`].
 //! docs/architecture.md has the map.
 
-pub mod audit;
-pub mod capture;
-pub mod case;
-pub mod check;
 pub mod cli;
-pub mod clips;
-pub mod compare;
-pub mod config;
-pub mod diagnose;
+pub mod client;
 mod error;
-pub mod expect;
-pub mod files;
+pub mod explain;
+pub mod format;
 pub mod gate;
-pub mod html;
 pub mod hunt;
-pub mod init;
-pub mod json;
-pub mod limits;
-pub mod lint;
+pub mod judge;
 pub mod report;
-pub mod schema;
-pub mod show;
 pub mod subject;
 pub mod suite;
-pub mod sync;
-pub mod tour;
-pub mod trace;
-pub mod yaml;
+pub mod trials;
+pub mod words;
 
 pub use m2parity_engine as engine;
 
-pub use self::check::trials::test_port;
 pub use self::error::{Error, Kind, Result};
+pub use self::format::trace;
+pub use self::trials::test_port;
+
+/// How closely a port has to agree.
+pub mod compare {
+    pub use crate::format::profile::{Profile, Strictness};
+}
+
+/// The contracts of rollback and multiplayer (docs/multiplayer.md).
+pub mod sync {
+    pub use crate::subject::{replication, simulation};
+}

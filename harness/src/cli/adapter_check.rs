@@ -1,8 +1,9 @@
 use super::options::{Chosen, JudgeOptions};
 use super::print;
+use crate::judge::adapter_check::{Examination, examine};
 use crate::report::Exit;
-use crate::report::style::{BAD, GOOD, block, counted, paint, plain};
-use crate::subject::adapter_check::{Examination, examine};
+use crate::report::style::{BAD, GOOD, block, paint, plain};
+use crate::words::counted;
 use crate::{Kind, Result};
 
 /// Tell an adapter's protocol mistakes from its port's motion mistakes

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use super::options::{JudgeOptions, SelectionOptions};
 use super::print;
 use crate::Result;
-use crate::config::Config;
-use crate::gate::{self, Baseline};
+use crate::format::baseline;
+use crate::format::baseline::Baseline;
+use crate::format::config::Config;
 use crate::report::style::plain;
 use crate::report::{Exit, terminal};
 
@@ -26,7 +27,7 @@ pub struct Arguments {
 pub(super) fn file(given: Option<PathBuf>, config: &Config) -> PathBuf {
     given
         .or(config.baseline.clone())
-        .unwrap_or_else(|| config.folder().join(gate::FILE))
+        .unwrap_or_else(|| config.folder().join(baseline::FILE))
 }
 
 impl Arguments {

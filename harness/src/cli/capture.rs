@@ -1,9 +1,10 @@
 use super::options::{SelectionOptions, SubjectOptions, SuiteOptions};
 use super::{note, print};
-use crate::capture::Capture;
-use crate::report::style::{STRONG, counted, paint};
+use crate::format::manifest::{Provenance, SourceKind};
+use crate::judge::capture::Capture;
+use crate::report::style::{STRONG, paint};
 use crate::report::{Exit, failure};
-use crate::suite::{Provenance, SourceKind};
+use crate::words::counted;
 use crate::{Kind, Result};
 
 /// Record goldens for new cases from a subject, such as your own build of the client

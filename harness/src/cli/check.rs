@@ -2,14 +2,16 @@ use std::path::PathBuf;
 
 use super::options::{JudgeOptions, SelectionOptions};
 use super::{Format, print};
-use crate::audit::Findings;
-use crate::check::Status;
-use crate::config::Config;
-use crate::gate::{Baseline, Gate};
-use crate::report::style::{counted, quoted};
+use crate::Result;
+use crate::explain::Findings;
+use crate::format::baseline::Baseline;
+use crate::format::config::Config;
+use crate::format::status::Status;
+use crate::gate::Gate;
+use crate::report::style::quoted;
 use crate::report::{Exit, Report, github, json, junit, terminal};
-use crate::suite::Suite;
-use crate::{Result, files};
+use crate::suite::{Suite, output};
+use crate::words::counted;
 
 /// Run a suite on our engine or on your port, and compare every trace with its golden
 #[derive(clap::Args)]
@@ -74,7 +76,7 @@ impl Arguments {
         }
         self.junit
             .iter()
-            .try_for_each(|file| files::write(file, junit::render(&report)))?;
+            .try_for_each(|file| output::write(file, junit::render(&report)))?;
         Ok(report.exit())
     }
 

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use m2parity_engine::resource::{NPC_LIST, SCRIPT};
 
 use super::options::ConfigOptions;
-use crate::config::Config;
+use crate::format::config::Config;
 use crate::suite::Assets;
 use crate::{Kind, Result};
 

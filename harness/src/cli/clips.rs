@@ -1,8 +1,10 @@
 use super::client::{ClientOptions, progress};
 use super::{note, print};
+use crate::client::clips;
 use crate::report::Exit;
-use crate::report::style::{counted, plain};
-use crate::{Kind, Result, clips};
+use crate::report::style::plain;
+use crate::words::counted;
+use crate::{Kind, Result};
 
 /// Write a client's clip lengths to its clips.yaml, so that CI needs no .gr2 files
 #[derive(clap::Args)]

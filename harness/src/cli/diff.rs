@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::options::ProfileOptions;
 use super::{Format, print};
-use crate::compare::{Comparison, Difference};
-use crate::config::Config;
+use crate::Result;
+use crate::format::config::Config;
+use crate::format::json;
+use crate::judge::compare::{Comparison, Difference};
 use crate::report::style::{GOOD, paint};
 use crate::report::{Exit, failure};
-use crate::{Result, json};
 
 /// Compare two trace files, plain or .gz, of any size
 #[derive(clap::Args)]

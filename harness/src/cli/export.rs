@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use super::options::{SelectionOptions, SuiteOptions};
 use super::print;
 use crate::Result;
+use crate::format::greeting::Aid;
 use crate::report::Exit;
-use crate::report::style::{counted, plain, quoted};
-use crate::subject::Aid;
+use crate::report::style::{plain, quoted};
 use crate::subject::export::export;
+use crate::words::counted;
 
 /// Write the cases as JSON with their assets, for a port that can only work from files
 #[derive(clap::Args)]

@@ -6,9 +6,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::{Chosen, JudgeOptions};
 use super::{note, print};
 use crate::hunt::{self, Catch, Hunt};
-use crate::report::style::{BAD, GOOD, STRONG, block, counted, paint, plain, quoted};
+use crate::report::style::{BAD, GOOD, STRONG, block, paint, plain, quoted};
 use crate::report::{Exit, failure};
 use crate::suite::Suite;
+use crate::words::counted;
 use crate::{Kind, Result, subject};
 
 const LONGEST: Duration = Duration::from_secs(7 * 24 * 3600);

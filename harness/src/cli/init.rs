@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use super::print;
 use crate::Result;
-use crate::init::Template;
 use crate::report::Exit;
 use crate::report::style::{plain, quoted};
+use crate::subject::init::Template;
 
 /// Write an adapter, a small example port and an m2parity.toml
 #[derive(clap::Args)]

@@ -4,8 +4,9 @@ use super::client::ClientOptions;
 use super::options::ConfigOptions;
 use super::{Format, print};
 use crate::Result;
-use crate::lint::{self, Code, Severity, render};
-use crate::report::Exit;
+use crate::client::lint;
+use crate::format::lint_code::{Code, Severity};
+use crate::report::{Exit, lint as render};
 
 /// Report what the client silently gets wrong in your motion files, motion lists and script
 #[derive(clap::Args)]

@@ -4,16 +4,17 @@ use clap::ValueEnum;
 
 use super::options::JudgeOptions;
 use super::{note, print};
-use crate::audit::Findings;
-use crate::audit::catalogue::Language;
-use crate::audit::holes::Holes;
-use crate::audit::matrix::{Matrix, check_remarks};
-use crate::check::Status;
-use crate::report::stored::Stored;
+use crate::explain::Findings;
+use crate::explain::holes::Holes;
+use crate::format::json;
+use crate::format::status::Status;
+use crate::report::matrix::stored::Stored;
+use crate::report::matrix::{Matrix, check_remarks, text};
 use crate::report::style::{BAD, paint, plain};
-use crate::report::{Exit, matrix};
-use crate::suite::Selection;
-use crate::{Error, Kind, Result, files, html, json};
+use crate::report::{Exit, html};
+use crate::suite::{Selection, output};
+use crate::words::Language;
+use crate::{Error, Kind, Result};
 
 /// Compute the branch and equivalence matrices from a run of the whole suite
 #[derive(clap::Args)]
@@ -73,7 +74,7 @@ impl Arguments {
         let matrix = |language| Matrix::of(&run, &findings, &holes, &config.rows, language);
         suite.notes().iter().for_each(note);
         if let Some(file) = &self.html {
-            files::write(file, html::report(&matrix(self.lang), &run, &suite))?;
+            output::write(file, html::report(&matrix(self.lang), &run, &suite))?;
             note(format!("wrote {}", file.display()));
         }
 
@@ -84,8 +85,8 @@ impl Arguments {
             return self.refresh(files.collect());
         }
         print(match self.format {
-            Format::Text => matrix::terminal(&matrix(self.lang)),
-            Format::Markdown => matrix::markdown(&matrix(self.lang)),
+            Format::Text => text::terminal(&matrix(self.lang)),
+            Format::Markdown => text::markdown(&matrix(self.lang)),
             Format::Json => json::to_pretty(&matrix(self.lang)),
         })?;
         Ok(if run.has(Status::Fail) || run.has(Status::Error) {

@@ -1,9 +1,10 @@
 use m2parity_engine::{About, Mistake};
 
 use super::{Format, print};
+use crate::Result;
+use crate::format::json;
 use crate::report::Exit;
 use crate::report::style::{FAINT, STRONG, paint};
-use crate::{Result, json};
 
 /// List the known mistakes that `check` can name and a config can accept
 #[derive(clap::Args)]

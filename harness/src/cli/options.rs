@@ -7,13 +7,14 @@ use std::time::Duration;
 use clap::Args;
 use m2parity_engine::Mistakes;
 
-use crate::check::Check;
-use crate::compare::{Profile, Strictness};
-use crate::config::Config;
-use crate::subject::protocol::{ADDRESS_VARIABLE, TOKEN_VARIABLE};
-use crate::subject::{Engine, Log, Process, Reach, Recorded, Subject, Transport};
+use crate::format::config::{Config, Transport};
+use crate::format::limits;
+use crate::format::profile::{Profile, Strictness};
+use crate::format::protocol::{ADDRESS_VARIABLE, TOKEN_VARIABLE};
+use crate::judge::Check;
+use crate::subject::{Engine, Log, Process, Reach, Recorded, Subject};
 use crate::suite::{Options, Selection, Shard, Suite};
-use crate::{Kind, Result, limits};
+use crate::{Kind, Result};
 
 const TIMEOUT_SECONDS: f64 = 20.0;
 
@@ -81,7 +82,7 @@ impl SuiteOptions {
     pub fn open_case(
         &self,
         case: &std::path::Path,
-    ) -> Result<(Config, Suite, crate::case::CaseFile)> {
+    ) -> Result<(Config, Suite, crate::format::case::CaseFile)> {
         let (config, options) = self.read()?;
         Suite::find_case(case, config.suite.as_deref(), options)
             .map(|(suite, case)| (config, suite, case))
@@ -301,7 +302,7 @@ impl JudgeOptions {
         suite: &Suite,
         selection: &Selection,
         keeps_traces: bool,
-    ) -> Result<crate::check::Run> {
+    ) -> Result<crate::judge::Run> {
         let chosen = self.subject.choose(config)?;
         let check = Check {
             keeps_traces: keeps_traces || !matches!(chosen, Chosen::Engine),

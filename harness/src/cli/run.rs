@@ -5,10 +5,11 @@ use m2parity_engine::Mistake;
 
 use super::note;
 use super::options::{SubjectOptions, SuiteOptions};
+use crate::format::trace;
+use crate::judge::session::Session;
 use crate::report::Exit;
 use crate::subject::{Engine, Job};
-use crate::sync::Session;
-use crate::{Kind, Result, trace};
+use crate::{Kind, Result};
 
 /// Print one case's trace, from our engine or from a subject
 #[derive(clap::Args)]

@@ -1,7 +1,8 @@
 use super::print;
+use crate::Result;
+use crate::format::json;
+use crate::format::schema::Document;
 use crate::report::Exit;
-use crate::schema::Document;
-use crate::{Result, json};
 
 /// Print a JSON Schema, so that your editor completes and checks our files
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@ use m2parity_engine::Mistake;
 
 use crate::Result;
 use crate::report::Exit;
-use crate::subject::serve::serve;
+use crate::subject::engine::serve::serve;
 
 /// Be a subject: our engine, speaking the protocol
 #[derive(clap::Args)]

@@ -2,8 +2,9 @@ use m2parity_engine::Key;
 
 use super::client::ClientOptions;
 use super::{note, print};
-use crate::report::Exit;
-use crate::{Result, show};
+use crate::Result;
+use crate::client::show::load_race;
+use crate::report::{Exit, show};
 
 /// Print a race's slots with their real pick chances, or one motion's frames, windows and events
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (_, assets) = self.client.open()?;
-        let race = show::load_race(&assets.pack, self.race)?;
+        let race = load_race(&assets.pack, self.race)?;
         print(match self.key {
             Some(key) => show::motion(&assets.pack, &race, key)?,
             None => show::race(&assets.pack, &race)?,

@@ -2,9 +2,11 @@ use std::path::PathBuf;
 
 use super::client::{ClientOptions, progress};
 use super::{note, print};
+use crate::Result;
+use crate::client::tour;
 use crate::report::Exit;
-use crate::report::style::{counted, plain, quoted};
-use crate::{Result, tour};
+use crate::report::style::{plain, quoted};
+use crate::words::counted;
 
 /// Write a suite that describes and plays everything in your client, with goldens from our engine
 #[derive(clap::Args)]

@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use super::options::JudgeOptions;
 use super::{note, print};
-use crate::audit::catalogue::Language;
-use crate::html::{self, Viewing};
+use crate::Result;
 use crate::report::Exit;
+use crate::report::html::{self, Viewing};
 use crate::report::style::plain;
-use crate::{Result, files};
+use crate::suite::output;
+use crate::words::Language;
 
 /// Open one case's timeline in a browser: the golden above the subject
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ impl Arguments {
         let page = html::view(&viewing, &suite, self.lang);
         suite.notes().iter().for_each(note);
         let file = match &self.out {
-            Some(file) => files::write(file, page).map(|()| file.clone())?,
+            Some(file) => output::write(file, page).map(|()| file.clone())?,
             None => html::to_temporary_file(&page)?,
         };
         print(format!("{}\n", plain(file.display())))?;

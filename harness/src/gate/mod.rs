@@ -4,8 +4,9 @@ mod baseline;
 
 use serde::Serialize;
 
-pub use self::baseline::{Baseline, FILE, Known};
-use crate::check::{Outcome, Run, Status};
+use crate::format::baseline::{Baseline, Known};
+use crate::format::status::Status;
+use crate::judge::{Outcome, Run};
 use crate::suite::Selection;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]

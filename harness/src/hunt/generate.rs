@@ -13,8 +13,8 @@ use rand_pcg::Pcg64;
 use strum::IntoEnumIterator;
 
 use crate::Result;
-use crate::case::{Case, Entrance, Step};
-use crate::subject::{Capabilities, Feature};
+use crate::format::case::{Case, Entrance, Step};
+use crate::format::greeting::{Capabilities, Feature};
 
 /// A pack may have hundreds of races; a hunt loads this many, the players' first.
 const RACES: usize = 32;

@@ -15,9 +15,10 @@ use rand_pcg::Pcg64;
 pub use self::save::save;
 use self::shrink::Shrinker;
 use self::steer::Pilot;
-use crate::audit::Findings;
-use crate::case::{Case, CaseFile};
-use crate::check::{Check, Outcome, Run, Status, Verdict};
+use crate::explain::Findings;
+use crate::format::case::{Case, CaseFile};
+use crate::format::status::Status;
+use crate::judge::{Check, Outcome, Run, Verdict};
 use crate::subject::{self, Job, Launch, Subject};
 use crate::{Kind, Result};
 

@@ -6,10 +6,11 @@ use m2parity_engine::Mistakes;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Catch;
-use crate::case::CaseFile;
+use crate::Result;
+use crate::format::case::CaseFile;
+use crate::format::manifest::Provenance;
 use crate::subject::Job;
-use crate::suite::{self, GOLDEN_ENDINGS, NewGolden, Provenance, Suite};
-use crate::{Result, files};
+use crate::suite::{self, GOLDEN_ENDINGS, NewGolden, Suite, output};
 
 /// Writes each case under `cases/COMMAND/` of the suite at `root`, and points its outcome at the file.
 /// A name ends in a hash of the case. One that the suite has already is left as it is, edits and golden included.
@@ -63,5 +64,5 @@ pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) ->
     suite::store(root, &goldens)?;
     saved
         .iter()
-        .try_for_each(|(file, ..)| files::write(&file.path, &file.text))
+        .try_for_each(|(file, ..)| output::write(&file.path, &file.text))
 }

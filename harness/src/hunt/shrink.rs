@@ -6,8 +6,8 @@ use m2parity_engine::{Action, Name, Spawn, Vec3};
 use serde::Deserialize;
 
 use super::generate::mended;
-use crate::case::{Case, Entrance};
-use crate::json;
+use crate::format::case::{Case, Entrance};
+use crate::format::json;
 
 /// Gives the tick of the failure, if a case still fails in the same way.
 pub type Fails<'a> = dyn FnMut(&Case) -> Option<u32> + 'a;

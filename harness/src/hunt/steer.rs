@@ -5,8 +5,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::generate::Author;
-use crate::audit::coverage::reached_by;
-use crate::case::{Case, CaseFile};
+use crate::explain::coverage::reached_by;
+use crate::format::case::{Case, CaseFile};
 use crate::suite::Assets;
 
 /// Drafts run only on the engine, which is cheap, and the subject gets the most promising.

@@ -7,11 +7,12 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::markdown::{self, escape};
-use super::style::counted;
-use crate::audit::verdict::Grade;
-use crate::check::Status;
-use crate::compare::Profile;
-use crate::{Result, files};
+use crate::Result;
+use crate::explain::verdict::Grade;
+use crate::format::files;
+use crate::format::profile::Profile;
+use crate::format::status::Status;
+use crate::words::counted;
 
 /// The part of `check --format json` and `matrix --format json` that is compared.
 #[derive(Deserialize)]

@@ -5,13 +5,14 @@ use std::fmt::Write;
 use m2parity_engine::Field;
 use similar::{Algorithm, ChangeTag};
 
-use super::style::{ADDED, BAD, FAINT, REMOVED, STRONG, counted, paint, plain};
-use crate::case::CaseFile;
-use crate::check::{Outcome, Traces};
-use crate::compare::{Difference, Divergence};
-use crate::json;
-use crate::trace::{ActorState, Line, Replay};
-use crate::yaml::Segment;
+use super::style::{ADDED, BAD, FAINT, REMOVED, STRONG, paint, plain};
+use crate::format::case::CaseFile;
+use crate::format::json;
+use crate::format::trace::{ActorState, Line, Replay};
+use crate::format::yaml::Segment;
+use crate::judge::compare::{Difference, Divergence};
+use crate::judge::{Outcome, Traces};
+use crate::words::counted;
 
 const TICKS_BEFORE: u32 = 2;
 const TICKS_AFTER: u32 = 1;
@@ -96,8 +97,9 @@ pub fn difference(
 
 /// The indices of the latest steps up to the divergence, mostly of its own actor, in the order in which they ran.
 pub fn leading_steps(file: &CaseFile, first: &Divergence) -> Vec<usize> {
-    let latest =
-        |step: &crate::case::Step| step.ticks().take_while(|&tick| tick <= first.tick).last();
+    let latest = |step: &crate::format::case::Step| {
+        step.ticks().take_while(|&tick| tick <= first.tick).last()
+    };
     let mut ran: Vec<_> = file
         .case
         .steps

@@ -5,13 +5,17 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Report;
-use crate::audit::blame::Group;
-use crate::check::{Accepted, Outcome, Status, Verdict};
-use crate::compare::{Difference, Profile};
+use crate::Error;
+use crate::engine::Mistake;
+use crate::explain::blame::Group;
+use crate::format::config::Accepted;
+use crate::format::greeting::Greeting;
+use crate::format::manifest::Provenance;
+use crate::format::profile::Profile;
+use crate::format::status::Status;
 use crate::gate::Gate;
-use crate::subject::Greeting;
-use crate::suite::Provenance;
-use crate::{Error, engine::Mistake};
+use crate::judge::compare::Difference;
+use crate::judge::{Outcome, Verdict};
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -94,7 +98,7 @@ pub fn render(
             .map(|&index| &*run.outcomes[index].id)
             .collect()
     };
-    crate::json::to_pretty(&Json {
+    crate::format::json::to_pretty(&Json {
         subject: &run.subject,
         profile: &run.profile,
         accepted: &run.accepted,

@@ -3,8 +3,8 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::Report;
-use crate::check::{Outcome, Verdict};
 use crate::gate::Shift;
+use crate::judge::{Outcome, Verdict};
 
 fn status(report: &Report, outcome: &Outcome) -> TestCaseStatus {
     let failed = |kind| {

@@ -3,17 +3,20 @@
 pub mod changes;
 pub mod failure;
 pub mod github;
+pub mod html;
 pub mod json;
 pub mod junit;
+pub mod lint;
 pub mod markdown;
 pub mod matrix;
-pub mod stored;
+pub mod show;
 pub mod style;
 pub mod terminal;
 
-use crate::audit::Findings;
-use crate::check::{Run, Status};
+use crate::explain::Findings;
+use crate::format::status::Status;
 use crate::gate::Gate;
+use crate::judge::Run;
 
 /// Everything that `check` found.
 pub struct Report<'a> {
@@ -57,7 +60,7 @@ impl Report<'_> {
     }
 
     /// Whether a failure or an error is news, rather than known to the baseline.
-    pub fn is_news(&self, outcome: &crate::check::Outcome) -> bool {
+    pub fn is_news(&self, outcome: &crate::judge::Outcome) -> bool {
         let is_suites_fault = outcome
             .error()
             .is_some_and(|error| !error.kind.is_subjects());

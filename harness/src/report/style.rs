@@ -54,7 +54,3 @@ pub fn quoted(argument: &str) -> String {
         false => format!("'{}'", argument.replace('\'', r"'\''")),
     }
 }
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::style::{BAD, FAINT, GOOD, STRONG, WARN, block, counted, paint, plain};
+use super::style::{BAD, FAINT, GOOD, STRONG, WARN, block, paint, plain};
 use super::{Report, failure};
-use crate::audit::blame::Group;
-use crate::audit::catalogue::{self, Language};
-use crate::check::{Outcome, Status, Verdict};
+use crate::explain::blame::Group;
+use crate::format::catalogue;
+use crate::format::status::Status;
 use crate::gate::{Gate, Shift};
+use crate::judge::{Outcome, Verdict};
+use crate::words::{Language, counted};
 
 /// With no more failures than this, each is shown in full; with more, the first of each cause.
 const FEW: usize = 5;
@@ -278,7 +280,7 @@ fn gate(gate: &Gate) -> String {
     }
 }
 
-pub fn counts(run: &crate::check::Run) -> String {
+pub fn counts(run: &crate::judge::Run) -> String {
     let counts = run
         .counts()
         .into_iter()

@@ -7,8 +7,9 @@ use m2parity_engine::{Generator, Mistakes, Observer, Record, Vec3};
 use serde_json::{Map, Value};
 
 use super::Job;
-use crate::case::Performance;
-use crate::{Result, json};
+use super::engine::Performance;
+use crate::Result;
+use crate::format::json;
 
 fn loaded_races(job: Job) -> Result<Vec<Arc<Race>>> {
     let lookups = job

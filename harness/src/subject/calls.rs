@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
-use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Process;
-use crate::trace::Recorder;
+use crate::format::trace::Recorder;
 use crate::{Kind, Result};
 
 /// A hook's answer: ok, or an error in the subject's own words.
@@ -17,14 +16,6 @@ pub type Reply<T> = Result<T, String>;
 pub trait Call: Serialize {
     /// What `ok` may carry.
     type Answer: Serialize + DeserializeOwned;
-}
-
-/// The line that ends a successful answer.
-#[derive(Serialize, JsonSchema)]
-#[serde(tag = "type", rename = "ok")]
-pub struct Done<T> {
-    #[serde(flatten)]
-    pub answer: T,
 }
 
 /// A subject's hooks, wherever they run.

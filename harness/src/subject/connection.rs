@@ -5,18 +5,19 @@ use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use schemars::JsonSchema;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::Greeting;
 use super::calls::Reply;
 use super::channel::{Channel, Log};
 use super::child::{Child, shell, was_interrupted};
-use super::protocol::{ADDRESS_VARIABLE, Complaint, Hello, Request, TOKEN_VARIABLE};
 use crate::error::without_position;
-use crate::trace::{Lines, Reader, Recorder, Trace};
-use crate::{Error, Kind, Result, json, limits};
+use crate::format::config::Transport;
+use crate::format::greeting::Greeting;
+use crate::format::protocol::{ADDRESS_VARIABLE, Complaint, Hello, Request, TOKEN_VARIABLE};
+use crate::format::trace::{Lines, Reader, Recorder, Trace};
+use crate::format::{json, limits};
+use crate::{Error, Kind, Result};
 
 /// An answer may always be this large, and each actor-tick of a case adds to that and to its time.
 const BASE_BYTES: u64 = 2 * limits::LINE_BYTES as u64;
@@ -24,29 +25,6 @@ const BYTES_PER_ACTOR_TICK: u64 = 4 << 10;
 const TIME_PER_ACTOR_TICK: Duration = Duration::from_micros(100);
 /// How long a subject gets to exit once its output has ended, or it has been told `bye`.
 const EXIT_TIME: Duration = Duration::from_secs(1);
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    clap::ValueEnum,
-    strum::Display,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Transport {
-    /// The subject's standard input and output
-    #[default]
-    Stdio,
-    /// A loopback port, named in the subject's environment
-    Tcp,
-}
 
 /// How to reach a subject.
 #[derive(Clone)]

@@ -5,11 +5,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::protocol::{Hello, Request};
+use super::Job;
 use super::recorded::GREETING_FILE;
-use super::{Aid, Capabilities, Greeting, Job};
-use crate::suite::{Reads, Selection, Suite};
-use crate::{Kind, Result, files, json};
+use crate::format::greeting::{Aid, Capabilities, Greeting};
+use crate::format::manifest::Reads;
+use crate::format::protocol::{Hello, Request};
+use crate::format::{files, json};
+use crate::suite::{Selection, Suite, output};
+use crate::{Kind, Result};
 
 /// Writes `cases/ID.json`, `assets/NAME/`, `index.json` and `traces/hello.json`, and gives the number of cases.
 pub fn export(
@@ -58,13 +61,13 @@ pub fn export(
             .assignment(&(aids - &[Aid::Pack].into()))?;
             (assignment.pack, assignment.defines) =
                 (Some(place.clone().into()), assets.defines.clone());
-            files::write(
+            output::write(
                 &folder.join(format!("cases/{}.json", case.id)),
                 json::to_string(&Request::Case(&assignment)) + "\n",
             )
         })?;
     }
-    files::write(
+    output::write(
         &folder.join("index.json"),
         json::to_pretty(&Vec::from_iter(cases.iter().map(|file| &file.id))),
     )?;
@@ -79,6 +82,6 @@ pub fn export(
         }),
     };
     hello.greeting.capabilities.aids = capabilities.aids;
-    files::write(&file, json::to_pretty(&hello))?;
+    output::write(&file, json::to_pretty(&hello))?;
     Ok(cases.len())
 }

@@ -1,35 +1,37 @@
 //! The thing under test: our engine, a process, a folder of traces, or a Rust port.
 
-pub mod adapter_check;
 mod aids;
+mod assignment;
 pub mod calls;
 mod channel;
 mod child;
 mod connection;
-mod engine;
+pub mod engine;
 pub mod export;
-mod form;
-mod greeting;
+pub mod init;
+mod obstacles;
 mod pool;
 mod process;
-pub mod protocol;
 mod recorded;
-pub mod serve;
+pub mod replication;
+pub mod simulation;
 
 pub use self::channel::Log;
 pub use self::child::{build, was_interrupted};
-pub use self::connection::{Connection, Reach, Transport};
+pub use self::connection::{Connection, Reach};
 pub use self::engine::Engine;
-pub use self::greeting::{Aid, Capabilities, Feature, Greeting};
 pub use self::pool::{Launch, each};
 pub use self::process::Process;
 pub use self::recorded::Recorded;
 use crate::Result;
-use crate::case::CaseFile;
+use crate::format::case::CaseFile;
+pub use crate::format::greeting::{Aid, Capabilities, Feature, Greeting};
+use crate::format::protocol::replication::Roster;
+use crate::format::protocol::simulation::Control;
+use crate::format::trace::Trace;
+use crate::subject::replication::ReplicationHooks;
+use crate::subject::simulation::SimulationHooks;
 use crate::suite::Assets;
-use crate::sync::replication::{ReplicationHooks, Roster};
-use crate::sync::simulation::{Control, SimulationHooks};
-use crate::trace::Trace;
 
 /// One case for a subject to run. [`Job::assignment`] gives it tick by tick.
 #[derive(Clone, Copy)]

@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use super::{Greeting, Subject, was_interrupted};
+use super::{Subject, was_interrupted};
+use crate::format::greeting::Greeting;
 use crate::{Kind, Result};
 
 /// Makes a subject. It is called on the thread that uses it, so a subject need not be `Send`.

@@ -1,11 +1,14 @@
 //! A live process as a subject. One that misbehaves is stopped, and started again for the next case.
 
 use super::calls::Remote;
-use super::protocol::Request;
-use super::{Connection, Greeting, Job, Log, Reach, Subject};
-use crate::sync::replication::{ReplicationHooks, Roster};
-use crate::sync::simulation::{Control, SimulationHooks};
-use crate::trace::Trace;
+use super::replication::ReplicationHooks;
+use super::simulation::SimulationHooks;
+use super::{Connection, Job, Log, Reach, Subject};
+use crate::format::greeting::Greeting;
+use crate::format::protocol::Request;
+use crate::format::protocol::replication::Roster;
+use crate::format::protocol::simulation::Control;
+use crate::format::trace::Trace;
 use crate::{Error, Kind, Result};
 
 /// After this many failed restarts in a row, the remaining cases get the last error at once.

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::protocol::Hello;
-use super::{Capabilities, Feature, Greeting, Job, Subject};
+use super::{Job, Subject};
+use crate::format::files;
+use crate::format::greeting::{Capabilities, Feature, Greeting};
+use crate::format::protocol::Hello;
+use crate::format::trace::{self, Reader, Trace};
 use crate::suite::GOLDEN_ENDINGS;
-use crate::trace::{self, Reader, Trace};
-use crate::{Kind, Result, files};
+use crate::{Kind, Result};
 
 /// The greeting of a port that reports less than everything, beside its traces.
 pub const GREETING_FILE: &str = "hello.json";

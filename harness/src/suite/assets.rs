@@ -10,8 +10,10 @@ use m2parity_engine::resource::{ClipList, Files, Folder, MAX_FILE_BYTES, Pack, n
 use tempfile::TempDir;
 
 use super::builtin::BuiltIn;
-use crate::yaml::Segment;
-use crate::{Error, Kind, Result, files, yaml};
+use super::output;
+use crate::format::files;
+use crate::format::yaml::{self, Segment};
+use crate::{Error, Kind, Result};
 
 pub const CLIPS_FILE: &str = "clips.yaml";
 
@@ -81,7 +83,7 @@ impl Assets {
     pub fn copy<'a>(&self, files: impl IntoIterator<Item = &'a Path>, to: &Path) -> Result<()> {
         files.into_iter().try_for_each(|file| {
             let source = self.pack.files();
-            files::write(
+            output::write(
                 &to.join(file),
                 source
                     .read(file, MAX_FILE_BYTES)
@@ -148,8 +150,8 @@ pub fn clips_to_yaml(clips: &BTreeMap<String, Option<f32>>) -> String {
     let lines = clips.iter().map(|(clip, seconds)| {
         format!(
             "{}: {}\n",
-            crate::json::to_string(clip),
-            crate::json::to_string(seconds)
+            crate::format::json::to_string(clip),
+            crate::format::json::to_string(seconds)
         )
     });
     "# Clip lengths in seconds; null is a missing clip.\n".to_owned() + &lines.collect::<String>()

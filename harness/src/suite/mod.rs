@@ -2,9 +2,10 @@
 
 mod assets;
 mod builtin;
-mod manifest;
+pub mod output;
 mod reads;
 mod select;
+mod staleness;
 mod store;
 
 use std::collections::BTreeMap;
@@ -18,15 +19,16 @@ use m2parity_engine::resource::{Files, Folder, MAX_FILE_BYTES};
 
 pub use self::assets::{Assets, CLIPS_FILE, clips_to_yaml};
 use self::builtin::BuiltIn;
-use self::manifest::Manifest;
-pub use self::manifest::{Coverage, Provenance, SourceKind};
-pub use self::reads::{Reads, Unit};
+pub use self::reads::Unit;
 pub use self::select::{Selection, Shard};
+use self::staleness::Verifier;
 pub use self::store::{NewGolden, discard, store};
-use crate::case::CaseFile;
-use crate::trace::{Lines, Reader, Trace};
-use crate::yaml::Segment;
-use crate::{Error, Kind, Result, files};
+use crate::format::case::CaseFile;
+use crate::format::files;
+use crate::format::manifest::{self, Coverage, Manifest, Provenance};
+use crate::format::trace::{Lines, Reader, Trace};
+use crate::format::yaml::Segment;
+use crate::{Error, Kind, Result};
 
 pub const GOLDEN_ENDINGS: [&str; 2] = [".jsonl", ".jsonl.gz"];
 const CASE_ENDINGS: [&str; 2] = [".yaml", ".yml"];
@@ -44,7 +46,7 @@ pub struct Suite {
     root: Option<PathBuf>,
     files: Box<dyn Files>,
     entries: BTreeMap<String, Entry>,
-    manifest: Manifest,
+    verifier: Verifier,
     options: Options,
     packs: Mutex<BTreeMap<String, Result<Arc<Assets>>>>,
 }
@@ -174,7 +176,7 @@ impl Suite {
             root,
             files,
             entries,
-            manifest,
+            verifier: Verifier::new(manifest),
             options,
             packs: Mutex::default(),
         })
@@ -241,7 +243,8 @@ impl Suite {
     }
 
     pub fn provenance(&self, id: &str) -> Provenance {
-        self.manifest
+        self.verifier
+            .manifest
             .goldens
             .get(id)
             .map(|entry| entry.provenance.clone())
@@ -253,9 +256,9 @@ impl Suite {
         let Some(stored) = self.stored_golden(&case.id)? else {
             return Ok(None);
         };
-        let hash = || manifest::hash_golden(&stored.bytes, stored.compressed);
+        let hash = || staleness::hash_golden(&stored.bytes, stored.compressed);
         let entry = self
-            .manifest
+            .verifier
             .verify(&case.id, &case.text, hash, &assets.pack);
         let entry = entry.map_err(|error| {
             if error.kind == Kind::Stale {

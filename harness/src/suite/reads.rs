@@ -5,23 +5,14 @@ use std::path::Path;
 
 use m2parity_engine::resource::{Loaded, Pack, normalise, sound_script_of};
 use m2parity_engine::{Action, Mistakes};
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::assets::{Assets, CLIPS_FILE, clips_to_yaml};
-use crate::case::Case;
-use crate::{Result, files, json};
-
-/// The files behind the script, one race or a case's described motions. Cases that share a race share this.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Reads {
-    /// Resource path to hash, or null for a file that was looked for and is absent.
-    files: BTreeMap<String, Option<String>>,
-    /// Only a clip's length matters, whether the list or the file gives it.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    clips: BTreeMap<String, String>,
-}
+use super::output;
+use crate::Result;
+use crate::format::case::Case;
+use crate::format::json;
+use crate::format::manifest::Reads;
 
 pub(super) fn hash(bytes: &[u8]) -> String {
     format!("{:016x}", xxh3_64(bytes))
@@ -182,6 +173,6 @@ impl Assets {
             );
         }
         self.copy(found, to)?;
-        files::write(&to.join(CLIPS_FILE), clips_to_yaml(&clips))
+        output::write(&to.join(CLIPS_FILE), clips_to_yaml(&clips))
     }
 }

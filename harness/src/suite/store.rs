@@ -6,12 +6,14 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
-use super::manifest::{self, Coverage, Entry, Manifest, Provenance, hash_golden, hash_text};
-use super::reads::{Reads, Unit};
-use super::{Assets, GOLDEN_ENDINGS};
-use crate::case::CaseFile;
-use crate::trace::Trace;
-use crate::{Error, Kind, Result, files, json};
+use super::reads::Unit;
+use super::staleness::{hash_golden, hash_text};
+use super::{Assets, GOLDEN_ENDINGS, output};
+use crate::format::case::CaseFile;
+use crate::format::manifest::{self, Coverage, Entry, Manifest, Provenance, Reads};
+use crate::format::trace::Trace;
+use crate::format::{files, json};
+use crate::{Error, Kind, Result};
 
 /// A longer trace is stored compressed.
 const PLAIN_BYTES: usize = 64 << 10;
@@ -78,7 +80,7 @@ pub fn discard(root: &Path, ids: &[&str]) -> Result<()> {
         manifest.goldens.remove(*id);
     }
     manifest.drop_unused_reads();
-    files::write(&path, json::to_pretty(&manifest))
+    output::write(&path, json::to_pretty(&manifest))
 }
 
 /// Writes goldens into the suite at `root`, replacing any of the same ids.
@@ -122,7 +124,7 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
     }
     manifest.drop_unused_reads();
     // The manifest goes first: if we are stopped, a golden may be stale, but never of unknown source.
-    files::write(&path, json::to_pretty(&manifest))?;
+    output::write(&path, json::to_pretty(&manifest))?;
 
     for golden in goldens {
         let [plain, compressed] =
@@ -132,7 +134,7 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
         } else {
             (plain, compressed)
         };
-        files::write(&wanted, &golden.stored)?;
+        output::write(&wanted, &golden.stored)?;
         if other.exists() {
             std::fs::remove_file(&other).map_err(Error::io(other))?;
         }

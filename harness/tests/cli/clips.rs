@@ -1,4 +1,5 @@
-use crate::client::{WOLF, clip::clip};
+use crate::client::WOLF;
+use crate::client::clip::clip;
 use crate::support::Sandbox;
 
 const DESCRIBE: &str =

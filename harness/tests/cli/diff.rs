@@ -1,14 +1,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use crate::support::{Sandbox, repository};
 use m2parity::Kind;
-use m2parity::compare::{Comparison, Strictness};
-use m2parity::trace::{Lines, Reader, Trace};
+use m2parity::format::profile::Strictness;
+use m2parity::format::trace::{Lines, Reader, Trace};
+use m2parity::judge::compare::Comparison;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Map, Value, json};
-
-use crate::support::{Sandbox, repository};
 
 fn golden(id: &str) -> String {
     fs::read_to_string(repository(&format!("golden/{id}.jsonl"))).unwrap()

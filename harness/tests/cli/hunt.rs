@@ -2,10 +2,9 @@
 
 use std::fs;
 
+use crate::support::Sandbox;
 use m2parity::engine::{Mistake, Stage};
 use serde_json::{Value, json};
-
-use crate::support::Sandbox;
 
 fn diagnosis(sandbox: &Sandbox, arguments: &[&str]) -> Value {
     sandbox

@@ -75,7 +75,9 @@ impl Machine<'_> {
                 [open.as_bytes(), &bstr::join(", ", items), close.as_bytes()].concat()
             }
             _ => {
-                return Err(self.unsupported(format_args!("the text of this {}", value.type_name())));
+                return Err(
+                    self.unsupported(format_args!("the text of this {}", value.type_name()))
+                );
             }
         })
     }

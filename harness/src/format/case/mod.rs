@@ -1,0 +1,180 @@
+//! Cases: actors, steps and tick lengths (docs/formats.md).
+
+mod actor;
+mod expectation;
+pub mod scenario;
+mod schedule;
+mod step;
+mod validate;
+mod write;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use m2parity_engine::{Action, Mistakes, Rectangle, Settings, Verb};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::actor::Entrance;
+pub use self::expectation::Expectation;
+use self::scenario::Scenario;
+pub use self::schedule::{Cursor, Due, Schedule};
+pub use self::step::{Order, Step};
+use super::files;
+use super::yaml::{self, Segment};
+use crate::{Error, Kind, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a case, with `title`, `assets` and `ticks`"
+)]
+pub struct Case {
+    /// What the case shows.
+    pub title: String,
+    /// The ids of the rules that it was written to pin down.
+    #[serde(default)]
+    pub rules: Vec<String>,
+    /// The pack's name, a folder under `cases/assets/`.
+    pub assets: String,
+    /// The generator's first state.
+    #[serde(default = "default_seed")]
+    pub seed: u32,
+    /// Tick lengths in milliseconds, repeated in a cycle.
+    #[serde(default = "default_deltas")]
+    pub deltas: Vec<u32>,
+    /// How many ticks run, numbered from 0.
+    #[schemars(range(min = 1, max = crate::format::limits::TICKS))]
+    pub ticks: u32,
+    #[serde(default)]
+    pub blocked: Vec<Rectangle>,
+    /// Whether `Accumulation` moves actors.
+    #[serde(default)]
+    pub root_motion: bool,
+    #[serde(default)]
+    pub actors: Vec<Entrance>,
+    #[serde(default)]
+    pub steps: Vec<Step>,
+    /// Peers and their links, which make it a multiplayer case (docs/multiplayer.md).
+    #[serde(default)]
+    pub sync: Option<Box<Scenario>>,
+    /// What must hold. A case needs a golden, this, or both.
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
+}
+
+fn default_seed() -> u32 {
+    1
+}
+
+fn default_deltas() -> Vec<u32> {
+    vec![17, 16]
+}
+
+impl Case {
+    /// A case with no actors and no steps, and every default.
+    pub fn new(title: impl Into<String>, assets: impl Into<String>, ticks: u32) -> Self {
+        Self {
+            title: title.into(),
+            rules: Vec::new(),
+            assets: assets.into(),
+            seed: default_seed(),
+            deltas: default_deltas(),
+            ticks,
+            blocked: Vec::new(),
+            root_motion: false,
+            actors: Vec::new(),
+            steps: Vec::new(),
+            sync: None,
+            expect: Vec::new(),
+        }
+    }
+
+    pub fn settings(&self, mistakes: Mistakes) -> Settings {
+        Settings {
+            seed: self.seed,
+            blocked: self.blocked.clone(),
+            root_motion: self.root_motion,
+            mistakes,
+        }
+    }
+
+    pub fn verbs(&self) -> BTreeSet<Verb> {
+        let inputs = self
+            .sync
+            .iter()
+            .flat_map(|scenario| scenario.inputs())
+            .map(|order| &order.action);
+        self.steps
+            .iter()
+            .map(|step| &step.action)
+            .chain(inputs)
+            .map(Action::verb)
+            .collect()
+    }
+
+    /// The races of its actors and their horses.
+    pub fn races(&self) -> BTreeSet<u32> {
+        self.actors
+            .iter()
+            .flat_map(|entrance| [Some(entrance.actor.race), entrance.actor.horse])
+            .flatten()
+            .collect()
+    }
+
+    pub fn has_horses(&self) -> bool {
+        self.actors
+            .iter()
+            .any(|entrance| entrance.actor.horse.is_some())
+    }
+}
+
+/// A valid case, with where it came from.
+#[derive(Clone, Debug)]
+pub struct CaseFile {
+    pub id: String,
+    pub path: PathBuf,
+    /// Empty for a case that was generated.
+    pub text: String,
+    pub case: Case,
+}
+
+impl CaseFile {
+    pub fn parse(id: impl Into<String>, path: impl Into<PathBuf>, text: String) -> Result<Self> {
+        let path = path.into();
+        let case = yaml::parse(&text, &path)?;
+        Self {
+            id: id.into(),
+            path,
+            text,
+            case,
+        }
+        .validated()
+    }
+
+    pub fn read(id: impl Into<String>, path: &Path) -> Result<Self> {
+        Self::parse(id, path, files::read_text(path)?)
+    }
+
+    pub fn generated(id: &str, case: Case) -> Result<Self> {
+        Self {
+            id: id.into(),
+            path: id.into(),
+            text: String::new(),
+            case,
+        }
+        .validated()
+    }
+
+    pub fn line_of(&self, path: &[Segment]) -> Option<usize> {
+        yaml::line_of(&self.text, path).filter(|_| !self.text.is_empty())
+    }
+
+    /// An error at the value that `path` leads to.
+    pub fn error(&self, path: &[Segment], cause: impl std::fmt::Display) -> Error {
+        Kind::Case
+            .error(cause)
+            .in_file(&self.path)
+            .at_line(self.line_of(path))
+    }
+}

@@ -1,0 +1,146 @@
+//! What a subject declares.
+
+use std::collections::BTreeSet;
+
+use m2parity_engine::{Field, Mistakes, RecordType, Verb};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, IntoEnumIterator};
+
+/// How our own engine's name begins, whatever stands between it and us. Its mistakes follow.
+const ENGINE: &str = "m2parity engine";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Greeting {
+    pub name: String,
+    #[serde(flatten)]
+    pub capabilities: Capabilities,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Capabilities {
+    /// The steps that it takes.
+    pub steps: BTreeSet<Verb>,
+    /// The record types that it reports, apart from `state` and `end`.
+    pub records: BTreeSet<RecordType>,
+    /// The state fields that it reports.
+    pub state: BTreeSet<Field>,
+    #[serde(default)]
+    pub features: BTreeSet<Feature>,
+    /// What it wants to be sent with each case.
+    #[serde(default)]
+    pub aids: BTreeSet<Aid>,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumIter,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Feature {
+    /// Actors with a `horse`.
+    Horses,
+    /// Cases with `root_motion: true`.
+    RootMotion,
+    /// The six hooks that `--rollback` calls.
+    Simulation,
+    /// Cases with `sync`.
+    Replication,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumIter,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Aid {
+    /// The pack's path
+    Pack,
+    /// The case's races, resolved into slots with weights and lengths
+    Races,
+    /// What the .msa and .mss files of those races hold
+    Motions,
+    /// The rolls that the seed yields
+    Rolls,
+}
+
+impl Greeting {
+    pub fn of_engine(mistakes: Mistakes) -> Self {
+        let name = mistakes.iter().fold(ENGINE.to_owned(), |name, mistake| {
+            format!("{name} + {mistake}")
+        });
+        Self {
+            name,
+            capabilities: Capabilities::all(),
+        }
+    }
+
+    pub fn is_engine(&self) -> bool {
+        self.name.starts_with(ENGINE)
+    }
+}
+
+impl Capabilities {
+    /// Everything, with no aid but the pack's path.
+    pub fn all() -> Self {
+        Self {
+            steps: Verb::iter().collect(),
+            records: RecordType::iter().collect(),
+            state: Field::iter().collect(),
+            features: Feature::iter().collect(),
+            aids: [Aid::Pack].into(),
+        }
+    }
+
+    /// What is declared here but not by the other, and the aids that only the other needs.
+    pub fn lost_in(&self, other: &Self) -> Vec<String> {
+        fn named<'a, T: Ord + std::fmt::Display>(
+            what: &str,
+            a: &'a BTreeSet<T>,
+            b: &'a BTreeSet<T>,
+        ) -> Vec<String> {
+            a.difference(b)
+                .map(|item| format!("{what} {item}"))
+                .collect()
+        }
+        let answers = |capabilities: &Self| {
+            capabilities
+                .aids
+                .iter()
+                .copied()
+                .filter(|&aid| aid != Aid::Pack)
+                .collect()
+        };
+        [
+            named("step", &self.steps, &other.steps),
+            named("record", &self.records, &other.records),
+            named("state field", &self.state, &other.state),
+            named("feature", &self.features, &other.features),
+            named("doing without the aid", &answers(other), &answers(self)),
+        ]
+        .concat()
+    }
+}

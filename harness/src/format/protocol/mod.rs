@@ -1,0 +1,168 @@
+//! The messages between the harness and a process (docs/protocol.md). Trace records are in [`crate::format::trace`].
+
+pub mod replication;
+pub mod simulation;
+
+use std::path::PathBuf;
+
+use m2parity_engine::resource::script::Defines;
+use m2parity_engine::{Mistakes, Rectangle, Settings, Spawn};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::replication::Roster;
+use self::simulation::Control;
+use super::case::Order;
+use super::greeting::Greeting;
+use super::json;
+use crate::error::without_position;
+use crate::{Error, Kind, Result};
+
+pub const VERSION: u32 = 1;
+/// With the `tcp` transport, the subject finds these in its environment.
+pub const ADDRESS_VARIABLE: &str = "M2PARITY_ADDRESS";
+pub const TOKEN_VARIABLE: &str = "M2PARITY_TOKEN";
+
+/// A subject's first message.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename = "hello")]
+pub struct Hello {
+    #[serde(deserialize_with = "json::whole")]
+    pub protocol: u32,
+    /// Over TCP, the value of `M2PARITY_TOKEN`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    #[serde(flatten)]
+    pub greeting: Greeting,
+}
+
+impl Hello {
+    pub fn new(greeting: Greeting) -> Self {
+        Self {
+            protocol: VERSION,
+            token: None,
+            greeting,
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let bad = |cause: String| Kind::Protocol.error(format!("the greeting is wrong: {cause}"));
+        let value: serde_json::Value =
+            serde_json::from_str(text).map_err(|error| bad(error.to_string()))?;
+        if value["type"] != "hello" {
+            return Err(bad("the first message must have \"type\": \"hello\"".into()));
+        }
+        if let Some(version) = value["protocol"]
+            .as_f64()
+            .filter(|&version| version != f64::from(VERSION))
+        {
+            return Err(bad(format!(
+                "it speaks protocol {version}, and this m2parity speaks {VERSION}"
+            )));
+        }
+        // A misspelt `features` or `aids` would otherwise go unnoticed.
+        let known = [
+            "type", "protocol", "token", "name", "steps", "records", "state", "features", "aids",
+        ];
+        if let Some(key) = value
+            .as_object()
+            .and_then(|map| map.keys().find(|key| !known.contains(&key.as_str())))
+        {
+            return Err(bad(
+                m2parity_engine::UnknownName::among("key", key, known).to_string()
+            ));
+        }
+        Self::deserialize(&value).map_err(|error| bad(without_position(error)))
+    }
+}
+
+/// What the harness sends.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Request<'a> {
+    /// Answered by the case's trace, or by a [`Complaint`].
+    Case(&'a Assignment),
+    /// A fresh world for calls on the six hooks. Answered by `ok`, or by a [`Complaint`].
+    BeginSimulation {
+        #[serde(flatten)]
+        setting: &'a Assignment,
+        control: &'a Control,
+    },
+    /// A fresh authority and its peers, for calls on them. Answered by `ok`, or by a [`Complaint`].
+    BeginSession {
+        #[serde(flatten)]
+        setting: &'a Assignment,
+        #[serde(flatten)]
+        roster: &'a Roster,
+    },
+    /// Not answered: the subject exits.
+    Bye,
+}
+
+/// A case with nothing left to work out: defaults filled in, repeats expanded, and the aids that were asked for.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Assignment {
+    pub id: String,
+    pub seed: u32,
+    pub blocked: Vec<Rectangle>,
+    pub root_motion: bool,
+    pub ticks: Vec<TickPlan>,
+    /// The aid `pack`: the pack's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pack: Option<PathBuf>,
+    /// With `pack`: the flags that the user set for the script.
+    #[serde(default, skip_serializing_if = "Defines::is_empty")]
+    pub defines: Defines,
+    /// The aid `races`, by race number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub races: Option<serde_json::Value>,
+    /// The aid `motions`, by file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub motions: Option<serde_json::Value>,
+    /// The aid `rolls`, in the order in which they are drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rolls: Option<Vec<u32>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TickPlan {
+    /// The tick's length in milliseconds.
+    pub ms: u32,
+    pub spawns: Vec<Spawn>,
+    pub steps: Vec<Order>,
+}
+
+impl Assignment {
+    pub fn settings(&self, mistakes: Mistakes) -> Settings {
+        Settings {
+            seed: self.seed,
+            blocked: self.blocked.clone(),
+            root_motion: self.root_motion,
+            mistakes,
+        }
+    }
+}
+
+/// A subject's answer when it cannot do what was asked. It ends the answer.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename = "error")]
+pub struct Complaint {
+    #[serde(default)]
+    pub message: String,
+}
+
+pub(crate) fn reported_error(line: &str) -> Error {
+    let complaint: Complaint = serde_json::from_str(line).unwrap_or_default();
+    Kind::Subject.error(format!(
+        "the subject reported an error: {}",
+        complaint.message
+    ))
+}
+
+/// The line that ends a successful answer.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "type", rename = "ok")]
+pub struct Done<T> {
+    #[serde(flatten)]
+    pub answer: T,
+}

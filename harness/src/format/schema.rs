@@ -1,0 +1,104 @@
+//! JSON Schemas, derived from the same declarations that read and write each format.
+
+use clap::ValueEnum;
+use m2parity_engine::replication::News;
+use m2parity_engine::{Record, State};
+use schemars::{JsonSchema, schema_for};
+use serde_json::Value;
+
+use super::case::Case;
+use super::case::scenario::Answered;
+use super::config::Config;
+use super::protocol::{Complaint, Done, Hello, Request};
+use super::protocol::{replication, simulation};
+
+#[derive(Clone, Copy, Debug, ValueEnum, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Document {
+    /// A YAML case
+    Case,
+    /// One line of a trace
+    Trace,
+    /// One message, in either direction
+    Protocol,
+    /// m2parity.toml
+    Config,
+}
+
+/// One line of a trace.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum TraceLine<'a> {
+    Record {
+        tick: u32,
+        actor: Option<String>,
+        #[serde(flatten)]
+        record: Record<'a>,
+    },
+    Other(OtherLine<'a>),
+    /// Only in a multiplayer case.
+    Session {
+        tick: Option<u32>,
+        actor: Option<String>,
+        #[serde(flatten)]
+        record: SessionRecord<'a>,
+    },
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum SessionRecord<'a> {
+    News(News<'a>),
+    Answered(Answered),
+}
+
+#[derive(JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[expect(dead_code, reason = "only its schema is used")]
+enum OtherLine<'a> {
+    /// The actor at the end of the tick. After its first, fields that did not change may be left out.
+    State {
+        tick: u32,
+        actor: String,
+        #[serde(flatten)]
+        state: Option<State<'a>>,
+    },
+    /// The last line.
+    End { ticks: u32 },
+}
+
+/// One message, in either direction.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Message<'a> {
+    Hello(Hello),
+    Request(Request<'a>),
+    Trace(TraceLine<'a>),
+    Complaint(Complaint),
+    SimulationCall(simulation::Call),
+    SimulationAnswer(Done<simulation::Answer>),
+    NodeCall(replication::Call),
+    NodeAnswer(Done<replication::Answer>),
+}
+
+impl Document {
+    pub fn schema(self) -> Value {
+        match self {
+            Self::Case => schema_for!(Case),
+            Self::Trace => schema_for!(TraceLine),
+            Self::Protocol => schema_for!(Message),
+            Self::Config => schema_for!(Config),
+        }
+        .to_value()
+    }
+
+    pub fn all_schemas() -> Value {
+        Self::value_variants()
+            .iter()
+            .map(|document| (document.to_string(), document.schema()))
+            .collect()
+    }
+}

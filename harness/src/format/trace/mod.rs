@@ -1,0 +1,145 @@
+//! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
+
+mod ahead;
+mod feed;
+mod line;
+mod read;
+mod record;
+mod replay;
+mod write;
+
+use std::sync::Arc;
+
+use m2parity_engine::{Field, Name, RecordType, Value};
+
+pub use self::ahead::ReadAhead;
+pub use self::line::state_value;
+pub use self::read::{Lines, Reader, open};
+pub use self::record::Recorder;
+pub use self::replay::{ActorState, Replay, Span};
+pub use self::write::{append_end, append_tick, write};
+use crate::Result;
+
+/// A trace in memory, with state as changes only.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace {
+    /// Actors and horses, in the order in which they first appear.
+    pub actors: Vec<Name>,
+    pub records: Vec<Line>,
+    pub changes: Vec<Change>,
+    pub ticks: u32,
+}
+
+/// A record other than `state`. It stays JSON text, since two that agree are nearly always spelt alike.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub tick: u32,
+    /// An index into the trace's actors.
+    pub actor: Option<u32>,
+    /// Nothing for a type that the format does not have.
+    pub kind: Option<RecordType>,
+    pub json: Arc<str>,
+}
+
+impl Line {
+    pub fn fields(&self) -> serde_json::Map<String, serde_json::Value> {
+        serde_json::from_str(&self.json).unwrap_or_default()
+    }
+}
+
+/// A state field took a new value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub tick: u32,
+    /// An index into the trace's actors.
+    pub actor: u32,
+    pub field: Field,
+    pub value: Value<'static>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tick<'a> {
+    pub number: u32,
+    pub actors: &'a [Name],
+    pub records: &'a [Line],
+    pub changes: &'a [Change],
+}
+
+/// A source of every tick in turn, so that a trace need not fit in memory.
+pub trait Ticks {
+    fn next_tick(&mut self) -> Result<Option<Tick<'_>>>;
+}
+
+impl Trace {
+    pub fn walk(&self) -> Walk<'_> {
+        Walk {
+            rest: self.tail(0),
+            ticks: self.ticks,
+        }
+    }
+
+    /// Everything that it holds, under a tick's number.
+    fn tail(&self, number: u32) -> Tick<'_> {
+        Tick {
+            number,
+            actors: &self.actors,
+            records: &self.records,
+            changes: &self.changes,
+        }
+    }
+
+    pub fn actor_index(&self, name: &str) -> Option<u32> {
+        self.actors
+            .iter()
+            .position(|actor| **actor == *name)
+            .map(|index| index as u32)
+    }
+}
+
+impl<'a> Tick<'a> {
+    /// Takes off the front what belongs to tick `number`, and moves on to the next.
+    fn split_off(&mut self) -> Self {
+        let number = self.number;
+        let (records, changes);
+        (records, self.records) = self.records.split_at(
+            self.records
+                .iter()
+                .take_while(|line| line.tick == number)
+                .count(),
+        );
+        (changes, self.changes) = self.changes.split_at(
+            self.changes
+                .iter()
+                .take_while(|change| change.tick == number)
+                .count(),
+        );
+        self.number += 1;
+        Self {
+            number,
+            actors: self.actors,
+            records,
+            changes,
+        }
+    }
+}
+
+/// The ticks of a [`Trace`].
+#[derive(Clone)]
+pub struct Walk<'a> {
+    rest: Tick<'a>,
+    ticks: u32,
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = Tick<'a>;
+
+    fn next(&mut self) -> Option<Tick<'a>> {
+        (self.rest.number < self.ticks).then(|| self.rest.split_off())
+    }
+}
+
+impl Ticks for Walk<'_> {
+    fn next_tick(&mut self) -> Result<Option<Tick<'_>>> {
+        Ok(self.next())
+    }
+}

@@ -1,0 +1,160 @@
+//! Building a trace from what a world, or a Rust port, reports.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use m2parity_engine::{Field, FieldVisitor, Name, Observer, Record, RecordType, State, Value};
+use serde::Serialize;
+
+use super::{ActorState, Change, Line, Tick, Trace};
+use crate::format::json;
+
+/// Takes records and state in either spelling, and keeps only the changes.
+#[derive(Default)]
+pub struct Recorder {
+    /// Its `ticks` is the tick being recorded.
+    pub(super) trace: Trace,
+    states: Vec<ActorState>,
+    indices: HashMap<Name, u32>,
+    /// State comes in spawn order, so the actor after the last one is a good guess.
+    likely: usize,
+    buffer: Vec<u8>,
+}
+
+impl Recorder {
+    pub(super) fn index_of(&mut self, actor: &str) -> u32 {
+        let index = match self.trace.actors.get(self.likely) {
+            Some(likely) if **likely == *actor => self.likely as u32,
+            _ => self
+                .indices
+                .get(actor)
+                .copied()
+                .unwrap_or_else(|| self.introduce(actor.into())),
+        };
+        self.likely = if index as usize + 1 < self.trace.actors.len() {
+            index as usize + 1
+        } else {
+            0
+        };
+        index
+    }
+
+    fn introduce(&mut self, actor: Name) -> u32 {
+        let index = self.trace.actors.len() as u32;
+        self.indices.insert(actor.clone(), index);
+        self.trace.actors.push(actor);
+        self.states.push(ActorState::default());
+        index
+    }
+
+    /// Reports one field of an actor's state at the end of this tick, changed or not.
+    pub fn set<'a>(&mut self, actor: &str, field: Field, value: impl Into<Value<'a>>) {
+        let actor = self.index_of(actor);
+        self.of(actor).field(field, value.into());
+    }
+
+    pub(super) fn of(&mut self, actor: u32) -> impl FieldVisitor {
+        Changes {
+            tick: self.trace.ticks,
+            actor,
+            state: &mut self.states[actor as usize],
+            changes: &mut self.trace.changes,
+        }
+    }
+
+    pub(super) fn push_line(
+        &mut self,
+        actor: Option<&str>,
+        kind: Option<RecordType>,
+        json: Arc<str>,
+    ) {
+        let actor = actor.map(|actor| self.index_of(actor));
+        self.trace.records.push(Line {
+            tick: self.trace.ticks,
+            actor,
+            kind,
+            json,
+        });
+    }
+
+    pub fn end_tick(&mut self) {
+        self.trace.ticks += 1;
+    }
+
+    /// The tick just ended, for a caller that calls [`Self::discard`] before each.
+    pub fn last_tick(&self) -> Tick<'_> {
+        self.trace.tail(self.trace.ticks - 1)
+    }
+
+    /// Forgets the records and changes so far, but not the state that they led to.
+    pub fn discard(&mut self) {
+        self.trace.records.clear();
+        self.trace.changes.clear();
+    }
+
+    pub fn finish(self) -> Trace {
+        self.trace
+    }
+}
+
+struct Changes<'a> {
+    tick: u32,
+    actor: u32,
+    state: &'a mut ActorState,
+    changes: &'a mut Vec<Change>,
+}
+
+impl Changes<'_> {
+    #[inline(never)]
+    fn change(&mut self, field: Field, value: Value) {
+        let value = value.into_owned();
+        self.changes.push(Change {
+            tick: self.tick,
+            actor: self.actor,
+            field,
+            value: value.clone(),
+        });
+        self.state.set(field, value);
+    }
+}
+
+impl FieldVisitor for Changes<'_> {
+    #[inline(always)]
+    fn field(&mut self, field: Field, value: Value) {
+        if !self.state.get(field).is_some_and(|known| known.is(&value)) {
+            self.change(field, value);
+        }
+    }
+}
+
+impl Observer for Recorder {
+    fn record(&mut self, actor: Option<&str>, record: &Record) {
+        #[derive(Serialize)]
+        struct Stamped<'a> {
+            tick: u32,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            actor: Option<&'a str>,
+            #[serde(flatten)]
+            record: &'a Record<'a>,
+        }
+        self.buffer.clear();
+        json::append(
+            &mut self.buffer,
+            &Stamped {
+                tick: self.trace.ticks,
+                actor,
+                record,
+            },
+        );
+        self.push_line(
+            actor,
+            Some(record.into()),
+            String::from_utf8_lossy(&self.buffer).into(),
+        );
+    }
+
+    fn state(&mut self, actor: &str, horse: bool, state: &State) {
+        let actor = self.index_of(actor);
+        state.visit(horse, &mut self.of(actor));
+    }
+}

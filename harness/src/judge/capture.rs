@@ -1,0 +1,185 @@
+//! Recording goldens from a subject.
+
+use std::num::NonZero;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::compare::{Comparison, Difference};
+use crate::format::case::CaseFile;
+use crate::format::greeting::{Aid, Capabilities, Greeting};
+use crate::format::manifest::{Coverage, Provenance, SourceKind};
+use crate::format::profile::Strictness;
+use crate::format::trace::Trace;
+use crate::subject::{self, Job, Launch, Subject};
+use crate::suite::{self, Assets, NewGolden, Selection, Suite};
+use crate::{Kind, Result};
+
+/// A trace that a subject gave every time, not yet stored.
+pub struct Take {
+    pub case: CaseFile,
+    assets: Arc<Assets>,
+    pub trace: Trace,
+    /// The golden that it would replace, and how the two differ.
+    pub replaces: Option<(Trace, Option<Difference>)>,
+}
+
+pub struct Capture<'s> {
+    root: &'s Path,
+    pub provenance: Provenance,
+    only: Option<Coverage>,
+    pub takes: Vec<Take>,
+}
+
+fn exact() -> Comparison {
+    Comparison::whole(Strictness::Exact.into())
+}
+
+fn record(subject: &mut dyn Subject, job: Job) -> Result<Trace> {
+    let refuse = |cause: String| Kind::Subject.error(cause).in_file(&job.case.path);
+    if job.case.case.sync.is_some() {
+        let cause = "a case with `sync` is judged by its `expect:`, and has no golden to record";
+        return Err(Kind::Usage.error(cause).in_file(&job.case.path));
+    }
+    if let Some(lack) = subject.greeting().capabilities.obstacle(&job.case.case) {
+        return Err(refuse(format!(
+            "the subject lacks {lack}, so it cannot record this case"
+        )));
+    }
+    let trace = subject.run(job).map_err(|error| {
+        if error.file.is_none() {
+            error.in_file(&job.case.path)
+        } else {
+            error
+        }
+    })?;
+    let trace = trace.ok_or_else(|| refuse("the subject has no trace of this case".into()))?;
+    match trace.ticks == job.case.case.ticks {
+        true => Ok(trace),
+        false => Err(refuse(format!(
+            "the subject ran {} ticks of {}",
+            trace.ticks, job.case.case.ticks
+        ))),
+    }
+}
+
+fn confirm(subject: &mut dyn Subject, take: &Take) -> Result<()> {
+    let again = record(
+        subject,
+        Job {
+            case: &take.case,
+            assets: &take.assets,
+        },
+    )?;
+    exact()
+        .first(&mut take.trace.walk(), &mut again.walk())?
+        .map_or(Ok(()), |divergence| {
+            let cause =
+                format!("the subject disagrees with itself, so nothing was recorded: {divergence}");
+            Err(Kind::Subject.error(cause).in_file(&take.case.path))
+        })
+}
+
+/// What the subject's own greeting allows of the provenance that the user claims.
+fn vetted(claimed: Provenance, greeting: &Greeting) -> Result<Provenance> {
+    match greeting.capabilities.aids.iter().find(|&&aid| aid != Aid::Pack) {
+        _ if greeting.is_engine() => Ok(Provenance { kind: SourceKind::Engine, ..claimed }),
+        Some(aid) if claimed.kind == SourceKind::Client => Err(Kind::Usage.error(format!(
+            "the subject takes the aid `{aid}`, which is our answer and not the client's; use --kind port"
+        ))),
+        _ => Ok(claimed),
+    }
+}
+
+impl<'s> Capture<'s> {
+    /// Records the chosen cases: those that have no golden, and with `again` the others too.
+    pub fn record(
+        suite: &'s Suite,
+        selection: &Selection,
+        again: bool,
+        launch: &Launch,
+        jobs: NonZero<usize>,
+        claimed: Provenance,
+    ) -> Result<Self> {
+        let root = suite.root().ok_or_else(|| {
+            Kind::Usage.error(
+                "there is no suite here to record into; make a `cases` folder and give --suite",
+            )
+        })?;
+        let mut ids = suite.select(selection)?;
+        // A case that states its own outcome needs no golden, and gets one only when it is named.
+        let is_stated = |id| {
+            suite
+                .case(id)
+                .is_ok_and(|file| !file.case.expect.is_empty())
+        };
+        ids.retain(|id| again || !(suite.has_golden(id) || is_stated(id)));
+        if ids.is_empty() {
+            return Err(
+                Kind::Usage.error("every case has a golden or `expect:`; name a case to record it")
+            );
+        }
+        let (greeting, takes) = subject::each(launch, jobs, &ids, |subject, id| {
+            let case = suite.case(id)?;
+            let assets = suite.assets(&case)?;
+            case.check_races(&assets.pack)?;
+            let trace = record(
+                subject,
+                Job {
+                    case: &case,
+                    assets: &assets,
+                },
+            )?;
+            // A golden that cannot be read any more is replaced like any other.
+            let old = suite
+                .has_golden(id)
+                .then(|| suite.stored_trace(id).ok().flatten().unwrap_or_default());
+            let replaces = old
+                .map(|old| {
+                    exact()
+                        .run(&mut old.walk(), &mut trace.walk())
+                        .map(|difference| (old, difference))
+                })
+                .transpose()?;
+            let take = Take {
+                case,
+                assets,
+                trace,
+                replaces,
+            };
+            confirm(subject, &take).map(|()| take)
+        })?;
+        let takes: Vec<Take> = takes.into_iter().collect::<Result<_>>()?;
+        // A subject may also differ from one start to the next.
+        subject::each(launch, jobs, &takes, confirm)?
+            .1
+            .into_iter()
+            .collect::<Result<()>>()?;
+        if subject::was_interrupted() {
+            return Err(Kind::Interrupted.error("interrupted; nothing was recorded"));
+        }
+        let (Capabilities { records, state, .. }, all) =
+            (greeting.capabilities.clone(), Capabilities::all());
+        let only =
+            (records != all.records || state != all.state).then_some(Coverage { records, state });
+        Ok(Self {
+            root,
+            provenance: vetted(claimed, &greeting)?,
+            only,
+            takes,
+        })
+    }
+
+    pub fn store(&self) -> Result<()> {
+        let goldens = self.takes.iter().map(|take| {
+            let mut golden = NewGolden::new(
+                &take.case,
+                &take.assets,
+                &take.trace,
+                self.provenance.clone(),
+            );
+            golden.only.clone_from(&self.only);
+            golden
+        });
+        suite::store(self.root, &goldens.collect::<Vec<_>>())
+    }
+}

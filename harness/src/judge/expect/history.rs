@@ -1,0 +1,119 @@
+//! A trace, indexed for questions about any actor in any tick.
+
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+use m2parity_engine::{Field, RecordType, Value};
+
+use crate::format::trace::{ActorState, Change, Line, Span, Trace};
+
+pub(crate) struct History<'t> {
+    pub trace: &'t Trace,
+    actors: HashMap<&'t str, Life<'t>>,
+    /// The records of each actor, and under `None` everyone's.
+    records: HashMap<Option<&'t str>, Vec<&'t Line>>,
+}
+
+#[derive(Default)]
+struct Life<'t> {
+    /// Sorted by field, and then by tick.
+    changes: Vec<&'t Change>,
+    spans: Vec<Span>,
+    despawn: Option<u32>,
+}
+
+impl<'t> History<'t> {
+    pub fn of(trace: &'t Trace) -> Self {
+        let mut lives: Vec<_> = trace.actors.iter().map(|_| Life::default()).collect();
+        trace
+            .changes
+            .iter()
+            .for_each(|change| lives[change.actor as usize].changes.push(change));
+        lives
+            .iter_mut()
+            .for_each(|life| life.changes.sort_by_key(|change| change.field));
+        trace
+            .spans()
+            .into_iter()
+            .for_each(|span| lives[span.actor as usize].spans.push(span));
+        let mut records = HashMap::<_, Vec<_>>::default();
+        records.insert(None, trace.records.iter().collect());
+        for (actor, line) in trace
+            .records
+            .iter()
+            .filter_map(|line| Some((line.actor? as usize, line)))
+        {
+            records
+                .entry(Some(&*trace.actors[actor]))
+                .or_default()
+                .push(line);
+            if line.kind == Some(RecordType::Despawn) {
+                lives[actor].despawn = Some(line.tick);
+            }
+        }
+        Self {
+            trace,
+            actors: trace.actors.iter().map(|name| &**name).zip(lives).collect(),
+            records,
+        }
+    }
+
+    pub fn knows(&self, actor: &str) -> bool {
+        self.actors.contains_key(actor)
+    }
+
+    /// Whether the actor, or a horse's rider, has despawned by the end of the tick.
+    pub fn has_left(&self, actor: &str, tick: u32) -> bool {
+        let rider = self.actors.get(actor.trim_end_matches(".horse"));
+        rider
+            .and_then(|life| life.despawn)
+            .is_some_and(|despawn| despawn <= tick)
+    }
+
+    /// As last reported by the end of the tick.
+    pub fn value(&self, actor: &str, field: Field, tick: u32) -> Option<&'t Value<'static>> {
+        let changes = &self.actors.get(actor)?.changes;
+        let earlier = &changes
+            [..changes.partition_point(|change| (change.field, change.tick) <= (field, tick))];
+        earlier
+            .last()
+            .filter(|change| change.field == field && tick < self.trace.ticks)
+            .map(|change| &change.value)
+    }
+
+    pub fn normalised_time(&self, actor: &str, tick: u32) -> Option<f32> {
+        let mut state = ActorState::default();
+        for field in [
+            Field::Time,
+            Field::Start,
+            Field::End,
+            Field::Frames,
+            Field::Speed,
+        ] {
+            state.set(field, self.value(actor, field, tick)?.clone());
+        }
+        state.normalised_time()
+    }
+
+    pub fn records(&self, actor: Option<&'t str>, ticks: RangeInclusive<u32>) -> &[&'t Line] {
+        within(
+            self.records.get(&actor).map_or(&[], Vec::as_slice),
+            ticks,
+            |line| line.tick,
+        )
+    }
+
+    /// The motions that it entered in those ticks.
+    pub fn spans(&self, actor: &str, ticks: RangeInclusive<u32>) -> &[Span] {
+        within(
+            self.actors.get(actor).map_or(&[], |life| &life.spans),
+            ticks,
+            |span| span.entry,
+        )
+    }
+}
+
+fn within<T>(sorted: &[T], ticks: RangeInclusive<u32>, tick: impl Fn(&T) -> u32) -> &[T] {
+    let rest = &sorted[sorted.partition_point(|item| tick(item) < *ticks.start())..];
+    &rest[..rest.partition_point(|item| tick(item) <= *ticks.end())]
+}

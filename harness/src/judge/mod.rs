@@ -1,0 +1,213 @@
+//! Running a suite on a subject and judging each case.
+
+pub mod adapter_check;
+pub mod capture;
+mod case;
+pub mod compare;
+mod contract;
+pub mod expect;
+pub mod rollback;
+pub mod session;
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+
+use m2parity_engine::Mistakes;
+
+use crate::format::case::CaseFile;
+use crate::format::config::Accepted;
+use crate::format::greeting::Greeting;
+use crate::format::manifest::{Provenance, SourceKind};
+use crate::format::profile::Profile;
+use crate::format::status::Status;
+use crate::format::trace::Trace;
+use crate::judge::compare::{Comparison, Difference};
+use crate::subject::{self, Launch};
+use crate::suite::{Selection, Suite};
+use crate::{Error, Result};
+
+/// The terms on which a subject is judged.
+pub struct Check<'s> {
+    pub suite: &'s Suite,
+    pub profile: Profile,
+    pub accepted: Vec<Accepted>,
+    /// Whether outcomes that agree keep their traces too, which a diagnosis and a timeline need.
+    pub keeps_traces: bool,
+    /// How many ticks each case is also rolled back by, in every tick.
+    pub rollback: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Pass,
+    /// All that was compared agrees. This lists what was not looked at.
+    Partial(Vec<String>),
+    /// The subject lacks this.
+    Unsupported(String),
+    Fail(Difference),
+    Error(Error),
+}
+
+impl Verdict {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Pass => Status::Pass,
+            Self::Partial(_) => Status::Partial,
+            Self::Unsupported(_) => Status::Unsupported,
+            Self::Fail(_) => Status::Fail,
+            Self::Error(_) => Status::Error,
+        }
+    }
+}
+
+pub struct Outcome {
+    pub id: String,
+    /// Nothing if it could not be read.
+    pub case: Option<CaseFile>,
+    pub verdict: Verdict,
+    /// Of its golden, if it has one.
+    pub provenance: Option<Provenance>,
+    /// Whether accepted deviations change this case, so that the engine stood in for its golden.
+    pub deviates: bool,
+    /// Kept for a failure, and otherwise as [`Check::keeps_traces`] says.
+    pub traces: Option<Traces>,
+    /// The rules without branches in the engine that this case tested directly, and whether each held.
+    pub contract: BTreeMap<&'static str, bool>,
+}
+
+pub struct Traces {
+    pub expected: Trace,
+    pub actual: Trace,
+    pub comparison: Comparison,
+}
+
+impl Outcome {
+    pub fn title(&self) -> &str {
+        self.case.as_ref().map_or("", |file| &file.case.title)
+    }
+
+    /// Whether the subject's trace was compared, whatever came of it.
+    pub fn is_judged(&self) -> bool {
+        matches!(
+            self.verdict.status(),
+            Status::Pass | Status::Partial | Status::Fail
+        )
+    }
+
+    /// Whether it has a golden that is not known to come from an engine or a port.
+    pub fn may_be_captured(&self) -> bool {
+        self.provenance.as_ref().is_some_and(|provenance| {
+            matches!(provenance.kind, SourceKind::Client | SourceKind::Unknown)
+        })
+    }
+
+    pub fn difference(&self) -> Option<&Difference> {
+        if let Verdict::Fail(difference) = &self.verdict {
+            Some(difference)
+        } else {
+            None
+        }
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        if let Verdict::Error(error) = &self.verdict {
+            Some(error)
+        } else {
+            None
+        }
+    }
+}
+
+/// The outcomes of a check, sorted by id.
+pub struct Run {
+    pub subject: Greeting,
+    pub profile: Profile,
+    pub accepted: Vec<Accepted>,
+    /// As in [`Check::rollback`].
+    pub rollback: Option<u32>,
+    pub outcomes: Vec<Outcome>,
+    /// Ctrl-C cut it short.
+    pub interrupted: bool,
+}
+
+impl Run {
+    pub fn counts(&self) -> BTreeMap<Status, usize> {
+        let mut counts = BTreeMap::new();
+        self.outcomes
+            .iter()
+            .for_each(|outcome| *counts.entry(outcome.verdict.status()).or_default() += 1);
+        counts
+    }
+
+    pub fn has(&self, status: Status) -> bool {
+        self.outcomes
+            .iter()
+            .any(|outcome| outcome.verdict.status() == status)
+    }
+
+    pub fn judged_nothing(&self) -> bool {
+        !self.outcomes.iter().any(Outcome::is_judged)
+    }
+
+    /// Refuses a run that nothing should be written from: of a broken suite, cut short, or with nothing judged.
+    pub fn ensure_sound(&self) -> Result<()> {
+        let mut errors = self.outcomes.iter().filter_map(Outcome::error);
+        match errors.find(|error| !error.kind.is_subjects() || self.judged_nothing()) {
+            _ if self.interrupted => Err(crate::Kind::Interrupted.error("interrupted")),
+            Some(error) => Err(error.clone()),
+            None if self.judged_nothing() => {
+                Err(crate::Kind::Subject.error("nothing was judged: every case is unsupported"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn accepted_mistakes(&self) -> Mistakes {
+        self.accepted
+            .iter()
+            .map(|accepted| accepted.mistake)
+            .collect()
+    }
+}
+
+impl<'s> Check<'s> {
+    pub fn new(suite: &'s Suite, profile: impl Into<Profile>) -> Self {
+        Self {
+            suite,
+            profile: profile.into(),
+            accepted: Vec::new(),
+            keeps_traces: false,
+            rollback: None,
+        }
+    }
+
+    pub fn accepted_mistakes(&self) -> Mistakes {
+        self.accepted
+            .iter()
+            .map(|accepted| accepted.mistake)
+            .collect()
+    }
+
+    pub fn run(&self, selection: &Selection, launch: &Launch, jobs: NonZero<usize>) -> Result<Run> {
+        let (subject, mut outcomes) = subject::each(
+            launch,
+            jobs,
+            &self.suite.select(selection)?,
+            |subject, id| self.judge(subject, id),
+        )?;
+        outcomes.retain(|outcome| {
+            outcome
+                .error()
+                .is_none_or(|error| error.kind != crate::Kind::Interrupted)
+        });
+        let interrupted = subject::was_interrupted();
+        Ok(Run {
+            subject,
+            profile: self.profile.clone(),
+            accepted: self.accepted.clone(),
+            rollback: self.rollback,
+            outcomes,
+            interrupted,
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Filling the templates.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+use rayon::prelude::*;
+
+use super::{Viewing, timeline};
+use crate::format::catalogue::Evidence;
+use crate::format::greeting::Greeting;
+use crate::format::json;
+use crate::judge::{Outcome, Run};
+use crate::report::markdown::is_linkable;
+use crate::report::matrix::Matrix;
+use crate::suite::Suite;
+use crate::words::Language;
+use crate::{Error, Result};
+
+macro_rules! embedded {
+    ($folder:literal: $($name:literal),*) => {
+        [$(($name, include_str!(concat!($folder, "/", $name)))),*]
+    };
+}
+
+const TEMPLATES: &[(&str, &str)] = &embedded!("templates": "page.html", "report.html", "case.html");
+const STYLES: &[(&str, &str)] = &embedded!("web": "page.css", "timeline.css");
+const MODULES: &[(&str, &str)] = &embedded!("web": "main.js", "dom.js", "data.js", "report.js", "case.js", "timeline.js", "lane.js", "inspector.js");
+
+/// Both matrices and every case. The run must have kept its traces.
+pub fn report(matrix: &Matrix, run: &Run, suite: &Suite) -> String {
+    let language = matrix.language;
+    let places: BTreeMap<_, _> = run
+        .outcomes
+        .iter()
+        .map(|outcome| &outcome.id)
+        .zip(0..)
+        .collect();
+    let numbered =
+        |ids: &[String]| json::to_string(&Vec::<usize>::from_iter(ids.iter().map(|id| places[id])));
+    let rules = matrix.rules.iter().map(|rule| {
+        let details = context! {
+            rule => Serde(rule),
+            limits => language.list(rule.limits.iter().map(|limit| language.limit(limit))),
+            evidence => (rule.evidence == Evidence::Specified).then(|| language.evidence(rule.evidence)),
+            reaching => numbered(&rule.cases),
+            failing => numbered(&rule.cases_failing),
+        };
+        (rule.id, details)
+    });
+    let report = context! {
+        matrix => Serde(matrix),
+        rules => BTreeMap::from_iter(rules),
+        terms => Serde(matrix.terms()),
+        gaps => matrix.gaps(),
+        titles => Serde(language.titles()),
+        branch_columns => Serde(language.branch_columns()),
+        equivalence_columns => Serde(language.equivalence_columns()),
+        rule_columns => Serde(language.rule_columns()),
+    };
+    render(
+        "report.html",
+        report,
+        &run.subject,
+        &run.outcomes,
+        suite,
+        language,
+    )
+}
+
+/// One case's timeline.
+pub fn view(Viewing { subject, outcome }: &Viewing, suite: &Suite, language: Language) -> String {
+    render(
+        "page.html",
+        context! {},
+        subject,
+        std::slice::from_ref(outcome),
+        suite,
+        language,
+    )
+}
+
+/// The file stays, since a browser reads it after we have gone.
+pub fn to_temporary_file(page: &str) -> Result<PathBuf> {
+    let write = || -> std::io::Result<_> {
+        let (mut file, path) = tempfile::Builder::new()
+            .prefix("m2parity-")
+            .suffix(".html")
+            .tempfile()?
+            .keep()?;
+        file.write_all(page.as_bytes()).map(|()| path)
+    };
+    write().map_err(Error::io(std::env::temp_dir()))
+}
+
+fn render(
+    template: &str,
+    own: Value,
+    subject: &Greeting,
+    outcomes: &[Outcome],
+    suite: &Suite,
+    language: Language,
+) -> String {
+    let timelines: Vec<_> = outcomes
+        .par_iter()
+        .map(|outcome| (&outcome.id, packed(&timeline::json(outcome, suite))))
+        .collect();
+    let words: BTreeMap<String, [String; 2]> =
+        toml::from_str(include_str!("words.toml")).expect("ours is valid");
+    let words = BTreeMap::from_iter(
+        words
+            .iter()
+            .map(|(key, [english, chinese])| (key, language.pick(english, chinese))),
+    );
+    // An import map lets the script stay in modules, with no bundler, inside one file.
+    let imports = BTreeMap::from_iter(MODULES.iter().map(|(name, source)| {
+        (
+            format!("page/{name}"),
+            format!(
+                "data:text/javascript;base64,{}",
+                BASE64_STANDARD.encode(source)
+            ),
+        )
+    }));
+    let context = context! {
+        language => language.to_string(),
+        subject => &subject.name,
+        is_engine => subject.is_engine(),
+        words => Serde(&words),
+        words_json => json::to_string(&words),
+        style => String::from_iter(STYLES.iter().map(|&(_, source)| source)),
+        imports => json::to_string(&imports),
+        timelines => Serde(timelines),
+        ..own
+    };
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.add_test("linkable", is_linkable);
+    let added = TEMPLATES
+        .iter()
+        .try_for_each(|(name, source)| environment.add_template(name, source));
+    added
+        .and_then(|()| environment.get_template(template)?.render(context))
+        .expect("our templates fit their data")
+}
+
+fn packed(json: &[u8]) -> String {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    let compressed = encoder.write_all(json).and_then(|()| encoder.finish());
+    BASE64_STANDARD.encode(compressed.expect("a vector takes any number of bytes"))
+}
