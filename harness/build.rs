@@ -1,6 +1,7 @@
-//! `include_dir!` does not tell cargo what it read, so a new or changed case would leave the embedded suite stale.
+//! `include_dir!` does not tell cargo what it read, so a change there would not cause a rebuild.
 
 fn main() {
-    println!("cargo::rerun-if-changed=cases");
-    println!("cargo::rerun-if-changed=golden");
+    for folder in ["cases", "golden", "harness/src/words/catalogue"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

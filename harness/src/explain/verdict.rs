@@ -221,7 +221,7 @@ impl RuleVerdict {
         };
         Self {
             id: &rule.id,
-            statement: rule.says.get(language),
+            statement: rule.says(language),
             area: &rule.area,
             evidence: rule.evidence,
             verdict,

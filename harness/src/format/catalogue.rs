@@ -9,19 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::greeting::Aid;
 use crate::words::Language;
 
-/// A text in English and in Simplified Chinese.
-#[derive(Debug, Deserialize)]
-pub struct Text(String, String);
-
-impl Text {
-    pub fn get(&self, language: Language) -> &str {
-        match language {
-            Language::En => &self.0,
-            Language::ZhCn => &self.1,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -47,33 +34,30 @@ pub struct Rule {
     pub shows: Vec<String>,
     /// The aid that answers it for a subject.
     pub aid: Option<Aid>,
-    pub says: Text,
 }
 
 impl Rule {
+    /// The rule in a sentence.
+    pub fn says(&self, language: Language) -> &'static str {
+        language.text(&format!("rule.{}", self.id))
+    }
+
     /// The ways through it that the engine tells apart.
     pub fn branches(&self) -> impl Iterator<Item = Branch> {
         Branch::all().filter(|branch| branch.rule() == self.id && !branch.is_declined())
     }
 }
 
-/// A row of either matrix.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Row {
-    pub id: String,
-    pub name: Text,
-    /// For an area, what the client does. For a dimension, what the evidence does not cover.
-    pub says: Text,
-}
-
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Catalogue {
-    pub areas: Vec<Row>,
-    pub dimensions: Vec<Row>,
+    /// The ids of the rows of the branch matrix.
+    pub areas: Vec<String>,
+    /// The ids of the rows of the equivalence matrix.
+    pub dimensions: Vec<String>,
     pub rules: Vec<Rule>,
-    /// By case: the labels in its `rules:` that it never reaches. Captured cases are not edited, so they stand here.
+    /// By case: the labels in its `rules:` that it never reaches.
+    /// Captured cases are not edited, so they stand here.
     pub wrong_labels: BTreeMap<String, Vec<String>>,
 }
 

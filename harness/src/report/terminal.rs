@@ -80,7 +80,7 @@ fn failures(report: &Report, group: &Group, few: bool, rerun: &dyn Fn(&str) -> S
             text,
             "   {}  {}",
             paint(WARN, rule),
-            catalogue::rule(rule).says.get(Language::En)
+            catalogue::rule(rule).says(Language::En)
         );
     }
     if let Some(others) = group

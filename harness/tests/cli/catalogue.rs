@@ -49,15 +49,11 @@ fn the_docs_define_each_rule_of_the_catalogue_and_no_other() {
 #[test]
 fn each_rule_has_its_rows_and_both_statements() {
     for rule in &CATALOGUE.rules {
-        assert!(
-            CATALOGUE.areas.iter().any(|area| area.id == rule.area),
-            "{}",
-            rule.id
-        );
+        assert!(CATALOGUE.areas.contains(&rule.area), "{}", rule.id);
         assert!(
             rule.dimensions
                 .iter()
-                .all(|id| CATALOGUE.dimensions.iter().any(|row| row.id == *id)),
+                .all(|id| CATALOGUE.dimensions.contains(id)),
             "{}",
             rule.id
         );
@@ -69,7 +65,7 @@ fn each_rule_has_its_rows_and_both_statements() {
             rule.id
         );
         assert!(
-            !rule.says.get(Language::En).is_empty() && !rule.says.get(Language::ZhCn).is_ascii(),
+            !rule.says(Language::En).is_empty() && !rule.says(Language::ZhCn).is_ascii(),
             "{}",
             rule.id
         );
@@ -150,4 +146,20 @@ fn each_label_is_a_rule_that_its_case_reaches() {
         }
     }
     assert_eq!(wrong, CATALOGUE.wrong_labels);
+}
+
+#[test]
+fn the_words_have_each_rule_and_row_and_no_other() {
+    let keys = |topic| BTreeSet::from_iter(Language::En.topic(topic).into_keys());
+    assert_eq!(keys("rule"), ids());
+    for (topic, rows) in [
+        ("area", &CATALOGUE.areas),
+        ("dimension", &CATALOGUE.dimensions),
+    ] {
+        let wanted: Vec<_> = rows
+            .iter()
+            .flat_map(|id| [format!("{id}.name"), format!("{id}.says")])
+            .collect();
+        assert_eq!(keys(topic), wanted.iter().map(String::as_str).collect());
+    }
 }

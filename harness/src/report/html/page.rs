@@ -18,9 +18,9 @@ use crate::format::greeting::Greeting;
 use crate::format::json;
 use crate::judge::{Outcome, Run};
 use crate::report::markdown::is_linkable;
-use crate::report::matrix::Matrix;
+use crate::report::matrix::{Headings, Matrix, limits_in_words};
 use crate::suite::Suite;
-use crate::words::Language;
+use crate::words::{Language, say};
 use crate::{Error, Result};
 
 macro_rules! embedded {
@@ -31,7 +31,9 @@ macro_rules! embedded {
 
 const TEMPLATES: &[(&str, &str)] = &embedded!("templates": "page.html", "report.html", "case.html");
 const STYLES: &[(&str, &str)] = &embedded!("web": "page.css", "timeline.css");
-const MODULES: &[(&str, &str)] = &embedded!("web": "main.js", "dom.js", "data.js", "report.js", "case.js", "timeline.js", "lane.js", "inspector.js");
+const MODULES: &[(&str, &str)] = &embedded!("web":
+    "main.js", "dom.js", "data.js", "report.js", "case.js", "timeline.js", "lane.js", "inspector.js"
+);
 
 /// Both matrices and every case. The run must have kept its traces.
 pub fn report(matrix: &Matrix, run: &Run, suite: &Suite) -> String {
@@ -45,10 +47,11 @@ pub fn report(matrix: &Matrix, run: &Run, suite: &Suite) -> String {
     let numbered =
         |ids: &[String]| json::to_string(&Vec::<usize>::from_iter(ids.iter().map(|id| places[id])));
     let rules = matrix.rules.iter().map(|rule| {
+        let is_specified = rule.evidence == Evidence::Specified;
         let details = context! {
             rule => Serde(rule),
-            limits => language.list(rule.limits.iter().map(|limit| language.limit(limit))),
-            evidence => (rule.evidence == Evidence::Specified).then(|| language.evidence(rule.evidence)),
+            limits => limits_in_words(&rule.limits, language),
+            evidence => is_specified.then(|| say!(language, "matrix.specified")),
             reaching => numbered(&rule.cases),
             failing => numbered(&rule.cases_failing),
         };
@@ -59,10 +62,7 @@ pub fn report(matrix: &Matrix, run: &Run, suite: &Suite) -> String {
         rules => BTreeMap::from_iter(rules),
         terms => Serde(matrix.terms()),
         gaps => matrix.gaps(),
-        titles => Serde(language.titles()),
-        branch_columns => Serde(language.branch_columns()),
-        equivalence_columns => Serde(language.equivalence_columns()),
-        rule_columns => Serde(language.rule_columns()),
+        headings => Serde(Headings::new(language)),
     };
     render(
         "report.html",
@@ -111,13 +111,7 @@ fn render(
         .par_iter()
         .map(|outcome| (&outcome.id, packed(&timeline::json(outcome, suite))))
         .collect();
-    let words: BTreeMap<String, [String; 2]> =
-        toml::from_str(include_str!("words.toml")).expect("ours is valid");
-    let words = BTreeMap::from_iter(
-        words
-            .iter()
-            .map(|(key, [english, chinese])| (key, language.pick(english, chinese))),
-    );
+    let words = language.topic("page");
     // An import map lets the script stay in modules, with no bundler, inside one file.
     let imports = BTreeMap::from_iter(MODULES.iter().map(|(name, source)| {
         (

@@ -4,34 +4,72 @@ use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Color, Style, Width};
 
-use super::{BranchRow, Matrix};
+use super::{BranchRow, EquivalenceRow, Headings, Matrix, limits_in_words};
 use crate::explain::verdict::{Grade, RuleVerdict};
 use crate::format::catalogue::Evidence;
 use crate::report::markdown::{self, escape};
 use crate::report::style::{STRONG, paint, plain};
+use crate::words::{Language, say};
 
 /// How many of a rule's cases its row names.
 const NAMED_CASES: usize = 3;
 
-fn with_count(verdict: Grade, passing: usize, rules: &[&str]) -> String {
+/// How a form of the matrices writes text and links.
+#[derive(Clone, Copy)]
+struct Markup {
+    text: fn(&str) -> String,
+    link: fn(&str) -> String,
+}
+
+const TERMINAL: Markup = Markup {
+    text: |text| plain(text),
+    link: |link| plain(link),
+};
+const MARKDOWN: Markup = Markup {
+    text: |text| escape(text),
+    link: markdown::link,
+};
+
+fn verdict_cell(verdict: Grade, passing: usize, rules: &[&str]) -> String {
     format!("{verdict} {passing}/{}", rules.len())
 }
 
+fn branch_cells(row: &BranchRow, Markup { text, link }: Markup) -> [String; 4] {
+    let mut subject = vec![text(&row.subject)];
+    subject.extend(row.remark.note.as_deref().map(text));
+    subject.extend(row.remark.sources.iter().map(|source| link(source)));
+    [
+        text(row.scenario),
+        text(&row.client),
+        subject.join(" "),
+        verdict_cell(row.verdict, row.passing, &row.rules),
+    ]
+}
+
+fn equivalence_cells(row: &EquivalenceRow, Markup { text, .. }: Markup) -> [String; 3] {
+    [
+        text(row.item),
+        verdict_cell(row.verdict, row.passing, &row.rules),
+        text(&row.evidence),
+    ]
+}
+
 /// `widths` is how far each column may grow before it wraps.
-fn boxed<const N: usize>(
-    header: [&str; N],
+fn boxed_table<const N: usize>(
+    header: [String; N],
     widths: [usize; N],
     verdict_column: usize,
-    rows: Vec<(Grade, [String; N])>,
+    rows: impl Iterator<Item = (Grade, [String; N])>,
 ) -> String {
-    let mut builder = Builder::from_iter(rows.iter().map(|(_, cells)| cells.iter().map(plain)));
+    let (verdicts, cells): (Vec<_>, Vec<_>) = rows.unzip();
+    let mut builder = Builder::from_iter(cells);
     builder.insert_record(0, header);
     let mut table = builder.build();
     table.with(Style::modern_rounded());
     for (column, width) in widths.into_iter().enumerate() {
         table.modify(Columns::one(column), Width::wrap(width).keep_words(true));
     }
-    for (row, (verdict, _)) in rows.iter().enumerate() {
+    for (row, verdict) in verdicts.into_iter().enumerate() {
         let colour = match verdict {
             Grade::Pass => Color::FG_GREEN,
             Grade::Fail => Color::FG_RED,
@@ -43,164 +81,96 @@ fn boxed<const N: usize>(
     table.to_string()
 }
 
-fn subjects_cell(row: &BranchRow, text: fn(&str) -> String, source: fn(&str) -> String) -> String {
-    let remarks = row
-        .remark
-        .note
-        .iter()
-        .map(|note| text(note))
-        .chain(row.remark.sources.iter().map(|link| source(link)));
-    [text(&row.subject)]
-        .into_iter()
-        .chain(remarks)
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
 pub fn terminal(matrix: &Matrix) -> String {
-    let (language, [branch_title, equivalence_title, gaps_title]) = (
-        matrix.language,
-        matrix.language.titles().map(|title| paint(STRONG, title)),
-    );
-    let branch_rows = matrix.branch_matrix.iter().map(|row| {
-        let subject = subjects_cell(row, str::to_owned, str::to_owned);
-        (
-            row.verdict,
-            [
-                row.scenario.into(),
-                row.client.clone(),
-                subject,
-                with_count(row.verdict, row.passing, &row.rules),
-            ],
-        )
-    });
-    let equivalence_rows = (matrix.equivalence_matrix.iter()).map(|row| {
-        (
-            row.verdict,
-            [
-                row.item.into(),
-                with_count(row.verdict, row.passing, &row.rules),
-                row.evidence.clone(),
-            ],
-        )
-    });
-    let branches = boxed(
-        language.branch_columns(),
-        [18, 34, 34, 16],
-        3,
-        branch_rows.collect(),
-    );
-    let equivalence = boxed(
-        language.equivalence_columns(),
-        [28, 16, 61],
-        1,
-        equivalence_rows.collect(),
-    );
-    let gaps: String = matrix
-        .gaps()
-        .iter()
-        .map(|gap| format!("- {gap}\n"))
-        .collect();
-    let terms: String = matrix
-        .terms()
-        .iter()
-        .map(|(label, text)| format!("{}: {}\n", paint(STRONG, label), plain(text)))
-        .collect();
-    format!(
-        "{branch_title}\n{branches}\n\n{equivalence_title}\n{equivalence}\n\n{gaps_title}\n{gaps}\n{terms}"
-    )
+    let headings = Headings::new(matrix.language);
+    let title = |title: String| paint(STRONG, title) + "\n";
+
+    let rows = matrix.branch_matrix.iter();
+    let rows = rows.map(|row| (row.verdict, branch_cells(row, TERMINAL)));
+    let mut text = title(headings.branch_title);
+    text += &boxed_table(headings.branch_columns, [18, 34, 34, 16], 3, rows);
+    text += "\n\n";
+
+    let rows = matrix.equivalence_matrix.iter();
+    let rows = rows.map(|row| (row.verdict, equivalence_cells(row, TERMINAL)));
+    text += &title(headings.equivalence_title);
+    text += &boxed_table(headings.equivalence_columns, [28, 16, 61], 1, rows);
+    text += "\n\n";
+
+    text += &title(headings.gaps_title);
+    for gap in matrix.gaps() {
+        text += &format!("- {gap}\n");
+    }
+    text += "\n";
+    for (label, term) in matrix.terms() {
+        text += &format!("{}: {}\n", paint(STRONG, label), plain(term));
+    }
+    text
 }
 
-fn rule_cells(rule: &RuleVerdict, matrix: &Matrix) -> [String; 5] {
+pub fn markdown(matrix: &Matrix) -> String {
     let language = matrix.language;
-    let statement = match rule.evidence {
-        Evidence::Captured => rule.statement.into(),
-        Evidence::Specified => format!("{} ({})", rule.statement, language.evidence(rule.evidence)),
-    };
-    let limits = language.list(
-        rule.limits
-            .iter()
-            .filter(|_| rule.verdict != Grade::Fail)
-            .map(|limit| language.limit(limit)),
-    );
-    let named = if rule.cases_failing.is_empty() {
+    let headings = Headings::new(language);
+
+    let mut text = format!("# {}\n\n", say!(language, "page.title"));
+    text += &format!("{}\n\n", say!(language, "matrix.notice"));
+    for (label, term) in matrix.terms() {
+        text += &format!("- **{label}:** {}\n", escape(term));
+    }
+
+    let rows = matrix.branch_matrix.iter();
+    let rows = rows.map(|row| branch_cells(row, MARKDOWN));
+    text += &format!("\n## {}\n\n", headings.branch_title);
+    text += &markdown::table(columns(&headings.branch_columns), rows);
+    text += "\n";
+    for row in &matrix.branch_matrix {
+        let rules = matrix.rules.iter().filter(|rule| rule.area == row.id);
+        let rows = rules.map(|rule| rule_cells(rule, language));
+        let table = markdown::table(columns(&headings.rule_columns), rows);
+        let summary = format!("{}: {}", row.scenario, row.verdict);
+        text += &format!("<details><summary>{summary}</summary>\n\n{table}\n</details>\n");
+    }
+
+    let rows = matrix.equivalence_matrix.iter();
+    let rows = rows.map(|row| equivalence_cells(row, MARKDOWN));
+    text += &format!("\n## {}\n\n", headings.equivalence_title);
+    text += &markdown::table(columns(&headings.equivalence_columns), rows);
+
+    text += &format!("\n## {}\n\n", headings.gaps_title);
+    for gap in matrix.gaps() {
+        text += &format!("- {}\n", escape(gap));
+    }
+    text
+}
+
+fn columns<const N: usize>(headings: &[String; N]) -> [&str; N] {
+    headings.each_ref().map(String::as_str)
+}
+
+fn rule_cells(rule: &RuleVerdict, language: Language) -> [String; 5] {
+    let mut statement = rule.statement.to_owned();
+    if rule.evidence == Evidence::Specified {
+        statement += &format!(" ({})", say!(language, "matrix.specified"));
+    }
+    let mut verdict = rule.verdict.to_string();
+    if rule.verdict != Grade::Fail && !rule.limits.is_empty() {
+        verdict += &format!(" ({})", limits_in_words(&rule.limits, language));
+    }
+    let cases = if rule.cases_failing.is_empty() {
         &rule.cases
     } else {
         &rule.cases_failing
     };
-    let names = named
-        .iter()
-        .take(NAMED_CASES)
-        .map(escape)
-        .chain((named.len() > NAMED_CASES).then(|| "…".into()));
+    let mut names: Vec<_> = cases.iter().take(NAMED_CASES).map(escape).collect();
+    if cases.len() > NAMED_CASES {
+        names.push("…".into());
+    }
+    let names = language.list(names);
     [
         format!("`{}`", rule.id),
         escape(statement),
-        if limits.is_empty() {
-            rule.verdict.to_string()
-        } else {
-            format!("{} ({limits})", rule.verdict)
-        },
+        verdict,
         format!("{}/{}", rule.branches_agreeing, rule.branches),
-        format!(
-            "{}/{} {}",
-            rule.cases_agreeing,
-            rule.cases.len(),
-            language.list(names)
-        ),
+        format!("{}/{} {names}", rule.cases_agreeing, rule.cases.len()),
     ]
-}
-
-pub fn markdown(matrix: &Matrix) -> String {
-    let (language, [branch_title, equivalence_title, gaps_title]) =
-        (matrix.language, matrix.language.titles());
-    let terms: String = matrix
-        .terms()
-        .iter()
-        .map(|(label, text)| format!("- **{label}:** {}\n", escape(text)))
-        .collect();
-    let branch_rows = matrix.branch_matrix.iter().map(|row| {
-        let subject = subjects_cell(row, |text| escape(text), markdown::link);
-        [
-            escape(row.scenario),
-            escape(&row.client),
-            subject,
-            with_count(row.verdict, row.passing, &row.rules),
-        ]
-    });
-    let equivalence_rows = (matrix.equivalence_matrix.iter()).map(|row| {
-        [
-            escape(row.item),
-            with_count(row.verdict, row.passing, &row.rules),
-            escape(&row.evidence),
-        ]
-    });
-    let details = matrix.branch_matrix.iter().map(|row| {
-        let rules = matrix
-            .rules
-            .iter()
-            .filter(|rule| rule.area == row.id)
-            .map(|rule| rule_cells(rule, matrix));
-        let table = markdown::table(language.rule_columns(), rules);
-        format!(
-            "<details><summary>{}: {}</summary>\n\n{table}\n</details>\n",
-            row.scenario, row.verdict
-        )
-    });
-    let notice = language.pick(
-        "Written by `m2parity matrix`. A verdict's count is the rules that pass; a rule's counts are the branches and cases seen to agree.",
-        "由 `m2parity matrix` 生成。结论后的数字是通过的规则数；规则的数字是已确认一致的分支数和用例数。",
-    );
-    let gaps: String = matrix
-        .gaps()
-        .iter()
-        .map(|gap| format!("- {}\n", escape(gap)))
-        .collect();
-    format!(
-        "# {}\n\n{notice}\n\n{terms}\n## {branch_title}\n\n{}\n{}\n## {equivalence_title}\n\n{}\n## {gaps_title}\n\n{gaps}",
-        language.pick("Motion parity with 40250", "与 40250 的动作一致性"),
-        markdown::table(language.branch_columns(), branch_rows),
-        details.collect::<String>(),
-        markdown::table(language.equivalence_columns(), equivalence_rows),
-    )
 }
