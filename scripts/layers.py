@@ -9,7 +9,14 @@ from pathlib import Path
 # For each crate, its top-level modules in the order of the flow. A module may use those of
 # earlier rows, and not the others of its own row.
 LAYERS: dict[str, list[list[str]]] = {
-    "engine/src": [["vocabulary"], ["resource"], ["actor"], ["world"], ["game"]],
+    "engine/src": [
+        ["vocabulary"],
+        ["resource"],
+        ["fault", "observer"],
+        ["actor"],
+        ["world"],
+        ["game"],
+    ],
     "harness/src": [
         ["words"],
         ["error"],

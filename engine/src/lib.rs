@@ -29,26 +29,26 @@
 //! Ids such as `queue.push` in this crate are the rules of docs/behaviour.md and docs/resources.md.
 
 mod actor;
-mod generator;
-mod geometry;
-mod mistake;
-mod names;
+mod fault;
+mod game;
 mod observer;
-mod record;
 pub mod replication;
 pub mod resource;
-mod rule;
-mod state;
-mod step;
+mod vocabulary;
 mod world;
 
-pub use generator::Generator;
-pub use geometry::{Rectangle, Sphere, Vec3};
-pub use mistake::{About, Mistake, Mistakes, Stage};
-pub use names::{Key, Mode, Motion, UnknownName};
-pub use observer::Observer;
-pub use record::{EffectPlace, Notice, Record, RecordType, Stance, Target};
-pub use rule::{Branch, Branches};
-pub use state::{Field, FieldVisitor, Play, Queued, State, Value};
-pub use step::{Action, Aim, BadArgument, Kind, Name, Spawn, Verb};
-pub use world::{Fault, MAX_CATCH_UP, MAX_QUEUE, Settings, SnapshotError, World};
+pub use fault::{Fault, NotCovered, TickError, limits};
+pub use game::Roster;
+pub use observer::{
+    EffectPlace, ImpactOn, Landing, Notice, Observer, Record, RecordType, SentFunc, SentPacket,
+    Stance,
+};
+pub use vocabulary::{
+    About, Action, ActorId, AddChanges, Affect, Affects, Aim, BadArgument, Branch, Branches,
+    CharacterEntry, Entrance, Field, FieldVisitor, Fields, FishingStage, Generator, Key, Kind,
+    Level, Mistake, Mistakes, Mode, Motion, MoveCommand, MoveFunc, Name, Play, Queued, Rectangle,
+    Settings, Spawn, Sphere, Stage, State, Target, TickInput, TickItem, UnknownName, UpdateChanges,
+    Value, Vec3, Verb, Weapon,
+};
+pub(crate) use vocabulary::{geometry, rounding as record, rule, step};
+pub use world::{SnapshotError, World};

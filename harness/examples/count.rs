@@ -19,6 +19,10 @@ struct Counts {
 }
 
 impl Observer for Counts {
+    fn wants_state(&self) -> bool {
+        false
+    }
+
     fn record(&mut self, _: Option<&str>, record: &Record) {
         *match record {
             Record::Pick { .. } => &mut self.pick,
@@ -53,9 +57,9 @@ fn count(case: &str, pack: &str, ticks: u32) -> m2parity::Result<()> {
         Performance::new(&case, suite.assets(&case)?.pack.clone(), Mistakes::NONE);
     let mut counts = Counts::default();
     // The first tick loads the races.
-    performance.advance(&mut counts)?;
+    performance.tick(&mut counts)?;
     let (began, mut ran) = (Instant::now(), 1);
-    while ran < ticks && performance.advance(&mut counts)? {
+    while ran < ticks && performance.tick(&mut counts)? {
         ran += 1;
     }
     let (seconds, actor_ticks) = (

@@ -7,7 +7,7 @@ use super::Acting;
 use crate::resource::{EventEffect, MotionData, Sound};
 use crate::rule::rule;
 use crate::{
-    EffectPlace, Fault, Kind, MAX_CATCH_UP, Mistake, Notice, Observer, Play, Record, Vec3,
+    EffectPlace, Fault, Kind, Mistake, Notice, Observer, Play, Record, Vec3, limits::MAX_CATCH_UP,
 };
 
 const WARP_GAP: f32 = 270.0;

@@ -7,7 +7,7 @@ use super::start::Request;
 use crate::resource::frames;
 use crate::rule::rule;
 use crate::step::BLEND;
-use crate::{Fault, MAX_QUEUE, Mistake, Motion, Notice, Observer, Play, Record};
+use crate::{Fault, Mistake, Motion, Notice, Observer, Play, Record, limits::MAX_QUEUE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {

@@ -114,7 +114,7 @@ impl<O: Observer> Acting<'_, '_, O> {
             Fade { alpha, seconds } => self.begin_fade(alpha, seconds),
             HitStop { seconds } => self.set_hit_stop(seconds),
             // The world answers these itself.
-            DescribeRace { .. } | DescribeMotion { .. } => {}
+            _ => {}
         }
         None
     }

@@ -13,62 +13,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::snapshot::SnapshotError;
 use crate::actor::{self, Acting, Actor, ActorId, Blade, Cast};
-use crate::resource::{Pack, ResourceError};
+use crate::resource::Pack;
 use crate::rule::branch;
 use crate::{
-    Action, BadArgument, Generator, Mistake, Mistakes, Name, Observer, Queued, Rectangle, Spawn,
-    UnknownName, Vec3, Verb,
+    Action, Fault, Generator, Level, Mistake, Mistakes, Name, Observer, Queued, Rectangle,
+    Settings, Spawn, TickError, TickInput, TickItem, UnknownName, Vec3, Verb,
 };
-
-/// The most frames that one actor may catch up in one tick: 77 hours' worth, and the most that a trace holds exactly.
-pub const MAX_CATCH_UP: u32 = 1 << 24;
-
-/// The most motions that one actor may have queued.
-pub const MAX_QUEUE: usize = 1000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    /// The generator's first state.
-    pub seed: u32,
-    pub blocked: Vec<Rectangle>,
-    /// Whether `Accumulation` moves actors (root.accumulation).
-    pub root_motion: bool,
-    pub mistakes: Mistakes,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            seed: 1,
-            blocked: Vec::new(),
-            root_motion: false,
-            mistakes: Mistakes::NONE,
-        }
-    }
-}
-
-/// Why a world refused a spawn or a step, or cannot go on.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Fault {
-    #[error(transparent)]
-    Resource(#[from] ResourceError),
-    #[error(transparent)]
-    Argument(#[from] BadArgument),
-    #[error(transparent)]
-    UnknownActor(UnknownName),
-    #[error("`{0}` needs an `actor`")]
-    NoActor(Verb),
-    #[error("there is already an actor `{0}`")]
-    DuplicateActor(Name),
-    #[error("the pack has no race {race} that loads{}", nearest.map(|race| format!("; the nearest that it names is {race}")).unwrap_or_default())]
-    UnknownRace { race: u32, nearest: Option<u32> },
-    #[error(
-        "`{0}` would catch up more than the limit of {MAX_CATCH_UP} frames in one tick; lower its speed"
-    )]
-    TooManyFrames(Name),
-    #[error("`{0}` would have more than the limit of {MAX_QUEUE} motions queued")]
-    QueueTooLong(Name),
-}
 
 /// A plain value: a clone is a snapshot, and shares only immutable resources.
 #[derive(Clone)]
@@ -194,6 +144,28 @@ impl World {
         self.ids.contains_key(actor)
     }
 
+    /// Runs a tick: its items in order, the rest of tick.order, and the state report.
+    #[inline(always)]
+    pub fn tick<'a>(
+        &mut self,
+        input: TickInput<impl IntoIterator<Item = TickItem<'a>>>,
+        observer: &mut impl Observer,
+    ) -> Result<(), TickError> {
+        self.begin_tick(input.milliseconds);
+        for (index, item) in input.items.into_iter().enumerate() {
+            let done = match item {
+                TickItem::Spawn(spawn) => self.spawn(spawn, observer),
+                TickItem::Step(actor, action) => self.apply(actor, action, observer),
+            };
+            done.map_err(|fault| fault.in_item(index))?;
+        }
+        self.end_tick(observer)?;
+        if observer.wants_state() {
+            self.report(observer);
+        }
+        Ok(())
+    }
+
     /// Opens a tick. Its spawns and then its steps follow, and [`Self::end_tick`] runs the rest of it.
     #[inline]
     pub fn begin_tick(&mut self, milliseconds: u32) {
@@ -276,6 +248,9 @@ impl World {
         match action {
             &Action::DescribeRace { race } => return self.describe_race(race, observer),
             Action::DescribeMotion { file } => return self.describe_motion(file, observer),
+            _ if action.verb().level() != Level::Actor => {
+                return Err(Fault::OtherLevel(action.verb()));
+            }
             _ => action.check()?,
         }
         let index = self.locate(actor.ok_or(Fault::NoActor(action.verb()))?)?;

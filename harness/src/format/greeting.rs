@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use m2parity_engine::{Field, Mistakes, RecordType, Verb};
+use m2parity_engine::{Field, Level, Mistakes, RecordType, Verb};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
@@ -107,8 +107,8 @@ impl Capabilities {
     /// Everything, with no aid but the pack's path.
     pub fn all() -> Self {
         Self {
-            steps: Verb::iter().collect(),
-            records: RecordType::iter().collect(),
+            steps: Verb::of_level(Level::Actor).collect(),
+            records: RecordType::of_level(Level::Actor).collect(),
             state: Field::iter().collect(),
             features: Feature::iter().collect(),
             aids: [Aid::Pack].into(),

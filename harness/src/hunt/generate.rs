@@ -290,7 +290,7 @@ impl Author {
                 seconds: blend * 3.0,
             },
             Verb::HitStop => HitStop { seconds: blend },
-            Verb::DescribeRace | Verb::DescribeMotion => return None,
+            _ => return None,
         })
     }
 

@@ -96,7 +96,7 @@ pub(super) fn rolls(job: Job) -> Result<Vec<u32>> {
         Picks(0),
         Performance::new(job.case, job.assets.pack.clone(), Mistakes::NONE),
     );
-    while performance.advance(&mut picks)? {}
+    while performance.tick(&mut picks)? {}
     let mut generator = Generator::new(job.case.case.seed);
     Ok(std::iter::repeat_with(|| generator.roll())
         .take(2 * picks.0 + 100)

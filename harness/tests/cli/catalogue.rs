@@ -89,7 +89,9 @@ fn the_engine_reports_every_rule_of_the_client_and_uses_every_branch_and_mistake
     );
 
     let code = text_under(&repository("engine/src"), &|path| {
-        !path.ends_with("rule.rs") && !path.ends_with("mistake.rs")
+        !path.ends_with("rule.rs")
+            && !path.ends_with("branches.rs")
+            && !path.ends_with("mistake.rs")
     });
     for branch in Branch::all() {
         assert!(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use m2parity_engine::resource::Pack;
-use m2parity_engine::{Fault, Mistakes, Observer, World};
+use m2parity_engine::{Fault, Mistakes, Observer, TickError, TickInput, TickItem, World};
 
 use crate::format::case::{CaseFile, Cursor, Due, Schedule};
 use crate::format::trace::{Recorder, Tick, Ticks, Trace};
@@ -29,34 +29,40 @@ impl<'a> Performance<'a> {
         }
     }
 
-    /// Runs the next tick without reporting state, or says that there is none.
+    /// Runs the next tick, or says that there is none.
     #[inline(always)]
-    pub fn advance(&mut self, observer: &mut impl Observer) -> Result<bool> {
-        let (file, case) = (self.file, &self.file.case);
+    pub fn tick(&mut self, observer: &mut impl Observer) -> Result<bool> {
+        let case = &self.file.case;
         let Some(due) = self.schedule.next(case, &mut self.cursor) else {
             return Ok(false);
         };
-        self.world.begin_tick(due.milliseconds);
-        if !due.is_idle() {
-            apply(due, file, &mut self.world, observer)?;
+        let spawn = |index: usize| TickItem::Spawn(&case.actors[index].actor);
+        let step = |index: usize| {
+            let step = &case.steps[index];
+            TickItem::Step(step.actor.as_deref(), &step.action)
+        };
+        let input = TickInput {
+            milliseconds: due.milliseconds,
+            items: due.spawns().map(spawn).chain(due.steps().map(step)),
+        };
+        match self.world.tick(input, observer) {
+            Ok(()) => Ok(true),
+            Err(error) => Err(self.file.locate_in_tick(error, due)),
         }
-        self.world
-            .end_tick(observer)
-            .map_err(|fault| file.locate(fault, &[Key("steps")]))?;
-        Ok(true)
-    }
-
-    /// Runs the next tick and reports state, or says that there is none.
-    pub fn tick(&mut self, observer: &mut impl Observer) -> Result<bool> {
-        let ran = self.advance(observer)?;
-        if ran {
-            self.world.report(observer);
-        }
-        Ok(ran)
     }
 }
 
 impl CaseFile {
+    #[cold]
+    fn locate_in_tick(&self, error: TickError, due: Due) -> Error {
+        let spawns = due.spawns().map(|index| [Key("actors"), Index(index)]);
+        let steps = due.steps().map(|index| [Key("steps"), Index(index)]);
+        match error.item.and_then(|item| spawns.chain(steps).nth(item)) {
+            Some(path) => self.locate(error.fault, &path),
+            None => self.locate(error.fault, &[Key("steps")]),
+        }
+    }
+
     #[cold]
     fn locate(&self, fault: Fault, path: &[Segment]) -> Error {
         match fault {
@@ -75,20 +81,6 @@ impl CaseFile {
         }
         Ok(())
     }
-}
-
-#[inline(never)]
-fn apply(due: Due, file: &CaseFile, world: &mut World, observer: &mut impl Observer) -> Result<()> {
-    for index in due.spawns() {
-        let spawned = world.spawn(&file.case.actors[index].actor, observer);
-        spawned.map_err(|fault| file.locate(fault, &[Key("actors"), Index(index)]))?;
-    }
-    for index in due.steps() {
-        let step = &file.case.steps[index];
-        let applied = world.apply(step.actor.as_deref(), &step.action, observer);
-        applied.map_err(|fault| file.locate(fault, &[Key("steps"), Index(index)]))?;
-    }
-    Ok(())
 }
 
 /// The engine's trace of a case, made as it is read.

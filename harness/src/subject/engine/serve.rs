@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use m2parity_engine::resource::Pack;
 use m2parity_engine::resource::script::Defines;
-use m2parity_engine::{Mistakes, Name, Spawn, World};
+use m2parity_engine::{Mistakes, Name, Spawn, TickInput, TickItem, World};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
@@ -253,19 +253,17 @@ impl TickPlan {
 pub(crate) fn run_tick<'a>(
     world: &mut World,
     milliseconds: u32,
-    spawns: &[Spawn],
+    spawns: &'a [Spawn],
     steps: impl IntoIterator<Item = &'a Order>,
     recorder: &mut Recorder,
 ) -> Result<()> {
-    world.begin_tick(milliseconds);
-    spawns
-        .iter()
-        .try_for_each(|spawn| world.spawn(spawn, recorder))?;
-    steps
-        .into_iter()
-        .try_for_each(|step| world.apply(step.actor.as_deref(), &step.action, recorder))?;
-    world.end_tick(recorder)?;
-    world.report(recorder);
+    let step = |order: &'a Order| TickItem::Step(order.actor.as_deref(), &order.action);
+    let spawns = spawns.iter().map(TickItem::Spawn);
+    let input = TickInput {
+        milliseconds,
+        items: spawns.chain(steps.into_iter().map(step)),
+    };
+    world.tick(input, recorder).map_err(|error| error.fault)?;
     Ok(())
 }
 

@@ -3,11 +3,11 @@
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 use super::{Builtin, among};
-use crate::names::{Mode, Motion};
 use crate::resource::script::run::value::Value;
 use crate::resource::script::run::{Arguments, Flow, Machine, Stop};
 use crate::resource::script::syntax::Symbol;
 use crate::resource::script::{Call, Registration};
+use crate::{Mode, Motion};
 
 /// Python's own modules. Taking their results as 0 would be a guess, so they are unknown.
 const STANDARD_MODULES: &str = "ast base64 binascii bisect cPickle cStringIO codecs collections ConfigParser copy csv \

@@ -141,7 +141,7 @@ impl Pose {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sphere {
     pub radius: f32,
-    #[serde(serialize_with = "crate::record::rounded")]
+    #[serde(serialize_with = "super::rounding::rounded")]
     pub at: Vec3,
 }
 

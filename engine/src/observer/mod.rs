@@ -1,6 +1,11 @@
-//! The one way in which a world reports.
+//! The one way in which a world or a game reports.
 
-use crate::{Branch, Branches, Record, State};
+mod record;
+
+pub use self::record::{
+    EffectPlace, ImpactOn, Landing, Notice, Record, RecordType, SentFunc, SentPacket, Stance,
+};
+use crate::{Branch, Branches, State};
 
 /// Every method does nothing by default, and what an observer leaves out costs nothing.
 #[allow(unused_variables)]
@@ -8,7 +13,12 @@ pub trait Observer {
     /// `actor` is absent where the record describes a resource.
     fn record(&mut self, actor: Option<&str>, record: &Record) {}
 
-    /// Called by [`World::report`](crate::World::report), for each actor and then its horse.
+    /// Whether a tick should end with a state report. One that only listens to records says no.
+    fn wants_state(&self) -> bool {
+        true
+    }
+
+    /// The state at the end of a tick, of each actor and then its horse.
     fn state(&mut self, actor: &str, horse: bool, state: &State) {}
 
     /// A rule was consulted, and took this branch.
@@ -22,4 +32,8 @@ pub trait Observer {
 }
 
 /// Runs a world unobserved.
-impl Observer for () {}
+impl Observer for () {
+    fn wants_state(&self) -> bool {
+        false
+    }
+}

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::bit_set::bit_set;
+
 /// The branch that a string names, checked at compile time. `if c { "a" } else { "b" }` chooses between two.
 macro_rules! branch {
     ($name:literal) => {
@@ -169,6 +171,7 @@ const NAMES: &[&str] = &[
 pub struct Branch(u16);
 
 impl Branch {
+    /// How many branches there are.
     pub const COUNT: usize = NAMES.len();
 
     pub(crate) const fn named(name: &str) -> Self {
@@ -182,6 +185,11 @@ impl Branch {
         panic!("add this branch to NAMES");
     }
 
+    fn at_index(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    /// Every branch, in the order of the docs.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u16).map(Self)
     }
@@ -203,6 +211,7 @@ impl Branch {
             .map_or(self.name(), |(rule, _)| rule)
     }
 
+    /// Whether the rule was consulted and had nothing to do.
     pub fn is_declined(self) -> bool {
         self.name().ends_with(":declined")
     }
@@ -214,29 +223,7 @@ impl fmt::Debug for Branch {
     }
 }
 
-/// A set of branches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Branches([u64; Branch::COUNT.div_ceil(64)]);
-
-impl Branches {
-    #[inline]
-    pub fn insert(&mut self, branch: Branch) {
-        self.0[branch.index() / 64] |= 1 << (branch.index() % 64);
-    }
-
-    pub fn contains(&self, branch: Branch) -> bool {
-        self.0[branch.index() / 64] & 1 << (branch.index() % 64) != 0
-    }
-
-    #[inline]
-    pub fn insert_all(&mut self, other: &Self) {
-        self.0
-            .iter_mut()
-            .zip(other.0)
-            .for_each(|(word, other)| *word |= other);
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Branch> {
-        Branch::all().filter(|&branch| self.contains(branch))
-    }
+bit_set! {
+    /// A set of branches.
+    Branches of Branch
 }

@@ -7,11 +7,14 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::UnknownName;
+use super::UnknownName;
+use super::bit_set::bit_set;
 
 macro_rules! mistakes {
     ($($stage:ident $mistake:ident $name:literal $rule:literal: $did:literal, $fix:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+        /// A known mistake.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, schemars::JsonSchema)]
         #[serde(try_from = "String")]
         #[schemars(!try_from)]
         pub enum Mistake {
@@ -19,22 +22,29 @@ macro_rules! mistakes {
         }
 
         impl Mistake {
+            /// Every known mistake.
             pub const ALL: &[Self] = &[$(Self::$mistake),*];
 
+            /// Its name, its rule and its fix.
             pub const fn about(self) -> About {
                 match self {
-                    $(Self::$mistake => About { name: $name, rule: $rule, stage: Stage::$stage, did: $did, fix: $fix },)*
+                    $(Self::$mistake => About {
+                        name: $name, rule: $rule, stage: Stage::$stage, did: $did, fix: $fix,
+                    },)*
                 }
             }
         }
     };
 }
 
+/// What is known of a mistake.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct About {
+    /// As the command line and the config spell it.
     pub name: &'static str,
     /// The id of the rule that it breaks.
     pub rule: &'static str,
+    /// When it is made.
     pub stage: Stage,
     /// What the port did.
     pub did: &'static str,
@@ -42,12 +52,14 @@ pub struct About {
     pub fix: &'static str,
 }
 
+/// When a mistake is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Stage {
     /// Changes how resources are read.
     Load,
+    /// Changes how a tick runs.
     Run,
 }
 
@@ -57,12 +69,14 @@ mistakes! {
     Run FallbackChain "fallback-chain" "key.parent":
         "a lookup goes on from HORSE to GENERAL", "try one parent only";
     Run UnregisteredModeFallsBack "unregistered-mode-falls-back" "key.unregistered-mode":
-        "an unregistered mode falls back to its parent", "fail the lookup when the mode is not registered";
+        "an unregistered mode falls back to its parent",
+        "fail the lookup when the mode is not registered";
     Run PolymorphKeepsMode "polymorph-keeps-mode" "key.polymorph":
         "a polymorphed actor takes the mode that it is given", "keep it in GENERAL";
 
     Run NormalisedWeights "normalised-weights" "pick.weights":
-        "the roll is scaled to the sum of the weights", "compare the roll, 0 to 99, with the running sum as it is";
+        "the roll is scaled to the sum of the weights",
+        "compare the roll, 0 to 99, with the running sum as it is";
     Run InclusiveWeights "inclusive-weights" "pick.weights":
         "a running sum equal to the roll wins", "take the first running sum that exceeds the roll";
     Run RemainderPicksLast "remainder-picks-last" "pick.remainder":
@@ -79,25 +93,31 @@ mistakes! {
     Run WaitNeverRerolls "wait-never-rerolls" "end.wait":
         "WAIT loops without being queued again", "push WAIT with blend 0.5 each time it ends";
     Run NoHeldPose "no-held-pose" "end.hold":
-        "a knock-down or intro pose returns to WAIT when it ends", "add 3 s to its end and hold the last pose";
+        "a knock-down or intro pose returns to WAIT when it ends",
+        "add 3 s to its end and hold the last pose";
 
     Run AlwaysRootMotion "always-root-motion" "msa.accumulation":
-        "Accumulation moves the actor in every case", "apply root motion only in cases with root_motion: true";
+        "Accumulation moves the actor in every case",
+        "apply root motion only in cases with root_motion: true";
     Load LenientAccumulation "lenient-accumulation" "msa.accumulation":
         "an Accumulation without three values is ignored", "fail the file";
     Run RootIgnoresHeading "root-ignores-heading" "root.accumulation":
         "Accumulation is applied along the world's axes", "turn it by the heading";
     Run RootIgnoresSpeed "root-ignores-speed" "root.accumulation":
-        "Accumulation is spread over the length at speed 1", "spread it over the length at the motion's speed";
+        "Accumulation is spread over the length at speed 1",
+        "spread it over the length at the motion's speed";
 
     Run ExtraLoop "extra-loop" "loop.count":
-        "a motion rewinds while its loop count is above 0", "rewind only while it is above 1, or -1";
+        "a motion rewinds while its loop count is above 0",
+        "rewind only while it is above 1, or -1";
     Run LoopKeepsOvershoot "loop-keeps-overshoot" "loop.rewind":
-        "a rewind keeps the time past LoopEndTime", "set the clock to start + LoopStartTime exactly";
+        "a rewind keeps the time past LoopEndTime",
+        "set the clock to start + LoopStartTime exactly";
     Run RewindKeepsFrame "rewind-keeps-frame" "loop.rewind":
         "a rewind leaves the frame counter alone", "set it to trunc(LoopStartTime × 60)";
     Run LoopIgnoresQueue "loop-ignores-queue" "loop.queue":
-        "a motion rewinds although another is queued", "skip the loop rules while anything is queued";
+        "a motion rewinds although another is queued",
+        "skip the loop rules while anything is queued";
 
     Run QueueIgnoresBlend "queue-ignores-blend" "queue.push":
         "a queued motion starts when the one before it ends", "start it earlier by its blend";
@@ -120,13 +140,16 @@ mistakes! {
         "attack input waits for the whole MotionDuration", "take it after 90%";
 
     Run TrueSegmentDistance "true-segment-distance" "hit.distance":
-        "hits use the true distance between segments", "use the client's formula, with its sign of t";
+        "hits use the true distance between segments",
+        "use the client's formula, with its sign of t";
     Run RangeOnGround "range-on-ground" "hit.range":
         "the range gate measures x and y", "measure dx² + dz² + dz², as the client does";
     Run ComboHitsRepeat "combo-hits-repeat" "hit.repeat":
-        "a combo window hits again after InvisibleTime", "let a MotionType 2 window hit each victim once";
+        "a combo window hits again after InvisibleTime",
+        "let a MotionType 2 window hit each victim once";
     Run AlwaysImmune "always-immune" "hit.land":
-        "every hit makes its victim immune", "grant immunity only for a skill or the main actor's hit";
+        "every hit makes its victim immune",
+        "grant immunity only for a skill or the main actor's hit";
 
     Run StaysHidden "stays-hidden" "start.cleanup":
         "a hidden actor stays hidden when a motion starts", "show it at every start";
@@ -135,19 +158,22 @@ mistakes! {
     Run FlyTurned "fly-turned" "event.fly":
         "a projectile's offset is turned with the actor", "add it to the position as it is";
     Run ShakeIgnoresRange "shake-ignores-range" "event.shake":
-        "the screen shakes at any distance", "compare the distance to the listener with AffectingRange";
+        "the screen shakes at any distance",
+        "compare the distance to the listener with AffectingRange";
 
     Load RoundedEventFrame "rounded-event-frame" "event.frame":
         "an event's frame is rounded to the nearest", "truncate time / (1 / 60) in 32 bits";
     Run OneEventClock "one-event-clock" "event.tick-clock":
-        "every actor's events follow elapsed time", "fire one frame per tick unless the actor is attacking";
+        "every actor's events follow elapsed time",
+        "fire one frame per tick unless the actor is attacking";
     Run AttacksFirePerTick "attacks-fire-per-tick" "event.attack-clock":
         "an attacking actor fires one frame per tick", "fire while frame < trunc(elapsed × 60)";
     Run FramesNeverWrap "frames-never-wrap" "event.wrap":
         "a loop's frame counter never returns to 0", "reset it when it reaches the frame count";
 
     Run NoSoundThrottle "no-sound-throttle" "sound.throttle":
-        "monsters repeat a sound within 0.3 s", "drop a file that passed for anyone in the last 0.3 s";
+        "monsters repeat a sound within 0.3 s",
+        "drop a file that passed for anyone in the last 0.3 s";
     Run SoundsAtAnyDistance "sounds-at-any-distance" "sound.throttle":
         "monsters are heard at any distance", "drop their sounds beyond 5000 cm";
     Run PlayersThrottled "players-throttled" "sound.frame":
@@ -192,7 +218,8 @@ mistakes! {
     Run RiderDeathBlends "rider-death-blends" "horse.mirror":
         "a rider's DEAD keeps the request's blend", "play it with blend 0";
     Run HorseKeepsUp "horse-keeps-up" "horse.position":
-        "the horse moves with its sliding rider at once", "place it where the rider was before the commit";
+        "the horse moves with its sliding rider at once",
+        "place it where the rider was before the commit";
 }
 
 impl fmt::Display for Mistake {
@@ -227,35 +254,42 @@ impl TryFrom<String> for Mistake {
     }
 }
 
-/// The mistakes in force. The default, none, is the client.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Mistakes(u128);
+impl Mistake {
+    const COUNT: usize = Self::ALL.len();
 
-const _: () = assert!(Mistake::ALL.len() <= u128::BITS as usize);
+    fn index(self) -> usize {
+        self as usize
+    }
+
+    fn at_index(index: usize) -> Self {
+        Self::ALL[index]
+    }
+}
+
+bit_set! {
+    /// The mistakes in force. The default, none, is the client.
+    Mistakes of Mistake
+}
 
 impl Mistakes {
-    pub const NONE: Self = Self(0);
-
+    /// Whether that mistake is in force.
     #[inline]
     pub fn has(self, mistake: Mistake) -> bool {
-        self.0 & 1 << mistake as u32 != 0
+        self.contains(mistake)
     }
 
+    /// These and one more.
     #[must_use]
-    pub fn with(self, mistake: Mistake) -> Self {
-        Self(self.0 | 1 << mistake as u32)
+    pub fn with(mut self, mistake: Mistake) -> Self {
+        self.insert(mistake);
+        self
     }
 
+    /// These less one.
     #[must_use]
-    pub fn without(self, mistake: Mistake) -> Self {
-        Self(self.0 & !(1 << mistake as u32))
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Mistake> {
-        Mistake::ALL
-            .iter()
-            .copied()
-            .filter(move |&mistake| self.has(mistake))
+    pub fn without(mut self, mistake: Mistake) -> Self {
+        self.remove(mistake);
+        self
     }
 
     /// Only those that change how resources are read, which is what their caches are keyed by.
@@ -263,11 +297,5 @@ impl Mistakes {
         self.iter()
             .filter(|mistake| mistake.about().stage == Stage::Load)
             .collect()
-    }
-}
-
-impl FromIterator<Mistake> for Mistakes {
-    fn from_iter<I: IntoIterator<Item = Mistake>>(mistakes: I) -> Self {
-        mistakes.into_iter().fold(Self::NONE, Self::with)
     }
 }

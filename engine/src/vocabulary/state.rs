@@ -6,22 +6,25 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumIter, EnumString, IntoStaticStr};
 
-use crate::record::Target;
-use crate::{Key, Mode, Vec3};
+use super::bit_set::bit_set;
+use super::rounding::rounded;
+use super::{Key, Level, Mode, Vec3};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    EnumString,
-    Display,
-)]
+/// What an actor aims at.
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Target<'a> {
+    /// An actor, by its id.
+    Actor(&'a str),
+    /// A fixed point.
+    Point(#[serde(serialize_with = "rounded")] Vec3),
+}
+
+/// How the current motion is played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, JsonSchema, EnumString, Display)]
+#[allow(missing_docs, reason = "each is the word of docs/formats.md")]
+#[rustfmt::skip]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Play {
@@ -35,14 +38,18 @@ pub enum Play {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Queued {
+    /// The slot that it will start.
     pub motion: Key,
+    /// Once or as a loop.
     pub play: Play,
+    /// When it is due, on the actor's clock.
     pub start: f32,
 }
 
 /// The value of any state field.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
+#[allow(missing_docs, reason = "each is named after its type")]
 pub enum Value<'a> {
     Null,
     Bool(bool),
@@ -67,6 +74,7 @@ impl Value<'_> {
         }
     }
 
+    /// The same value, borrowing nothing.
     pub fn into_owned(self) -> Value<'static> {
         match self {
             Self::Null => Value::Null,
@@ -113,19 +121,26 @@ values! {
 
 macro_rules! state {
     ($($name:ident $field:ident: $type:ty,)*) => {
-        /// docs/behaviour.md defines every field.
+        /// An actor at the end of a tick.
         #[derive(Clone, Copy, Debug, JsonSchema)]
+        #[allow(missing_docs, reason = "docs/formats.md defines every field")]
         pub struct State<'a> {
             $(pub $name: $type,)*
         }
 
         /// A state field's name.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
         #[derive(Display, EnumCount, EnumIter, EnumString, IntoStaticStr)]
+        #[allow(missing_docs, reason = "docs/formats.md defines every field")]
         #[serde(rename_all = "snake_case")]
         #[strum(serialize_all = "snake_case")]
         pub enum Field {
             $($field,)*
+        }
+
+        impl Field {
+            const ALL: &[Self] = &[$(Self::$field),*];
         }
 
         impl<'a> State<'a> {
@@ -140,7 +155,9 @@ macro_rules! state {
     };
 }
 
+/// Takes a [`State`] field by field.
 pub trait FieldVisitor {
+    /// Takes one field.
     fn field(&mut self, field: Field, value: Value);
 }
 
@@ -175,7 +192,26 @@ state! {
     facing Facing: f32,
 }
 
+bit_set! {
+    /// A set of state fields.
+    Fields of Field
+}
+
 impl Field {
+    /// Whether a trace of that level has this field. So far each is in both.
+    pub const fn occurs_at(self, level: Level) -> bool {
+        matches!(level, Level::Actor | Level::Game)
+    }
+
+    fn index(self) -> usize {
+        self as usize
+    }
+
+    fn at_index(index: usize) -> Self {
+        Self::ALL[index]
+    }
+
+    /// Whether a horse's state has this field.
     pub const fn on_horses(self) -> bool {
         use Field::*;
         matches!(self, Time | Motion | Variant | Play | Frame | Frames | At)

@@ -1,0 +1,5 @@
+//! The game level.
+
+mod roster;
+
+pub use self::roster::Roster;
