@@ -1,4 +1,5 @@
-//! Clip lengths, from files built here. Real clips are game data: see `real_clips_have_their_listed_lengths`.
+//! The length and travel of clips, from files built here. Real clips are game data: see
+//! `real_clips_are_as_listed`.
 
 #[path = "support/clip.rs"]
 mod clip;
@@ -7,8 +8,9 @@ mod oodle1;
 
 use std::path::PathBuf;
 
-use clip::{Section, bytes, clip, file, record, sections};
-use m2parity_engine::resource::gr2::{Gr2Error, MAX_FILE_BYTES, duration};
+use clip::{Section, TrackGroup, bytes, clip, file, record, sections, travelling};
+use m2parity_engine::Vec3;
+use m2parity_engine::resource::gr2::{self, Gr2Error, MAX_FILE_BYTES, duration};
 use oodle1::{Token, compress, encode};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -163,6 +165,35 @@ fn both_formats_give_the_stored_bits() {
     }
 }
 
+fn travel_of(groups: &[TrackGroup], pointer_bytes: u32) -> Result<Option<Vec3>, Gr2Error> {
+    let clip = gr2::clip(&travelling(SECONDS, groups, pointer_bytes))?.unwrap();
+    assert_eq!(clip.length, SECONDS);
+    Ok(clip.travel)
+}
+
+#[test]
+fn travel_comes_from_bip01_or_else_the_first_group_if_its_flag_is_set() {
+    let (ahead, aside) = ([0.0, -300.5, 0.0], [7.0, 0.0, 1.0]);
+    let cases: [(&[TrackGroup], Option<[f32; 3]>); 6] = [
+        (&[], None),
+        (&[("Bip01", 3, ahead)], Some(ahead)),
+        (&[("Bip01", 1, [0.0; 3])], Some([0.0; 3])),
+        (&[("Box", 1, aside), ("Bip01", 1, ahead)], Some(ahead)),
+        (&[("Box", 1, aside), ("Bip01", 2, ahead)], None),
+        (&[("Box", 1, aside), ("bip01", 1, ahead)], Some(aside)),
+    ];
+    for (groups, expected) in cases {
+        for pointer_bytes in [4, 8] {
+            assert_eq!(
+                travel_of(groups, pointer_bytes),
+                Ok(expected.map(Vec3::from))
+            );
+        }
+    }
+    let endless = [("Bip01", 1, [0.0, f32::INFINITY, 0.0])];
+    refuses(&travelling(SECONDS, &endless, 4), "travel is not finite");
+}
+
 #[test]
 fn a_model_has_no_duration() {
     assert_eq!(
@@ -235,7 +266,6 @@ fn untouched_sections_are_not_decompressed() {
 fn other_kinds_of_file_are_named() {
     refuses(b"", "not a Granny2 file");
     refuses(&patched(12, 0), "not a Granny2 file");
-    refuses(&patched(0, 0x5E49_9BE5), "64-bit Granny2");
     refuses(&patched(0, 0xB595_110E), "big-endian Granny2");
     refuses(&patched(0, 0xE3D4_9531), "64-bit big-endian");
     refuses(&patched(20, 1), "header encoding 1");
@@ -305,9 +335,9 @@ fn each_limit_is_exact() {
     reads(&after_nested(16, 1));
     refuses(&after_nested(17, 1), "nested over 16 deep");
 
-    reads(&after_plain_members(&[(11, 0)].repeat(9998), 9998));
+    reads(&after_plain_members(&[(11, 0)].repeat(9997), 9997));
     refuses(
-        &after_plain_members(&[(11, 0)].repeat(9999), 9999),
+        &after_plain_members(&[(11, 0)].repeat(9998), 9998),
         "over 10000 members",
     );
     refuses(&after_nested(16, 8), "over 10000 members");
@@ -436,10 +466,17 @@ proptest! {
 
     #[test]
     fn damage_gives_an_error_or_a_usable_answer(
-        packed: bool,
-        edits in prop::collection::vec((any::<Index>(), prop_oneof![0..300u32, any::<u32>(), Just(u32::MAX)]), 1..4),
+        kind in 0..3,
+        edits in prop::collection::vec(
+            (any::<Index>(), prop_oneof![0..300u32, any::<u32>(), Just(u32::MAX)]),
+            1..4,
+        ),
     ) {
-        let mut file = if packed { compressed(7, 100, [20, 60], 3000) } else { after_nested(3, 1) };
+        let mut file = match kind {
+            0 => compressed(7, 100, [20, 60], 3000),
+            1 => after_nested(3, 1),
+            _ => travelling(SECONDS, &[("Box", 1, [1.0; 3]), ("Bip01", 1, [2.0; 3])], 8),
+        };
         for (at, word) in edits {
             let at = at.index(file.len() / 4) * 4;
             put(&mut file, at, word);
@@ -463,28 +500,32 @@ proptest! {
 }
 
 #[test]
-#[ignore = "needs game data: set M2PARITY_CLIPS to a folder with a lengths.tsv (docs/gr2.md)"]
-fn real_clips_have_their_listed_lengths() {
+#[ignore = "needs game data: set M2PARITY_CLIPS to a folder with a travel.tsv (docs/gr2.md)"]
+fn real_clips_are_as_listed() {
     let folder = PathBuf::from(std::env::var_os("M2PARITY_CLIPS").expect("set M2PARITY_CLIPS"));
+    let list = std::fs::read_to_string(folder.join("travel.tsv")).unwrap();
     let mut compared = 0;
-    for line in std::fs::read_to_string(folder.join("lengths.tsv"))
-        .unwrap()
-        .lines()
-    {
-        let (path, length) = line.split_once('\t').expect("a path, a tab and a length");
-        let expected = (length != "none").then(|| length.parse::<f32>().unwrap().to_bits());
-        match duration(&std::fs::read(folder.join(path)).unwrap()) {
+    for line in list.lines() {
+        let (path, expected) = line
+            .split_once('\t')
+            .expect("a path, a length and a travel");
+        let expected: Vec<u32> = expected
+            .split_whitespace()
+            .filter(|&field| field != "none")
+            .map(|number| number.parse::<f32>().unwrap().to_bits())
+            .collect();
+        match gr2::clip(&std::fs::read(folder.join(path)).unwrap()) {
             Err(error @ Gr2Error::Compression { id: 3 | 4, .. }) => println!("{path}: {error}"),
             read => {
-                assert_eq!(
-                    read.map(|seconds| seconds.map(f32::to_bits)),
-                    Ok(expected),
-                    "{path}"
-                );
+                let clip = read.expect(path).expect(path);
+                let mut numbers = vec![clip.length];
+                numbers.extend(clip.travel.into_iter().flat_map(<[f32; 3]>::from));
+                let bits: Vec<u32> = numbers.into_iter().map(f32::to_bits).collect();
+                assert_eq!(bits, expected, "{path}");
                 compared += 1;
             }
         }
     }
-    println!("{compared} lengths match");
+    println!("{compared} clips match");
     assert!(compared > 0);
 }

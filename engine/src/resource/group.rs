@@ -116,6 +116,12 @@ impl<'a> Group<'a> {
             .find(|entry| entry.key.eq_ignore_ascii_case(key.as_bytes()))
     }
 
+    /// Whether a key is there with a value.
+    pub(super) fn has(self, key: &str) -> bool {
+        self.entry(key)
+            .is_some_and(|entry| !entry.values.is_empty())
+    }
+
     /// The keys `prefix00` onward.
     pub fn numbered_entries(self, prefix: &str, count: usize) -> Vec<Option<Entry<'a>>> {
         numbered(
@@ -199,6 +205,11 @@ impl Reading {
             rule!(self, "text.keys:duplicate");
         }
         self.values(first.values)
+    }
+
+    /// An optional key whose default is 0, false or empty.
+    pub(super) fn or_zero<T: FromValues + Default>(&mut self, group: Group, key: &str) -> T {
+        self.optional(group, key).unwrap_or_default()
     }
 
     pub(super) fn required<T: FromValues>(

@@ -1,13 +1,15 @@
 //! The client's resources, read as the client reads them (docs/resources.md).
 
+mod cache;
+mod clip;
 mod files;
 pub mod gr2;
 mod group;
 mod index;
-mod length;
 mod motion;
 pub mod motlist;
 mod msa;
+mod msf;
 mod msm;
 mod mss;
 mod npclist;
@@ -20,18 +22,20 @@ pub mod text;
 use std::fmt;
 use std::path::PathBuf;
 
+pub use clip::{Clip, ClipList, ClipNotes, KnownClip, Length};
 pub use files::{Files, Folder, Listed, MAX_FILE_BYTES};
 pub use group::{Entry, Group};
 pub use index::normalise;
-pub use length::Length;
 pub use motion::*;
-pub use msm::Model;
+pub use msf::ProjectileData;
+pub use msm::{Model, Spheres};
 pub use mss::{parse_sounds, sound_script_of};
 pub use npclist::FILE as NPC_LIST;
-pub use pack::{ClipList, Loaded, MotionLookup, Pack, SCRIPT, Script, Source};
+pub use pack::{Loaded, MotionLookup, Pack, SCRIPT, Script, Source};
 pub(crate) use race::Outline;
 pub use race::{
-    Dropped, Origin, Race, RaceSummary, Variant, VariantSummary, WhyDropped, pick_chances,
+    Dropped, Origin, Race, RaceSummary, SlotLookup, Variant, VariantSummary, WhyDropped,
+    pick_chances, variant_for_roll,
 };
 pub use registry::RaceLookup;
 

@@ -1,12 +1,13 @@
 //! What an .msa and its sound script hold, in the shape in which `describe_motion` writes it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use strum::EnumDiscriminants;
 
-use super::{Length, ResourceError};
+use super::ProjectileData;
+use super::clip::ClipMemo;
 use crate::record::rounded;
 use crate::rule::branch;
 use crate::{Branch, Branches, Sphere, Vec3};
@@ -32,7 +33,7 @@ pub struct MotionData {
     pub events: Vec<Event>,
     pub sounds: Vec<Sound>,
     #[serde(skip)]
-    pub(crate) length: OnceLock<Result<Length, ResourceError>>,
+    pub(crate) clip_memo: ClipMemo,
     #[serde(skip)]
     pub(crate) loaded_by: Branches,
 }
@@ -176,7 +177,14 @@ pub enum EventEffect {
     Shake { seconds: f32, power: i32, range: i32 },
     Splash { seconds: f32, send: bool, #[serde(flatten)] damage: Damage, spheres: Vec<Sphere> },
     Sound { file: Arc<str> },
-    Fly { file: Arc<str>, #[serde(serialize_with = "rounded")] offset: Vec3, bone: String, attaching: bool },
+    Fly {
+        file: Arc<str>,
+        #[serde(serialize_with = "rounded")] offset: Vec3,
+        bone: String,
+        attaching: bool,
+        /// What `file` holds, if the pack loaded this motion and that file loads.
+        #[serde(skip)] projectile: Option<ProjectileData>,
+    },
     Show {},
     Hide {},
     Warp {},

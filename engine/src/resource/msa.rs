@@ -231,6 +231,7 @@ impl Reading {
                 bone: self.required(group, "AttachingBoneName")?,
                 file: self.path(group, "FlyFileName")?.into(),
                 offset: self.required(group, "FlyPosition")?,
+                projectile: None,
             },
             7 => EventEffect::Show {},
             8 => EventEffect::Hide {},

@@ -1,16 +1,19 @@
 //! A pack: an unpacked client, and the resources loaded from it so far.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::hash::Hash;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::cache::Cache;
 use super::index::Index;
 use super::npclist::{self, NpcList};
 use super::registry::{self, RaceLookup, Registry};
 use super::script::{self, Defines, Registration};
-use super::{Failure, Files, MotionData, Reading, ResourceError, normalise, sound_script_of, text};
+use super::{
+    ClipList, ClipNotes, EventEffect, Failure, Files, KnownClip, MotionData, ProjectileData,
+    Reading, ResourceError, normalise, sound_script_of, text,
+};
 use crate::rule::rule;
 use crate::{Branches, Mistakes};
 
@@ -19,19 +22,18 @@ pub const SCRIPT: &str = "playersettingmodule.py";
 /// No text resource may be larger.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
-/// Clip lengths in seconds by normalised resource path, or `None` for a missing clip. These win over the files.
-pub type ClipList = HashMap<String, Option<f32>>;
-
 /// Loads each resource on first use and keeps it. Share one between worlds and threads.
 pub struct Pack {
     pub(super) index: Index,
-    pub(super) clips: ClipList,
-    pub(super) stand_ins: Mutex<BTreeSet<Arc<str>>>,
+    listed_clips: ClipList,
+    clip_notes: Mutex<ClipNotes>,
     defines: Defines,
     script: OnceLock<Result<Script, ResourceError>>,
     npc_list: OnceLock<Result<NpcList, ResourceError>>,
-    motions: Cache<(String, Mistakes), MotionLookup>,
-    races: Cache<(u32, Mistakes), RaceLookup>,
+    motions: Cache<(String, Mistakes), Arc<MotionLookup>>,
+    projectiles: Cache<(String, Mistakes), Loaded<ProjectileData>>,
+    races: Cache<(u32, Mistakes), Arc<RaceLookup>>,
+    pub(super) clip_files: Cache<String, KnownClip>,
 }
 
 #[derive(Default)]
@@ -83,9 +85,9 @@ pub struct MotionLookup {
     pub(crate) loaded_by: Branches,
 }
 
-#[derive(Debug)]
-pub enum Loaded {
-    Ok(Arc<MotionData>),
+#[derive(Clone, Debug)]
+pub enum Loaded<T = Arc<MotionData>> {
+    Ok(T),
     Absent,
     /// The client fails to load it, and goes on without it.
     Rejected(ResourceError),
@@ -95,13 +97,15 @@ impl Pack {
     pub fn new(files: impl Files + 'static, clips: ClipList, defines: Defines) -> Self {
         Self {
             index: Index::new(Box::new(files)),
-            clips,
-            stand_ins: Mutex::default(),
+            listed_clips: clips,
+            clip_notes: Mutex::default(),
             defines,
             script: OnceLock::new(),
             npc_list: OnceLock::new(),
             motions: Cache::default(),
+            projectiles: Cache::default(),
             races: Cache::default(),
+            clip_files: Cache::default(),
         }
     }
 
@@ -112,6 +116,21 @@ impl Pack {
             script: OnceLock::from(Ok(Script::default())),
             ..self
         }
+    }
+
+    /// The list of clips that the pack was given.
+    pub fn listed_clips(&self) -> &ClipList {
+        &self.listed_clips
+    }
+
+    /// The stand-ins and outdated lines that the pack has met so far.
+    pub fn clip_notes(&self) -> ClipNotes {
+        self.notes().clone()
+    }
+
+    pub(super) fn notes(&self) -> MutexGuard<'_, ClipNotes> {
+        let notes = self.clip_notes.lock();
+        notes.unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn files(&self) -> &dyn Files {
@@ -241,13 +260,8 @@ impl Pack {
 
     pub fn race(&self, number: u32, mistakes: Mistakes) -> Result<Arc<RaceLookup>, ResourceError> {
         let mistakes = mistakes.while_loading();
-        let cell = self.races.cell((number, mistakes));
-        if let Some(known) = cell.get() {
-            return known.clone();
-        }
-        // Loading waits for rayon, which may meanwhile run a task that asks for this race; so it must not hold the cell.
-        let loaded = Registry::load(self, number, mistakes).map(Arc::new);
-        cell.get_or_init(|| loaded).clone()
+        let load = || Registry::load(self, number, mistakes).map(Arc::new);
+        self.races.get_or_load_in_parallel((number, mistakes), load)
     }
 
     /// An .msa with its sound script.
@@ -265,10 +279,24 @@ impl Pack {
                 loaded_by: reading.branches,
             }))
         };
-        self.motions
-            .cell((path.clone(), mistakes))
-            .get_or_init(load)
-            .clone()
+        self.motions.get_or_load((path.clone(), mistakes), load)
+    }
+
+    /// An .msf.
+    pub fn projectile(
+        &self,
+        path: &str,
+        mistakes: Mistakes,
+    ) -> Result<Loaded<ProjectileData>, ResourceError> {
+        let (path, mistakes) = (normalise(path), mistakes.while_loading());
+        let load = || {
+            let Some(source) = self.read(&path)? else {
+                return Ok(Loaded::Absent);
+            };
+            let read = source.judge(Reading::new(mistakes).msf(&source.bytes))?;
+            Ok(read.map_or_else(Loaded::Rejected, Loaded::Ok))
+        };
+        self.projectiles.get_or_load((path.clone(), mistakes), load)
     }
 
     fn load_motion(&self, path: &str, reading: &mut Reading) -> Result<Loaded, ResourceError> {
@@ -291,29 +319,16 @@ impl Pack {
             );
             data.sounds = sounds.unwrap_or_default();
         }
+        for event in &mut data.events {
+            if let EventEffect::Fly {
+                file, projectile, ..
+            } = &mut event.effect
+                && let Loaded::Ok(loaded) = self.projectile(file, reading.mistakes)?
+            {
+                *projectile = Some(loaded);
+            }
+        }
         (data.file, data.loaded_by) = (path.into(), reading.branches);
         Ok(Loaded::Ok(Arc::new(data)))
-    }
-}
-
-type Cell<T> = Arc<OnceLock<Result<Arc<T>, ResourceError>>>;
-
-/// A cell per key, so that loading one resource does not hold up another.
-struct Cache<K, T>(Mutex<foldhash::HashMap<K, Cell<T>>>);
-
-impl<K, T> Default for Cache<K, T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, T> Cache<K, T> {
-    fn cell(&self, key: K) -> Cell<T> {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone()
     }
 }

@@ -106,19 +106,49 @@ impl Variant {
     }
 }
 
-/// How many of the 100 rolls pick each variant of a slot (pick.weights, pick.remainder).
+/// The first variant at which the running sum of weights exceeds the roll (pick.weights).
+/// Nothing if the weights run out first, which leaves variant 0 (pick.remainder).
+#[inline]
+pub fn variant_for_roll(slot: &[Variant], roll: u32) -> Option<usize> {
+    let mut sum = 0;
+    slot.iter().position(|variant| {
+        sum += u32::from(variant.weight);
+        sum > roll
+    })
+}
+
+/// How many of the 100 rolls pick each variant of a slot.
 pub fn pick_chances(slot: &[Variant]) -> Vec<u32> {
-    let mut left = 100;
-    let take = |variant: &Variant| {
-        let chance = u32::from(variant.weight).min(left);
-        left -= chance;
-        chance
-    };
-    let mut chances: Vec<_> = slot.iter().map(take).collect();
-    if let Some(first) = chances.first_mut() {
-        *first += left;
+    let mut chances = vec![0; slot.len()];
+    if !slot.is_empty() {
+        for roll in 0..100 {
+            chances[variant_for_roll(slot, roll).unwrap_or(0)] += 1;
+        }
     }
     chances
+}
+
+/// Where a request for a motion in a mode leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SlotLookup {
+    /// The mode has that slot (key.own).
+    Own(Key),
+    /// The mode's parent has it (key.parent).
+    Parent(Key),
+    /// The race lacks the mode, so its parent is not tried (key.unregistered-mode).
+    UnregisteredMode,
+    /// Neither the mode nor its parent has it (key.missing).
+    Missing,
+}
+
+impl SlotLookup {
+    /// The slot that was found.
+    pub fn key(self) -> Option<Key> {
+        match self {
+            Self::Own(key) | Self::Parent(key) => Some(key),
+            Self::UnregisteredMode | Self::Missing => None,
+        }
+    }
 }
 
 /// The line of the script or of a motion list that registered something.
@@ -155,15 +185,30 @@ impl Race {
         &self.variants[self.slot_range(key).unwrap_or_default()]
     }
 
-    /// The slot that a request in this mode uses (key.own, key.parent). Empty where the lookup fails.
-    pub fn resolve(&self, key: Key) -> &[Variant] {
-        match self.slot(key) {
-            [] if self.modes.contains(&key.mode) => self.slot(Key {
-                mode: key.mode.parent(),
-                ..key
-            }),
-            own => own,
+    /// Finds the slot that a request uses.
+    #[inline]
+    pub fn look_up(&self, requested: Key) -> SlotLookup {
+        if self.slots.contains_key(&requested) {
+            return SlotLookup::Own(requested);
         }
+        if !self.modes.contains(&requested.mode) {
+            return SlotLookup::UnregisteredMode;
+        }
+        let in_parent = Key {
+            mode: requested.mode.parent(),
+            ..requested
+        };
+        if self.slots.contains_key(&in_parent) {
+            SlotLookup::Parent(in_parent)
+        } else {
+            SlotLookup::Missing
+        }
+    }
+
+    /// The variants that [`Self::look_up`] leads to. Empty where it fails.
+    pub fn resolve(&self, requested: Key) -> &[Variant] {
+        let found = self.look_up(requested).key();
+        found.map_or(&[], |key| self.slot(key))
     }
 
     /// In numeric order. None is empty.

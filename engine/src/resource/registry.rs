@@ -104,12 +104,7 @@ impl<'p> Registry<'p> {
             );
             race.variants.extend(variants);
         }
-        let reach = race
-            .model
-            .defending
-            .iter()
-            .map(|sphere| sphere.at.flat().length() + sphere.radius.abs());
-        race.girth = reach.fold(0.0, f32::max);
+        race.girth = race.model.defending.reach();
         race.loaded_by = reading.branches;
         RaceLookup {
             race: found.then(|| Arc::new(race)),

@@ -1,8 +1,65 @@
-//! Builds `.gr2` files (docs/gr2.md). It stands alone, so any test crate can include it with `#[path]`.
+//! Builds `.gr2` files (docs/gr2.md). It stands alone, so any test can include it with `#[path]`.
 
 /// An uncompressed clip that lasts `duration` seconds.
 pub fn clip(duration: f32) -> Vec<u8> {
     file(6, &sections(duration))
+}
+
+/// A track group's name, `AccumulationFlags` and `LoopTranslation`.
+pub type TrackGroup<'a> = (&'a str, u32, [f32; 3]);
+
+/// An uncompressed clip with track groups, whose pointers take 4 or 8 bytes.
+pub fn travelling(duration: f32, groups: &[TrackGroup], pointer_bytes: u32) -> Vec<u8> {
+    let pointer = pointer_bytes;
+    // Section 0 holds the objects, 1 the types and 2 the names.
+    let mut names = Section::default();
+    let mut name = |text: &str| names.append(format!("{text}\0").as_bytes());
+
+    // The types of the root, an animation and a group start at records 0, 2 and 5.
+    let members = [
+        (4, "Animations", 2),
+        (0, "", 0),
+        (10, "Duration", 0),
+        (4, "TrackGroups", 5),
+        (0, "", 0),
+        (8, "Name", 0),
+        (5, "Extra", 0),
+        (7, "Variants", 0),
+        (19, "AccumulationFlags", 0),
+        (10, "LoopTranslation", 0),
+        (0, "", 0),
+    ];
+    let (mut types, record_bytes) = (Section::default(), 20 + 3 * pointer);
+    for (kind, member, own_type) in members {
+        let record = types.append(&bytes(&[kind]));
+        types.append_pointer(pointer, 2, name(member));
+        types.append_pointer(pointer, 1, own_type * record_bytes);
+        types.append(&vec![0; (record + record_bytes - types.size) as usize]);
+    }
+
+    // The root, its array, the animation, its array, then the groups.
+    let mut objects = Section::default();
+    objects.append(&bytes(&[1]));
+    objects.append_pointer(pointer, 0, objects.size + pointer);
+    objects.append_pointer(pointer, 0, objects.size + pointer);
+    objects.append(&bytes(&[duration.to_bits(), groups.len() as u32]));
+    objects.append_pointer(pointer, 0, objects.size + pointer);
+    let first_group = objects.size + pointer * groups.len() as u32;
+    for index in 0..groups.len() as u32 {
+        objects.append_pointer(pointer, 0, first_group + index * (5 * pointer + 20));
+    }
+    for &(group, flags, translation) in groups {
+        objects.append_pointer(pointer, 2, name(group));
+        objects.append(&vec![0; 4 * pointer as usize + 4]);
+        objects.append(&bytes(&[flags]));
+        objects.append(&bytes(&translation.map(f32::to_bits)));
+    }
+
+    let mut file = file(7, &[objects, types, names]);
+    if pointer_bytes == 8 {
+        file[..4].copy_from_slice(&[0xE5, 0x9B, 0x49, 0x5E]);
+    }
+    file
 }
 
 #[derive(Clone, Default)]
@@ -23,6 +80,19 @@ impl Section {
             pointers,
             ..Self::default()
         }
+    }
+
+    /// Gives the offset at which the bytes were put.
+    fn append(&mut self, bytes: &[u8]) -> u32 {
+        let offset = self.size;
+        self.stored.extend(bytes);
+        self.size += bytes.len() as u32;
+        offset
+    }
+
+    fn append_pointer(&mut self, pointer_bytes: u32, section: u32, target: u32) {
+        let offset = self.append(&vec![0; pointer_bytes as usize]);
+        self.pointers.push([offset, section, target]);
     }
 }
 

@@ -5,9 +5,11 @@ use std::cell::{Cell, OnceCell};
 
 use super::{Damage, Gr2Error, Limit, MAX_FILE_BYTES, Place, oodle1, words};
 
+pub const MAX_NAME_BYTES: usize = 256;
 pub const MAX_SECTIONS: u32 = 64;
 pub const MAX_DECOMPRESSED_BYTES: u64 = 64 << 20;
 
+/// Of 32-bit files.
 const SIGNATURES: [u128; 2] = [
     0xB867B0CA_F86DB10F_84728C7E_5E19001E,
     0x29DE6CC0_BAA4532B_25F5B7A5_F666E2EE,
@@ -21,6 +23,8 @@ const OODLE1: u32 = 2;
 pub struct Container<'a> {
     pub root_type: Place,
     pub root_object: Place,
+    /// 4 or 8.
+    pub pointer_bytes: u32,
     file: &'a [u8],
     sections: Vec<(Entry, OnceCell<Section<'a>>)>,
     /// Lists that overlap would let a file have its bytes indexed once per section.
@@ -50,7 +54,7 @@ impl<'a> Container<'a> {
         if file.len() > MAX_FILE_BYTES {
             return Err(Limit::FileBytes.into());
         }
-        check_signature(file)?;
+        let pointer_bytes = pointer_bytes(file)?;
         let [
             _,
             encoding,
@@ -80,12 +84,8 @@ impl<'a> Container<'a> {
             .chunks_exact(SECTION_ENTRY_BYTES)
             .filter_map(Entry::parse)
             .collect();
-        if entries
-            .iter()
-            .map(|entry| u64::from(entry.size))
-            .sum::<u64>()
-            > MAX_DECOMPRESSED_BYTES
-        {
+        let decompressed_bytes: u64 = entries.iter().map(|entry| u64::from(entry.size)).sum();
+        if decompressed_bytes > MAX_DECOMPRESSED_BYTES {
             return Err(Limit::DecompressedBytes.into());
         }
         Ok(Self {
@@ -97,6 +97,7 @@ impl<'a> Container<'a> {
                 section: root[2],
                 offset: root[3],
             },
+            pointer_bytes,
             file,
             sections: entries
                 .into_iter()
@@ -118,6 +119,22 @@ impl<'a> Container<'a> {
     pub fn word(&self, place: Place) -> Result<u32, Gr2Error> {
         let [word] = words(self.bytes_from(place)?).ok_or(Damage::OutOfBounds(place))?;
         Ok(word)
+    }
+
+    pub fn float(&self, place: Place) -> Result<f32, Gr2Error> {
+        self.word(place).map(f32::from_bits)
+    }
+
+    /// The text that the pointer at `place` leads to.
+    pub fn string(&self, place: Place) -> Result<&[u8], Gr2Error> {
+        let start = self.follow(place)?;
+        let bytes = self.bytes_from(start)?;
+        let searched = &bytes[..bytes.len().min(MAX_NAME_BYTES + 1)];
+        match searched.iter().position(|&byte| byte == 0) {
+            Some(length) => Ok(&bytes[..length]),
+            None if bytes.len() > MAX_NAME_BYTES => Err(Limit::NameBytes.into()),
+            None => Err(Damage::OutOfBounds(start).into()),
+        }
     }
 
     /// The target of the pointer at `place`, which must not be null.
@@ -207,10 +224,11 @@ impl Entry {
     }
 }
 
-fn check_signature(file: &[u8]) -> Result<(), Gr2Error> {
+/// The size of a pointer, which the signature gives.
+fn pointer_bytes(file: &[u8]) -> Result<u32, Gr2Error> {
     match file.first_chunk::<16>().ok_or(Gr2Error::NotGranny)? {
-        signature if SIGNATURES.contains(&u128::from_be_bytes(*signature)) => Ok(()),
-        [0xE5, 0x9B, 0x49, 0x5E, ..] => Err(Gr2Error::Platform("64-bit")),
+        signature if SIGNATURES.contains(&u128::from_be_bytes(*signature)) => Ok(4),
+        [0xE5, 0x9B, 0x49, 0x5E, ..] => Ok(8),
         [0x0E, 0x11, 0x95, 0xB5, ..] => Err(Gr2Error::Platform("big-endian")),
         [0x31, 0x95, 0xD4, 0xE3, ..] => Err(Gr2Error::Platform("64-bit big-endian")),
         _ => Err(Gr2Error::NotGranny),

@@ -1,8 +1,12 @@
-//! Why a file gave no duration.
+//! Why a file gave no clip.
 
 use std::fmt;
 
 use thiserror::Error;
+
+use super::MAX_FILE_BYTES;
+use super::container::{MAX_DECOMPRESSED_BYTES, MAX_NAME_BYTES, MAX_SECTIONS};
+use super::types::{MAX_NESTING, MAX_RECORDS};
 
 const USE_ORIGINAL: &str = "use the clip from an unmodified client";
 
@@ -17,7 +21,10 @@ pub enum Gr2Error {
     HeaderEncoding(u32),
     #[error("Granny2 format {0} is not supported, only 6 and 7; {USE_ORIGINAL}")]
     Format(u32),
-    #[error("section {section} uses {}, which is not supported; {USE_ORIGINAL}", compression_name(*.id))]
+    #[error(
+        "section {section} uses {}, which is not supported; {USE_ORIGINAL}",
+        compression_name(*.id)
+    )]
     Compression { section: u32, id: u32 },
     #[error("{0}, far beyond any real clip; {USE_ORIGINAL}")]
     Limit(#[from] Limit),
@@ -38,17 +45,17 @@ fn compression_name(id: u32) -> String {
 /// A limit on the memory and time that one file may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum Limit {
-    #[error("the file is over {} MiB", super::MAX_FILE_BYTES >> 20)]
+    #[error("the file is over {} MiB", MAX_FILE_BYTES >> 20)]
     FileBytes,
-    #[error("the file has over {} sections", super::container::MAX_SECTIONS)]
+    #[error("the file has over {} sections", MAX_SECTIONS)]
     Sections,
-    #[error("the file decompresses to over {} MiB", super::container::MAX_DECOMPRESSED_BYTES >> 20)]
+    #[error("the file decompresses to over {} MiB", MAX_DECOMPRESSED_BYTES >> 20)]
     DecompressedBytes,
-    #[error("a member's name is over {} bytes", super::types::MAX_NAME_BYTES)]
+    #[error("a name is over {} bytes", MAX_NAME_BYTES)]
     NameBytes,
-    #[error("types are nested over {} deep", super::types::MAX_NESTING)]
+    #[error("types are nested over {} deep", MAX_NESTING)]
     Nesting,
-    #[error("the types have over {} members", super::types::MAX_RECORDS)]
+    #[error("the types have over {} members", MAX_RECORDS)]
     Records,
 }
 
@@ -73,10 +80,12 @@ pub enum Damage {
         found: u32,
         expected: u32,
     },
-    #[error("its animation has no `Duration`")]
-    NoDuration,
+    #[error("its animation has no `{0}`")]
+    NoMember(&'static str),
     #[error("its duration is {0}")]
     Duration(f32),
+    #[error("its travel is not finite")]
+    Travel,
 }
 
 /// A position in a section's decompressed data.

@@ -3,19 +3,18 @@
 use super::container::Container;
 use super::{Damage, Gr2Error, Limit, Place};
 
-pub const MAX_NAME_BYTES: usize = 256;
 pub const MAX_NESTING: u32 = 16;
 pub const MAX_RECORDS: u32 = 10_000;
 
 const KIND_END: u32 = 0;
 const KIND_INLINE: u32 = 1;
-pub const KIND_POINTER_ARRAY: u32 = 4;
-pub const KIND_F32: u32 = 10;
+pub const POINTER_ARRAY: &[u32] = &[4];
+pub const STRING: &[u32] = &[8];
+pub const FLOAT: &[u32] = &[10];
+pub const INTEGER: &[u32] = &[19, 20];
 
+/// Where a member record has its name. Its own type and its repeat count follow.
 const NAME_AT: u32 = 4;
-const OWN_TYPE_AT: u32 = 8;
-const REPEAT_AT: u32 = 12;
-const RECORD_BYTES: u32 = 32;
 
 pub struct Member {
     pub record: Place,
@@ -36,24 +35,24 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// The member called `name`, which must be of the `expected` kind if the type has it.
+    /// The member called `name`, which must be of an `expected` kind if the type has it.
     pub fn member(
         &mut self,
         of: Place,
         name: &'static str,
-        expected: u32,
+        expected: &[u32],
     ) -> Result<Option<Member>, Gr2Error> {
         let mut member = Member {
             record: of,
             offset: 0,
         };
         while let Some(kind) = self.visit(member.record)? {
-            if self.name(member.record)? == name.as_bytes() {
-                if kind != expected {
+            if self.file.string(member.record.plus(NAME_AT)?)? == name.as_bytes() {
+                if !expected.contains(&kind) {
                     return Err(Damage::WrongKind {
                         name,
                         found: kind,
-                        expected,
+                        expected: expected[0],
                     }
                     .into());
                 }
@@ -64,8 +63,20 @@ impl<'a> Types<'a> {
         Ok(None)
     }
 
+    /// The offset of a member that the type must have.
+    pub fn offset(
+        &mut self,
+        of: Place,
+        name: &'static str,
+        expected: &[u32],
+    ) -> Result<u32, Gr2Error> {
+        let member = self.member(of, name, expected)?;
+        Ok(member.ok_or(Damage::NoMember(name))?.offset)
+    }
+
     pub fn own_type(&self, record: Place) -> Result<Place, Gr2Error> {
-        self.file.follow(record.plus(OWN_TYPE_AT)?)
+        let own_type_at = NAME_AT + self.file.pointer_bytes;
+        self.file.follow(record.plus(own_type_at)?)
     }
 
     /// The record's kind, or `None` if it closes its type.
@@ -81,20 +92,6 @@ impl<'a> Types<'a> {
         Ok(Some(kind))
     }
 
-    fn name(&self, record: Place) -> Result<&'a [u8], Gr2Error> {
-        let place = self.file.follow(record.plus(NAME_AT)?)?;
-        let bytes = self.file.bytes_from(place)?;
-        match bytes
-            .iter()
-            .take(MAX_NAME_BYTES + 1)
-            .position(|&byte| byte == 0)
-        {
-            Some(length) => Ok(&bytes[..length]),
-            None if bytes.len() > MAX_NAME_BYTES => Err(Limit::NameBytes.into()),
-            None => Err(Damage::OutOfBounds(place).into()),
-        }
-    }
-
     /// The member that follows this one.
     fn after(
         &mut self,
@@ -102,22 +99,26 @@ impl<'a> Types<'a> {
         kind: u32,
         depth: u32,
     ) -> Result<Member, Gr2Error> {
+        let pointer = self.file.pointer_bytes;
         let bytes = match kind {
             KIND_INLINE => self.size(self.own_type(record)?, depth + 1)?,
             11..=14 => 1,
             15..=18 | 21 => 2,
-            2 | 8 | 10 | 19 | 20 | 22 => 4,
-            3..=5 => 8,
-            7 => 12,
+            10 | 19 | 20 => 4,
+            2 | 8 | 22 => pointer,
+            3 | 4 => 4 + pointer,
+            5 => 2 * pointer,
+            7 => 4 + 2 * pointer,
             9 => 68,
             _ => return Err(Damage::UnknownKind { record, kind }.into()),
         };
-        let repeat = self.file.word(record.plus(REPEAT_AT)?)?.max(1);
+        let (repeat_at, record_bytes) = (NAME_AT + 2 * pointer, 20 + 3 * pointer);
+        let repeat = self.file.word(record.plus(repeat_at)?)?.max(1);
         let end = bytes
             .checked_mul(repeat)
             .and_then(|bytes| offset.checked_add(bytes));
         Ok(Member {
-            record: record.plus(RECORD_BYTES)?,
+            record: record.plus(record_bytes)?,
             offset: end.ok_or(Damage::HugeType(record))?,
         })
     }
