@@ -47,7 +47,7 @@ impl KnownClip {
 }
 
 /// Clips by normalised resource path, for those whose file is absent or cannot be read.
-pub type ClipList = HashMap<String, Option<f32>>;
+pub type ClipList = HashMap<String, KnownClip>;
 
 /// A variant's length in seconds, and where it comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +131,6 @@ impl Pack {
     /// read, or else its line in the list. Nothing if the pack was shipped without that folder.
     pub fn known_clip(&self, clip: &str) -> Result<Option<KnownClip>, ResourceError> {
         let listed = self.listed_clips().get(clip).copied();
-        let listed = listed.map(|length| length.map_or(KnownClip::Missing, KnownClip::LengthOnly));
         match (self.clip_file(clip), listed) {
             (Ok(Some(file)), _) => {
                 if listed.is_some_and(|listed| !listed.agrees_with(file)) {
@@ -147,7 +146,7 @@ impl Pack {
     }
 
     /// What the `.gr2` file at a normalised resource path holds, if it is there.
-    pub fn clip_file(&self, clip: &str) -> Result<Option<KnownClip>, ResourceError> {
+    fn clip_file(&self, clip: &str) -> Result<Option<KnownClip>, ResourceError> {
         let Some(file) = self.find(clip)? else {
             return Ok(None);
         };
@@ -165,15 +164,5 @@ impl Pack {
             }
         };
         self.clip_files.get_or_load(clip.into(), read).map(Some)
-    }
-
-    /// What the files say of a clip's length.
-    pub fn read_clip(&self, clip: &str) -> Result<Option<Option<f32>>, ResourceError> {
-        Ok(self.known_clip(clip)?.map(KnownClip::length))
-    }
-
-    /// The motion files whose `MotionDuration` has stood in for a clip so far.
-    pub fn stand_ins(&self) -> Vec<Arc<str>> {
-        self.clip_notes().length_stand_ins.into_iter().collect()
     }
 }

@@ -1,61 +1,87 @@
-//! Listing a pack's clip lengths, so that it can be used without its clips.
+//! Listing the length and travel of a pack's clips, so that it can be used without them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use m2parity_engine::resource::{MotionData, Pack};
+use m2parity_engine::resource::{KnownClip, MotionData, Pack};
 use rayon::prelude::*;
 
-use crate::suite::{CLIPS_FILE, clips_to_yaml, output};
+use crate::format::{clips, files};
+use crate::suite::output;
 use crate::{Error, Result};
 
+#[derive(Default)]
 pub struct Listing {
     pub file: PathBuf,
-    pub lengths: BTreeMap<String, Option<f32>>,
-    /// The clips whose folder has no clips at all. They are left out, so `MotionDuration` still stands in.
+    /// All that the file lists now.
+    pub clips: BTreeMap<String, KnownClip>,
+    pub added: usize,
+    /// Lines that had only a length, and that length was right.
+    pub given_travel: usize,
+    /// The lines that disagreed with their clip, as they were.
+    pub outdated: BTreeMap<String, KnownClip>,
+    /// The clips that the pack was shipped without. They are left out.
     pub not_shipped: Vec<String>,
     pub unreadable: Vec<Error>,
 }
 
-/// Adds to the pack's list every clip that a motion file names.
+/// Brings the pack's list up to date for every clip that it lists or that a motion file names.
 pub fn list(pack: &Pack, progress: &ProgressBar) -> Result<Listing> {
-    let clip_of = |path: &String| -> Result<_> {
-        Ok(pack
-            .read(path)?
-            .and_then(|source| MotionData::parse(&source.bytes).ok())
-            .map(|data| data.clip))
-    };
-    let named: Vec<_> = pack.paths_ending(".msa")?.par_iter().map(clip_of).collect();
     let mut listing = Listing {
-        file: pack.files().locate(Path::new(CLIPS_FILE)),
-        lengths: pack.listed_clips().clone().into_iter().collect(),
-        not_shipped: Vec::new(),
-        unreadable: named.iter().filter_map(|clip| clip.clone().err()).collect(),
+        file: pack.files().locate(Path::new(clips::FILE)),
+        clips: pack.listed_clips().clone().into_iter().collect(),
+        ..Listing::default()
     };
-    let wanted: BTreeSet<_> = named
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|clip| !listing.lengths.contains_key(clip))
-        .collect();
+    let mut paths: BTreeSet<String> = listing.clips.keys().cloned().collect();
+    let motions = pack.paths_ending(".msa")?;
+    let named: Vec<_> = motions.par_iter().map(|file| clip_of(pack, file)).collect();
+    for clip in named {
+        match clip {
+            Ok(clip) => paths.extend(clip),
+            Err(error) => listing.unreadable.push(error),
+        }
+    }
 
-    progress.set_length(wanted.len() as u64);
-    let read: Vec<_> = wanted
-        .par_iter()
-        .map(|clip| pack.read_clip(clip))
-        .inspect(|_| progress.inc(1))
-        .collect();
-    for (clip, length) in wanted.into_iter().zip(read) {
-        match length {
-            Ok(Some(length)) => _ = listing.lengths.insert(clip, length),
-            Ok(None) => listing.not_shipped.push(clip),
+    progress.set_length(paths.len() as u64);
+    let read = paths.par_iter().map(|path| pack.known_clip(path));
+    let read: Vec<_> = read.inspect(|_| progress.inc(1)).collect();
+    let mut changes = BTreeMap::new();
+    for (path, clip) in paths.into_iter().zip(read) {
+        match clip {
+            Ok(Some(clip)) if listing.clips.get(&path) == Some(&clip) => {}
+            Ok(Some(clip)) => {
+                listing.change(&path, clip);
+                changes.insert(path, clip);
+            }
+            Ok(None) => listing.not_shipped.push(path),
             Err(error) => listing.unreadable.push(error.into()),
         }
     }
-    // A list that gains nothing is left alone, comments and all.
-    if listing.lengths.len() > pack.listed_clips().len() || !listing.file.exists() {
-        output::write(&listing.file, clips_to_yaml(&listing.lengths))?;
+
+    let file = &listing.file;
+    if !file.exists() {
+        output::write(file, clips::to_yaml(&changes))?;
+    } else if !changes.is_empty() {
+        let text = files::read_text(file)?;
+        output::write(file, clips::with_changes(&text, &changes, file)?)?;
     }
     Ok(listing)
+}
+
+impl Listing {
+    fn change(&mut self, path: &str, clip: KnownClip) {
+        match self.clips.insert(path.into(), clip) {
+            None => self.added += 1,
+            Some(listed) if listed.agrees_with(clip) => self.given_travel += 1,
+            Some(listed) => _ = self.outdated.insert(path.into(), listed),
+        }
+    }
+}
+
+/// Nothing for a motion file that does not load.
+fn clip_of(pack: &Pack, motion_file: &str) -> Result<Option<String>> {
+    let source = pack.read(motion_file)?;
+    let data = source.and_then(|source| MotionData::parse(&source.bytes).ok());
+    Ok(data.map(|data| data.clip))
 }

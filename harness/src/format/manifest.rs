@@ -134,7 +134,10 @@ impl Manifest {
 pub struct Reads {
     /// Resource path to hash, or null for a file that was looked for and is absent.
     pub files: BTreeMap<String, Option<String>>,
-    /// Only a clip's length matters, whether the list or the file gives it.
+    /// The length of clips, whether the list or the file gives it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub clips: BTreeMap<String, String>,
+    /// The travel of clips, for cases in which they carry actors.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub travel: BTreeMap<String, String>,
 }

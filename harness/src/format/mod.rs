@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod case;
 pub mod catalogue;
+pub mod clips;
 pub mod config;
 pub mod files;
 pub mod greeting;

@@ -1,21 +1,17 @@
 //! A pack as the harness opens it: with its `clips.yaml`, and with a folder to give to a subject.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use m2parity_engine::resource::script::Defines;
-use m2parity_engine::resource::{ClipList, Files, Folder, MAX_FILE_BYTES, Pack, normalise};
+use m2parity_engine::resource::{ClipList, Files, Folder, MAX_FILE_BYTES, Pack};
 use tempfile::TempDir;
 
 use super::builtin::BuiltIn;
 use super::output;
-use crate::format::files;
-use crate::format::yaml::{self, Segment};
+use crate::format::{clips, files};
 use crate::{Error, Kind, Result};
-
-pub const CLIPS_FILE: &str = "clips.yaml";
 
 pub struct Assets {
     pub pack: Arc<Pack>,
@@ -92,67 +88,65 @@ impl Assets {
         })
     }
 
+    /// Whether this is the built-in pack of that name, file for file.
+    pub(super) fn is_copy_of_built_in(&self, name: &str) -> bool {
+        let Some(Ok(built_in)) = Self::built_in(name, &self.defines) else {
+            return false;
+        };
+        let (Ok(files), Ok(expected)) = (self.pack.all_files(), built_in.pack.all_files()) else {
+            return false;
+        };
+        let read = |pack: &Pack, file| pack.files().read(file, MAX_FILE_BYTES).ok();
+        let is_same = |file| read(&self.pack, file) == read(&built_in.pack, file);
+        files == expected && files.into_iter().all(is_same)
+    }
+
     /// What a run on this pack assumed, for the user to be told once.
     pub fn notes(&self) -> Vec<String> {
+        let Some(folder) = &self.on_disk else {
+            return Vec::new();
+        };
+        let pack = folder.file_name().unwrap_or_default().display();
+        let (met, list) = (self.pack.clip_notes(), clips::FILE);
         let mut notes = Vec::new();
-        if let Some(folder) = &self.on_disk {
-            if let [first, rest @ ..] = &self.pack.stand_ins()[..] {
-                notes.push(format!(
-                    "{}: MotionDuration stood in for the length of {} motion(s) whose clips are neither present nor in \
-                     {CLIPS_FILE}, such as {first}",
-                    folder.file_name().unwrap_or_default().display(),
-                    rest.len() + 1
-                ));
-            }
-            if let Some(script) = self
-                .pack
-                .script_if_read()
-                .filter(|script| !script.assumed_false.is_empty())
-            {
-                let flags =
-                    Vec::from_iter(script.assumed_false.iter().map(String::as_str)).join(", ");
-                notes.push(format!(
-                    "the script's flags were assumed false (set one with --define NAME=1): {flags}"
-                ));
-            }
+        if let Some(first) = met.length_stand_ins.first() {
+            notes.push(format!(
+                "{pack}: MotionDuration stood in for the length of {} motion(s) whose clips are \
+                 neither present nor in {list}, such as {first}",
+                met.length_stand_ins.len()
+            ));
+        }
+        if let Some(first) = met.travel_stand_ins.first() {
+            notes.push(format!(
+                "{pack}: Accumulation stood in for the travel of {} motion(s), such as {first}; \
+                 `m2parity clips` lists the true travel where the .gr2 files are",
+                met.travel_stand_ins.len()
+            ));
+        }
+        if let Some(first) = met.outdated.first() {
+            notes.push(format!(
+                "{pack}: {list} disagrees with {} .gr2 file(s), such as {first}; the files were \
+                 used, and `m2parity clips` refreshes the list",
+                met.outdated.len()
+            ));
+        }
+        if let Some(script) = self.pack.script_if_read()
+            && !script.assumed_false.is_empty()
+        {
+            let flags = Vec::from_iter(script.assumed_false.iter().map(String::as_str)).join(", ");
+            notes.push(format!(
+                "the script's flags were assumed false (set one with --define NAME=1): {flags}"
+            ));
         }
         notes
     }
 }
 
 fn read_clips(files: &impl Files) -> Result<ClipList> {
-    let path = files.locate(Path::new(CLIPS_FILE));
-    let text = match files.read(Path::new(CLIPS_FILE), files::MAX_TEXT_BYTES) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(ClipList::new()),
-        read => files::decode(read.map_err(Error::io(&path))?, &path)?,
-    };
-    let listed: Option<yaml::Pairs<String, Option<f32>>> = yaml::parse(&text, &path)?;
-    let mut clips = ClipList::new();
-    for (clip, seconds) in listed.into_iter().flat_map(|pairs| pairs.0) {
-        let cause = match clips.insert(normalise(&clip), seconds) {
-            _ if seconds.is_some_and(|seconds| !(seconds.is_finite() && seconds >= 0.0)) => {
-                "needs a length in seconds, 0 or more"
-            }
-            Some(earlier) if earlier != seconds => "is listed twice, with different lengths",
-            _ => continue,
-        };
-        let line = yaml::line_of(&text, &[Segment::Key(&clip)]);
-        return Err(Kind::Resource
-            .error(format!("`{clip}` {cause}"))
-            .in_file(path)
-            .at_line(line));
+    let path = files.locate(Path::new(clips::FILE));
+    match files.read(Path::new(clips::FILE), files::MAX_TEXT_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(ClipList::new()),
+        Err(error) => Err(Error::io(&path)(error)),
+        Ok(bytes) => clips::parse(&files::decode(bytes, &path)?, &path),
     }
-    Ok(clips)
-}
-
-/// The text of a `clips.yaml`.
-pub fn clips_to_yaml(clips: &BTreeMap<String, Option<f32>>) -> String {
-    let lines = clips.iter().map(|(clip, seconds)| {
-        format!(
-            "{}: {}\n",
-            crate::format::json::to_string(clip),
-            crate::format::json::to_string(seconds)
-        )
-    });
-    "# Clip lengths in seconds; null is a missing clip.\n".to_owned() + &lines.collect::<String>()
 }

@@ -17,7 +17,7 @@ use flate2::bufread::MultiGzDecoder;
 use m2parity_engine::resource::script::Defines;
 use m2parity_engine::resource::{Files, Folder, MAX_FILE_BYTES};
 
-pub use self::assets::{Assets, CLIPS_FILE, clips_to_yaml};
+pub use self::assets::Assets;
 use self::builtin::BuiltIn;
 pub use self::reads::Unit;
 pub use self::select::{Selection, Shard};
@@ -346,14 +346,19 @@ impl Suite {
         Ok(ids.filter(|id| !self.entries.contains_key(id)).collect())
     }
 
-    /// What was assumed about the packs used so far.
+    /// What was assumed about the user's own packs so far.
     pub fn notes(&self) -> Vec<String> {
         let packs = self.packs.lock().unwrap_or_else(PoisonError::into_inner);
-        packs
-            .values()
-            .flatten()
-            .flat_map(|assets| assets.notes())
-            .collect()
+        let mut notes = Vec::new();
+        for (name, assets) in packs.iter() {
+            if let Ok(assets) = assets {
+                let about_pack = assets.notes();
+                if !about_pack.is_empty() && !assets.is_copy_of_built_in(name) {
+                    notes.extend(about_pack);
+                }
+            }
+        }
+        notes
     }
 }
 

@@ -1,5 +1,5 @@
 use crate::client::WOLF;
-use crate::client::clip::clip;
+use crate::client::clip::{clip, travelling};
 use crate::support::Sandbox;
 
 const DESCRIBE: &str =
@@ -48,25 +48,101 @@ fn an_unreadable_clip_is_an_error_until_it_is_listed() {
     assert!(
         sandbox
             .read("client/clips.yaml")
-            .ends_with("wolf/wait.gr2\": 1\n")
+            .ends_with("wolf/wait.gr2\": { length: 1, travel: null }\n")
     );
 
     sandbox.write(
         "client/clips.yaml",
-        "d:/ymir work/monster/wolf/run.gr2: 2.5\nd:/ymir work/monster/wolf/wait.gr2: 7",
+        "d:/ymir work/monster/wolf/run.gr2: 2.5",
     );
-    sandbox
-        .motion("walk", "")
-        .run(&["clips", "client"])
-        .exits(0)
-        .says("3 clips: 1 new");
-    let list = sandbox.read("client/clips.yaml");
-    assert!(
-        ["run.gr2\": 2.5\n", "wait.gr2\": 7\n", "walk.gr2\": 1\n"]
-            .iter()
-            .all(|line| list.contains(line)),
-        "{list}"
-    );
+    sandbox.run(&["clips", "client"]).exits(0).says("2 clips");
+    assert!(sandbox.read("client/clips.yaml").contains("run.gr2: 2.5\n"));
+}
+
+#[test]
+fn a_readable_clip_wins_over_its_line_and_the_run_says_so() {
+    for line in ["7", "null", "{ length: 1, travel: [0, -5, 0] }"] {
+        let sandbox = Sandbox::with_wolf();
+        let list = format!("d:/ymir work/monster/wolf/wait.gr2: {line}");
+        sandbox.write("client/clips.yaml", list);
+        sandbox.write("case.yaml", DESCRIBE);
+        let run = sandbox.run(&RUN).exits(0).says("\"length\":1");
+        run.says("clips.yaml disagrees with 1 .gr2 file");
+
+        let change = format!("wait.gr2: was {line}, now {{ length: 1, travel: null }}");
+        sandbox.run(&["clips", "client"]).exits(0).says(&change);
+        sandbox.run(&RUN).exits(0).never_says("disagrees");
+    }
+}
+
+#[test]
+fn lines_gain_their_travel_and_keep_their_comments() {
+    let sandbox = Sandbox::with_wolf();
+    let ahead = [("Bip01", 1, [0.0, -300.5, 0.0])];
+    sandbox.motion("run", "").motion("walk", "");
+    sandbox.wolf("run.gr2", travelling(0.5, &ahead, 4));
+    let before = "# ours\r\n\
+        'D:\\Ymir Work\\monster\\wolf\\run.gr2': 0.5  # checked\r\n\
+        d:/ymir work/monster/wolf/wait.gr2:\r\n  length: 3 # a guess\r\n  travel: null\r\n\
+        \r\n\
+        x.gr2: 1.25 # by hand";
+    let after = "# ours\r\n\
+        'D:\\Ymir Work\\monster\\wolf\\run.gr2': \
+        { length: 0.5, travel: [0, -300.5, 0] }  # checked\r\n\
+        d:/ymir work/monster/wolf/wait.gr2: { length: 1, travel: null }\r\n # a guess\r\n\
+        \r\n\
+        x.gr2: 1.25 # by hand\r\n\
+        \"d:/ymir work/monster/wolf/walk.gr2\": { length: 1, travel: null }\r\n";
+    sandbox.write("client/clips.yaml", before);
+    let run = sandbox.run(&["clips", "client"]).exits(0);
+    run.says("4 clips: 1 new, 0 missing, 1 refreshed, 1 given a travel");
+    assert_eq!(sandbox.read("client/clips.yaml"), after);
+}
+
+#[test]
+fn a_list_in_braces_is_rewritten_only_if_no_comment_is_lost() {
+    let sandbox = Sandbox::with_wolf();
+    let commented = "{ x.gr2: 2 } # by hand";
+    sandbox.write("client/clips.yaml", commented);
+    let run = sandbox.run(&["clips", "client"]).exits(2);
+    run.says("without losing its comments");
+    assert_eq!(sandbox.read("client/clips.yaml"), commented);
+
+    sandbox.write("client/clips.yaml", "{ x.gr2: 2 }");
+    sandbox.run(&["clips", "client"]).exits(0).says("2 clips");
+    assert!(sandbox.read("client/clips.yaml").contains("\"x.gr2\": 2\n"));
+}
+
+#[test]
+fn a_bad_line_is_named() {
+    let lines = [
+        ("{ length: 1 }", "missing field `travel`"),
+        ("{ length: 1, travel: [0, 1] }", "length 2"),
+        (
+            "{ length: 1, travel: [0, .nan, 0] }",
+            "three finite numbers",
+        ),
+        (
+            "{ length: 1, travel: null, speed: 2 }",
+            "unknown field `speed`",
+        ),
+        ("long", "expected a length in seconds"),
+    ];
+    for (line, cause) in lines {
+        let sandbox = Sandbox::with_wolf();
+        sandbox.write("client/clips.yaml", format!("a.gr2: 1\nb.gr2: {line}\n"));
+        let run = sandbox.run(&["clips", "client"]).exits(2);
+        run.says("clips.yaml:2: ").says(cause);
+    }
+}
+
+#[test]
+fn only_the_users_own_packs_get_notes() {
+    let sandbox = Sandbox::new();
+    let suite = crate::support::repository("");
+    let check = ["check", "queue/chain", "--suite", suite.to_str().unwrap()];
+    let run = sandbox.run(&check).exits(0);
+    run.never_says("stood in").never_says("assumed false");
 }
 
 #[test]
