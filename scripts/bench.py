@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints every figure of docs/performance.md. Needs Linux, with valgrind, jq, zcat, GNU diff and GNU time."""
+"""Prints every figure of docs/performance.md. Needs Linux, with valgrind, jq, zcat and GNU time."""
 
 import argparse
 import json
@@ -104,7 +104,6 @@ def traces(case: Path, pack: Path, work: Path) -> None:
     alike.write_bytes(before + time_key + b"1" + after)
     subprocess.run(f"jq -cS . {line(alike)} > {line(other)}", shell=True, check=True)
     size = f"{golden.stat().st_size / 1e6:.0f} MB"
-    race(f"diff of {size}, spelt alike", line(BINARY, "diff", golden, alike), "GNU diff", line("diff", golden, alike))
     race(f"diff of {size}, keys sorted", line(BINARY, "diff", golden, other), "jq", line("jq", "-c", ".", golden))
 
 

@@ -394,3 +394,23 @@ fn large_files_that_differ_only_at_the_end_are_judged_like_small_ones() {
         .exits(2)
         .says("b.jsonl:5001:");
 }
+
+#[test]
+fn a_malformed_line_is_refused_even_if_two_large_files_share_it() {
+    let actor = "a".repeat(900);
+    let state = |tick, frame: &str| {
+        format!(r#"{{"tick":{tick},"actor":"{actor}","type":"state","frame":{frame}}}"#) + "\n"
+    };
+    let shared: String = (0..5000)
+        .map(|tick| state(tick, if tick == 7 { "" } else { "0" }))
+        .collect();
+    let sandbox = Sandbox::new();
+    for (file, frame) in [("a.jsonl", "1"), ("b.jsonl", "2")] {
+        let end = r#"{"type":"end","ticks":5001}"#;
+        sandbox.write(file, format!("{shared}{}{end}", state(5000, frame)));
+    }
+    sandbox
+        .run(&["diff", "a.jsonl", "b.jsonl"])
+        .exits(2)
+        .says("a.jsonl:8:");
+}

@@ -1,6 +1,5 @@
 //! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
 
-mod ahead;
 mod feed;
 mod line;
 mod read;
@@ -12,7 +11,6 @@ use std::sync::Arc;
 
 use m2parity_engine::{Field, Name, RecordType, Value};
 
-pub use self::ahead::ReadAhead;
 pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::Recorder;

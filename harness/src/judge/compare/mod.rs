@@ -96,8 +96,6 @@ struct Findings {
     ticks: u32,
     /// The ticks most lately counted.
     recent: [Option<u32>; 4],
-    /// Whether a state field differed by having a value on one side only.
-    has_one_sided_state: bool,
 }
 
 impl Findings {

@@ -129,7 +129,6 @@ impl<'c> States<'c> {
         let (comparison, number) = (self.comparison, expected.number);
         let mut note =
             |tick, actor: &Name, field: Field, expected: Option<&Value>, actual: Option<&Value>| {
-                findings.has_one_sided_state |= expected.is_none() || actual.is_none();
                 findings.note(tick, true, || {
                     let (expected, actual) =
                         (expected.map(json::to_string), actual.map(json::to_string));
