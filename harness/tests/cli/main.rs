@@ -25,6 +25,7 @@ mod properties;
 mod readers;
 mod rollback;
 mod show;
+mod snapshots;
 mod sync;
 mod sync_faults;
 mod tour;
