@@ -5,8 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use m2parity::engine::{Kind, Mistakes, Observer, Record};
-use m2parity::subject::engine::Performance;
-use m2parity::suite::{Assets, Options, Suite};
+use m2parity::internals::{Assets, Options, Performance, Suite};
 use rayon::prelude::*;
 
 #[derive(Default)]

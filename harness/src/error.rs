@@ -8,17 +8,22 @@ use m2parity_engine::Fault;
 use m2parity_engine::resource::ResourceError;
 use serde::Serialize;
 
+/// A value, or an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What an error is about, which decides who has to mend it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// The command line, or a config, baseline or manifest.
     Usage,
+    /// A file could not be read or written.
     Io,
+    /// A case is not valid.
     Case,
     /// A golden, or a trace given to `diff`.
     Trace,
+    /// A pack's file is past a limit, or cannot be read.
     Resource,
     /// A golden no longer belongs to its case or assets.
     Stale,
@@ -26,22 +31,29 @@ pub enum Kind {
     Protocol,
     /// A subject crashed, hung or gave up.
     Subject,
+    /// Ctrl-C.
     Interrupted,
     /// Whoever was reading our output has gone.
     ClosedPipe,
 }
 
+/// What went wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Error {
+    /// What it is about.
     pub kind: Kind,
+    /// The file at fault, if one is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,
+    /// The line of that file, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// What is wrong, and how to mend it.
     pub cause: String,
 }
 
 impl Kind {
+    /// An error of this kind, without a place.
     pub fn error(self, cause: impl Display) -> Error {
         Error {
             kind: self,
@@ -73,6 +85,7 @@ impl Error {
         kind.error(format!("cannot write the output: {cause}"))
     }
 
+    /// The same error, in that file.
     #[must_use]
     pub fn in_file(self, file: impl Into<PathBuf>) -> Self {
         Self {
@@ -81,6 +94,7 @@ impl Error {
         }
     }
 
+    /// The same error, at that line.
     #[must_use]
     pub fn at_line(self, line: impl Into<Option<usize>>) -> Self {
         Self {

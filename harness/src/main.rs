@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    m2parity::cli::main()
+    m2parity::internals::main()
 }

@@ -3,12 +3,10 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use m2parity::compare::Strictness;
 use m2parity::engine::Mistakes;
-use m2parity::format::profile::Strictness;
-use m2parity::judge::{Check, Verdict};
+use m2parity::internals::{Check, Options, Suite, Verdict, assert_agrees};
 use m2parity::subject::Engine;
-use m2parity::suite::{Options, Suite};
-use m2parity::trials::assert_agrees;
 
 static SUITE: LazyLock<Suite> =
     LazyLock::new(|| Suite::open(Path::new("."), Options::default()).unwrap());

@@ -1,12 +1,10 @@
 //! Random play on bad links: once inputs stop, every peer equals the authority (sync.converge).
 
+use m2parity::case::CaseFile;
+use m2parity::compare::Strictness;
 use m2parity::engine::Mistakes;
-use m2parity::format::case::CaseFile;
-use m2parity::format::greeting::Capabilities;
-use m2parity::format::profile::Strictness;
-use m2parity::judge::session::Session;
-use m2parity::subject::{Engine, Job};
-use m2parity::suite::Suite;
+use m2parity::internals::{Session, Suite};
+use m2parity::subject::{Capabilities, Engine, Job};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;

@@ -4,10 +4,10 @@ use std::env;
 use std::process::ExitCode;
 
 use libtest_mimic::Arguments;
+use m2parity::compare::Strictness;
 use m2parity::engine::Mistakes;
-use m2parity::format::profile::Strictness;
+use m2parity::internals::trials_in;
 use m2parity::subject::Engine;
-use m2parity::trials::trials_in;
 
 fn main() -> ExitCode {
     let folders = env::var_os("M2PARITY_SUITES").unwrap_or_default();

@@ -102,6 +102,7 @@ enum Format {
     Json,
 }
 
+/// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let exit = Cli::parse()
         .command

@@ -61,6 +61,7 @@ pub struct Catalogue {
     pub wrong_labels: BTreeMap<String, Vec<String>>,
 }
 
+/// Every rule and every row.
 pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     toml::from_str(include_str!("catalogue.toml")).expect("a test reads the catalogue")
 });

@@ -10,13 +10,17 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 /// How our own engine's name begins, whatever stands between it and us. Its mistakes follow.
 const ENGINE: &str = "m2parity engine";
 
+/// What a subject says of itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Greeting {
+    /// How reports name it.
     pub name: String,
+    /// What of it there is to judge.
     #[serde(flatten)]
     pub capabilities: Capabilities,
 }
 
+/// What a subject takes and reports. It is judged on no more than this.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Capabilities {
     /// The steps that it takes.
@@ -25,6 +29,7 @@ pub struct Capabilities {
     pub records: BTreeSet<RecordType>,
     /// The state fields that it reports.
     pub state: BTreeSet<Field>,
+    /// The optional kinds of case that it can run.
     #[serde(default)]
     pub features: BTreeSet<Feature>,
     /// What it wants to be sent with each case.
@@ -32,6 +37,7 @@ pub struct Capabilities {
     pub aids: BTreeSet<Aid>,
 }
 
+/// An optional kind of case.
 #[derive(
     Clone,
     Copy,
@@ -59,6 +65,7 @@ pub enum Feature {
     Replication,
 }
 
+/// Something that the harness sends with each case, for a subject that asks.
 #[derive(
     Clone,
     Copy,
@@ -88,6 +95,7 @@ pub enum Aid {
 }
 
 impl Greeting {
+    /// That of our own engine, when it makes these known mistakes.
     pub fn of_engine(mistakes: Mistakes) -> Self {
         let name = mistakes.iter().fold(ENGINE.to_owned(), |name, mistake| {
             format!("{name} + {mistake}")
@@ -98,7 +106,7 @@ impl Greeting {
         }
     }
 
-    pub fn is_engine(&self) -> bool {
+    pub(crate) fn is_engine(&self) -> bool {
         self.name.starts_with(ENGINE)
     }
 }

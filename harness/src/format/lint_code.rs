@@ -1,5 +1,7 @@
 //! Every kind of finding, with what it does in the game and how to mend it.
 
+#![allow(missing_docs, reason = "`Code::about` describes each code")]
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter};

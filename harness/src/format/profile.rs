@@ -13,6 +13,7 @@ const TIMES: &[&str] = &[
 /// Fields that only a user's own tolerance relaxes. Counts and variants are in no list.
 const OTHERS: &[&str] = &["speed", "frame", "frames"];
 
+/// The named profiles.
 #[derive(
     Clone,
     Copy,
@@ -48,6 +49,7 @@ fn adjustable() -> impl Iterator<Item = &'static str> {
 }
 
 impl Tolerances {
+    /// Fails for a field that is never relaxed, and for a tolerance that is negative or infinite.
     pub fn set(&mut self, field: &str, tolerance: f64) -> Result<(), String> {
         if !adjustable().any(|known| known == field) {
             let unknown = UnknownName::among("tolerance", field, adjustable());
@@ -64,6 +66,7 @@ impl Tolerances {
         Ok(())
     }
 
+    /// Whether no field has a tolerance of the user's.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -81,10 +84,13 @@ impl TryFrom<BTreeMap<String, f64>> for Tolerances {
     }
 }
 
+/// A named profile, with the user's own tolerances on top.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Profile {
+    /// The profile that it starts from.
     pub name: Strictness,
+    /// What the user changed.
     #[serde(default, skip_serializing_if = "Tolerances::is_empty")]
     pub tolerances: Tolerances,
 }
@@ -123,7 +129,7 @@ impl Profile {
         }
     }
 
-    pub fn numbers_agree(&self, field: &str, a: f32, b: f32) -> bool {
+    pub(crate) fn numbers_agree(&self, field: &str, a: f32, b: f32) -> bool {
         if a == b || !a.is_finite() && !b.is_finite() {
             return true;
         }

@@ -11,6 +11,7 @@ use crate::format::greeting::Aid;
 use crate::format::protocol::{Assignment, TickPlan};
 
 impl Job<'_> {
+    /// The case tick by tick, with these aids.
     pub fn assignment(self, aids: &BTreeSet<Aid>) -> Result<Assignment> {
         Ok(Assignment {
             ticks: self.plans(),
@@ -18,6 +19,7 @@ impl Job<'_> {
         })
     }
 
+    /// The ticks of the assignment alone.
     pub fn plans(self) -> Vec<TickPlan> {
         let case = &self.case.case;
         let order = |index: usize| Order {

@@ -6,23 +6,23 @@ pub mod calls;
 mod channel;
 mod child;
 mod connection;
-pub mod engine;
-pub mod export;
-pub mod init;
+pub(crate) mod engine;
+pub(crate) mod export;
+pub(crate) mod init;
 mod obstacles;
 mod pool;
 mod process;
-mod recorded;
+pub(crate) mod recorded;
 pub mod replication;
 pub mod simulation;
 
-pub use self::channel::Log;
-pub use self::child::{build, was_interrupted};
-pub use self::connection::{Connection, Reach};
+pub(crate) use self::channel::Log;
+pub(crate) use self::child::{build, was_interrupted};
+pub(crate) use self::connection::{Connection, Reach};
 pub use self::engine::Engine;
-pub use self::pool::{Launch, each};
-pub use self::process::Process;
-pub use self::recorded::Recorded;
+pub(crate) use self::pool::{Launch, each};
+pub(crate) use self::process::Process;
+pub(crate) use self::recorded::Recorded;
 use crate::Result;
 use crate::format::case::CaseFile;
 pub use crate::format::greeting::{Aid, Capabilities, Feature, Greeting};
@@ -33,13 +33,22 @@ use crate::subject::replication::ReplicationHooks;
 use crate::subject::simulation::SimulationHooks;
 use crate::suite::Assets;
 
+/// A case tick by tick, as [`Job::assignment`] gives it (docs/protocol.md).
+pub mod protocol {
+    pub use crate::format::case::Order;
+    pub use crate::format::protocol::{Assignment, TickPlan};
+}
+
 /// One case for a subject to run. [`Job::assignment`] gives it tick by tick.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
+    /// The case.
     pub case: &'a CaseFile,
+    /// Its pack, whose folder [`Aid::Pack`] gives.
     pub assets: &'a Assets,
 }
 
+/// The thing under test.
 pub trait Subject {
     /// What it is, and what of it there is to judge.
     fn greeting(&self) -> &Greeting;

@@ -63,13 +63,6 @@ impl Process {
         self.connection = Some(connection);
         Ok(answer)
     }
-
-    /// Says goodbye, and says whether the subject then exited by itself.
-    pub fn close(mut self) -> bool {
-        self.connection
-            .take()
-            .is_none_or(|mut connection| connection.close())
-    }
 }
 
 impl Subject for Process {

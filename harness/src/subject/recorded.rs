@@ -13,12 +13,14 @@ use crate::{Kind, Result};
 /// The greeting of a port that reports less than everything, beside its traces.
 pub const GREETING_FILE: &str = "hello.json";
 
+/// The traces that a port wrote into a folder.
 pub struct Recorded {
     folder: PathBuf,
     greeting: Greeting,
 }
 
 impl Recorded {
+    /// Reads the folder's greeting, if it has one.
     pub fn open(folder: &Path) -> Result<Self> {
         if !folder.is_dir() {
             return Err(Kind::Usage

@@ -1,9 +1,8 @@
 //! The simulation contract: six synchronous hooks.
 
 use super::calls::{self, Hooks, Local, Reply};
-pub use crate::format::protocol::simulation::{
-    AUTHORITY, Answer, Call, Control, Input, Snapshot, TickInputs,
-};
+pub use crate::format::protocol::simulation::{AUTHORITY, Control, Input, Snapshot, TickInputs};
+use crate::format::protocol::simulation::{Answer, Call};
 use crate::format::trace::Recorder;
 
 /// A world that can be rolled back. [`hooks`] makes one into what [`Subject::simulation`] gives.
@@ -34,7 +33,11 @@ impl calls::Call for Call {
 }
 
 impl Call {
-    pub fn make(&self, simulation: &mut impl Simulation, recorder: &mut Recorder) -> Reply<Answer> {
+    pub(crate) fn make(
+        &self,
+        simulation: &mut impl Simulation,
+        recorder: &mut Recorder,
+    ) -> Reply<Answer> {
         let mut answer = Answer::default();
         match self {
             Self::CaptureState => answer.state = Some(simulation.capture_state()?),
@@ -50,8 +53,10 @@ impl Call {
     }
 }
 
+/// The six hooks, as the harness calls them.
 pub type SimulationHooks<'a> = Box<dyn Hooks<Call> + 'a>;
 
+/// Wraps a simulation for the harness.
 pub fn hooks<'a>(mut simulation: impl Simulation + 'a) -> SimulationHooks<'a> {
     Box::new(Local::new(move |call: &Call, recorder| {
         call.make(&mut simulation, recorder)

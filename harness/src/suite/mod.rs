@@ -19,7 +19,6 @@ use m2parity_engine::resource::{Files, Folder, MAX_FILE_BYTES};
 
 pub use self::assets::Assets;
 use self::builtin::BuiltIn;
-pub use self::reads::Unit;
 pub use self::select::{Selection, Shard};
 use self::staleness::Verifier;
 pub use self::store::{NewGolden, discard, store};

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use crate::support::repository;
 use m2parity::engine::{Branch, Field, Mistake, Mistakes, RecordType};
-use m2parity::explain::coverage::reached_by;
-use m2parity::format::catalogue::CATALOGUE;
-use m2parity::suite::Suite;
-use m2parity::words::Language;
+use m2parity::internals::coverage::reached_by;
+use m2parity::internals::{CATALOGUE, Language, Suite};
+
+use crate::support::repository;
 
 fn ids() -> BTreeSet<&'static str> {
     CATALOGUE.rules.iter().map(|rule| &*rule.id).collect()

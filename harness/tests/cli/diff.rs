@@ -1,14 +1,15 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::support::{Sandbox, repository};
 use m2parity::Kind;
-use m2parity::format::profile::Strictness;
-use m2parity::format::trace::{Lines, Reader, Trace};
-use m2parity::judge::compare::Comparison;
+use m2parity::compare::Strictness;
+use m2parity::internals::{Comparison, Lines, Reader};
+use m2parity::trace::Trace;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Map, Value, json};
+
+use crate::support::{Sandbox, repository};
 
 fn golden(id: &str) -> String {
     fs::read_to_string(repository(&format!("golden/{id}.jsonl"))).unwrap()

@@ -5,18 +5,16 @@ use std::fs;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use crate::support::{Sandbox, repository};
+use m2parity::compare::Strictness;
 use m2parity::engine::Mistake;
-use m2parity::explain::diagnose::Diagnosis;
-use m2parity::explain::{blame, coverage};
-use m2parity::format::catalogue::CATALOGUE;
-use m2parity::format::greeting::Greeting;
-use m2parity::format::profile::Strictness;
-use m2parity::format::trace::Trace;
-use m2parity::judge::Check;
-use m2parity::subject::{Engine, Job, Recorded, Subject};
-use m2parity::suite::{Selection, Suite};
+use m2parity::internals::{
+    CATALOGUE, Check, Diagnosis, Recorded, Selection, Suite, blame, coverage,
+};
+use m2parity::subject::{Engine, Greeting, Job, Subject};
+use m2parity::trace::Trace;
 use serde_json::{Value, json};
+
+use crate::support::{Sandbox, repository};
 
 struct Recording {
     mistake: Mistake,

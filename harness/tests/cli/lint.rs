@@ -1,12 +1,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use m2parity::internals::Code;
+use serde_json::Value;
+use strum::IntoEnumIterator;
+
 use crate::client::clip::clip;
 use crate::client::{SCRIPT, WOLF, lab};
 use crate::support::{Sandbox, repository};
-use m2parity::format::lint_code::Code;
-use serde_json::Value;
-use strum::IntoEnumIterator;
 
 /// Each as `code file:line`, with its message.
 fn findings(sandbox: &Sandbox, arguments: &[&str]) -> Vec<(String, String)> {

@@ -2,18 +2,18 @@
 
 use std::fs;
 
-use crate::readers;
-use crate::support::repository;
+use m2parity::case::{Case, CaseFile, Entrance, Step};
+use m2parity::compare::Strictness;
 use m2parity::engine::{Action, Mistakes, Mode, Motion, Spawn, Vec3};
-use m2parity::format::case::{Case, CaseFile, Entrance, Step};
-use m2parity::format::profile::Strictness;
-use m2parity::format::trace::Trace;
-use m2parity::judge::compare::Comparison;
+use m2parity::internals::{Comparison, Suite};
 use m2parity::subject::Job;
-use m2parity::suite::Suite;
+use m2parity::trace::Trace;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
+
+use crate::readers;
+use crate::support::repository;
 
 const ODD_NUMBERS: [&str; 9] = [
     "nan",

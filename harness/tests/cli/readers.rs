@@ -5,16 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use m2parity::Kind;
+use m2parity::case::CaseFile;
+use m2parity::compare::Strictness;
 use m2parity::engine::resource::{Files, Listed, Model, Pack, gr2, parse_sounds, script};
 use m2parity::engine::{Action, Mistakes, Motion, Spawn, Vec3, World};
-use m2parity::format::case::CaseFile;
-use m2parity::format::profile::Strictness;
-use m2parity::format::protocol::Hello;
-use m2parity::format::trace::{Lines, Reader, Recorder};
-use m2parity::judge::compare::Comparison;
-use m2parity::subject::engine::Performance;
-use m2parity::subject::engine::serve::Server;
-use m2parity::suite::Suite;
+use m2parity::internals::{Comparison, Hello, Lines, Performance, Reader, Server, Suite};
+use m2parity::trace::Recorder;
 
 pub type Read = fn(&[u8]);
 

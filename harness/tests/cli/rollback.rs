@@ -2,23 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::Sandbox;
 use m2parity::Result;
+use m2parity::case::{Case, CaseFile};
+use m2parity::compare::Strictness;
 use m2parity::engine::{Action, Mistakes, Name, Verb};
-use m2parity::format::case::{Case, CaseFile, Order};
-use m2parity::format::catalogue::CATALOGUE;
-use m2parity::format::greeting::Greeting;
-use m2parity::format::profile::Strictness;
-use m2parity::format::protocol::simulation::{Control, Input, Snapshot, TickInputs};
-use m2parity::format::trace::{Recorder, Trace};
-use m2parity::judge::{Check, Outcome};
+use m2parity::internals::{CATALOGUE, Check, EngineSimulation, Outcome, Suite};
 use m2parity::subject::calls::Reply;
-use m2parity::subject::engine::EngineSimulation;
-use m2parity::subject::simulation::{self, Simulation, SimulationHooks};
-use m2parity::subject::{Engine, Job, Subject};
-use m2parity::suite::Suite;
+use m2parity::subject::protocol::Order;
+use m2parity::subject::{Engine, Greeting, Job, Subject};
+use m2parity::sync::simulation::{
+    self, Control, Input, Simulation, SimulationHooks, Snapshot, TickInputs,
+};
+use m2parity::trace::{Recorder, Trace};
 
 use self::Fault::*;
+
+use crate::support::Sandbox;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {

@@ -39,7 +39,7 @@ impl Sandbox {
     }
 
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
-        m2parity::suite::output::write(&self.path(path), contents).unwrap();
+        m2parity::internals::output::write(&self.path(path), contents).unwrap();
         self
     }
 

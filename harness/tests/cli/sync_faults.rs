@@ -4,21 +4,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use m2parity::Result;
+use m2parity::compare::Strictness;
 use m2parity::engine::replication::{Audience, Input, News, Packet, Placement, Var, View};
 use m2parity::engine::{Action, Aim, Mistakes, Name, Observer, Record, Spawn, Vec3};
-use m2parity::format::case::Order;
-use m2parity::format::case::scenario::Command;
-use m2parity::format::catalogue::CATALOGUE;
-use m2parity::format::greeting::Greeting;
-use m2parity::format::profile::Strictness;
-use m2parity::format::protocol::replication::{Message, Roster};
-use m2parity::format::trace::{Recorder, Trace};
-use m2parity::judge::Check;
+use m2parity::internals::{CATALOGUE, Check, EngineNode, Suite};
 use m2parity::subject::calls::Reply;
-use m2parity::subject::engine::EngineNode;
-use m2parity::subject::replication::{self, Node, ReplicationHooks};
-use m2parity::subject::{Job, Subject};
-use m2parity::suite::Suite;
+use m2parity::subject::protocol::Order;
+use m2parity::subject::{Greeting, Job, Subject};
+use m2parity::sync::replication::{self, Message, Node, ReplicationHooks, Roster};
+use m2parity::sync::scenario::Command;
+use m2parity::trace::{Recorder, Trace};
 
 macro_rules! faults {
     ($($fault:ident $rule:literal,)*) => {

@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use m2parity::engine::{Mistakes, RecordType};
+use m2parity::internals::{Options, Suite};
+
 use crate::client::{WOLF, lab};
 use crate::support::Sandbox;
-use m2parity::engine::{Mistakes, RecordType};
-use m2parity::suite::{Options, Suite};
 
 const TOUR: [&str; 4] = ["tour", "client", "--out", "suite"];
 const FORCE: [&str; 5] = ["tour", "client", "--out", "suite", "--force"];

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "Declaration", into = "Declaration")]
 pub struct Entrance {
+    /// The tick in which it spawns.
     pub tick: u32,
+    /// The actor as it then is.
     pub actor: Spawn,
 }
 

@@ -24,6 +24,7 @@ use super::files;
 use super::yaml::{self, Segment};
 use crate::{Error, Kind, Result};
 
+/// Actors, the steps that they take, and the lengths of the ticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     deny_unknown_fields,
@@ -46,13 +47,16 @@ pub struct Case {
     /// How many ticks run, numbered from 0.
     #[schemars(range(min = 1, max = crate::format::limits::TICKS))]
     pub ticks: u32,
+    /// Ground that nothing can be moved onto.
     #[serde(default)]
     pub blocked: Vec<Rectangle>,
     /// Whether `Accumulation` moves actors.
     #[serde(default)]
     pub root_motion: bool,
+    /// Who takes part.
     #[serde(default)]
     pub actors: Vec<Entrance>,
+    /// What they are told to do, and when.
     #[serde(default)]
     pub steps: Vec<Step>,
     /// Peers and their links, which make it a multiplayer case (docs/multiplayer.md).
@@ -90,7 +94,7 @@ impl Case {
         }
     }
 
-    pub fn settings(&self, mistakes: Mistakes) -> Settings {
+    pub(crate) fn settings(&self, mistakes: Mistakes) -> Settings {
         Settings {
             seed: self.seed,
             blocked: self.blocked.clone(),
@@ -99,6 +103,7 @@ impl Case {
         }
     }
 
+    /// The kinds of step that a subject must take to run it.
     pub fn verbs(&self) -> BTreeSet<Verb> {
         let inputs = self
             .sync
@@ -122,6 +127,7 @@ impl Case {
             .collect()
     }
 
+    /// Whether any of its actors rides.
     pub fn has_horses(&self) -> bool {
         self.actors
             .iter()
@@ -132,14 +138,18 @@ impl Case {
 /// A valid case, with where it came from.
 #[derive(Clone, Debug)]
 pub struct CaseFile {
+    /// Its path under `cases/`, without the ending.
     pub id: String,
+    /// Its file, as messages name it.
     pub path: PathBuf,
     /// Empty for a case that was generated.
     pub text: String,
+    /// What the file says.
     pub case: Case,
 }
 
 impl CaseFile {
+    /// Reads and validates a case's YAML. `path` is only for messages.
     pub fn parse(id: impl Into<String>, path: impl Into<PathBuf>, text: String) -> Result<Self> {
         let path = path.into();
         let case = yaml::parse(&text, &path)?;
@@ -152,10 +162,12 @@ impl CaseFile {
         .validated()
     }
 
+    /// Reads and validates a case's file.
     pub fn read(id: impl Into<String>, path: &Path) -> Result<Self> {
         Self::parse(id, path, files::read_text(path)?)
     }
 
+    /// Validates a case that has no file.
     pub fn generated(id: &str, case: Case) -> Result<Self> {
         Self {
             id: id.into(),
@@ -166,7 +178,7 @@ impl CaseFile {
         .validated()
     }
 
-    pub fn line_of(&self, path: &[Segment]) -> Option<usize> {
+    pub(crate) fn line_of(&self, path: &[Segment]) -> Option<usize> {
         yaml::line_of(&self.text, path).filter(|_| !self.text.is_empty())
     }
 

@@ -91,6 +91,7 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
+#[allow(missing_docs, reason = "docs/multiplayer.md has the table of commands")]
 #[rustfmt::skip]
 pub enum Command {
     Publish { peer: Name, #[serde(default = "main_world")] world: Name },
@@ -106,7 +107,11 @@ pub enum Command {
     /// Both ends are told.
     Connect { peer: Name },
     /// A peer asks for a step. With `owner`, its message says that it is from that peer.
-    Input { step: Order, #[serde(default, skip_serializing_if = "Option::is_none")] owner: Option<Name> },
+    Input {
+        step: Order,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        owner: Option<Name>,
+    },
 }
 
 impl Scenario {

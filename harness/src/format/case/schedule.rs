@@ -19,11 +19,6 @@ pub struct Due<'a> {
 }
 
 impl<'a> Due<'a> {
-    /// Whether the tick has neither a spawn nor a step.
-    pub fn is_idle(self) -> bool {
-        self.spawns.is_empty() && self.steps.is_empty()
-    }
-
     /// Indices into the case's actors.
     pub fn spawns(self) -> impl Iterator<Item = usize> + 'a {
         self.spawns.iter().map(|&(_, index)| index as usize)

@@ -9,9 +9,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use strum::IntoEnumIterator;
 
+/// Something that is done in one tick, or in several.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(extend("unevaluatedProperties" = false))]
 pub struct Step {
+    /// The tick in which it is first done.
     pub tick: u32,
     /// The step repeats up to and including this tick.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -19,13 +21,16 @@ pub struct Step {
     /// The ticks between repeats; 1 by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub every: Option<u32>,
+    /// Who does it. A step that describes a resource has no actor.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actor: Option<Name>,
+    /// What is done.
     #[serde(flatten)]
     pub action: Action,
 }
 
 impl Step {
+    /// A step that is done once.
     pub fn new(tick: u32, actor: Option<Name>, action: Action) -> Self {
         Self {
             tick,
@@ -125,8 +130,10 @@ fn explain(arguments: &Map<String, Value>, cause: String) -> String {
 /// A step without its timing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Order {
+    /// Who does it. A step that describes a resource has no actor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub actor: Option<Name>,
+    /// What is done.
     #[serde(flatten)]
     pub action: Action,
 }

@@ -27,16 +27,19 @@ pub const TOKEN_VARIABLE: &str = "M2PARITY_TOKEN";
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename = "hello")]
 pub struct Hello {
+    /// The version of the protocol that it speaks.
     #[serde(deserialize_with = "json::whole")]
     pub protocol: u32,
     /// Over TCP, the value of `M2PARITY_TOKEN`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+    /// What it is, and what of it there is to judge.
     #[serde(flatten)]
     pub greeting: Greeting,
 }
 
 impl Hello {
+    /// In this release's version of the protocol.
     pub fn new(greeting: Greeting) -> Self {
         Self {
             protocol: VERSION,
@@ -45,6 +48,7 @@ impl Hello {
         }
     }
 
+    /// Reads a subject's first line.
     pub fn parse(text: &str) -> Result<Self> {
         let bad = |cause: String| Kind::Protocol.error(format!("the greeting is wrong: {cause}"));
         let value: serde_json::Value =
@@ -102,10 +106,15 @@ pub enum Request<'a> {
 /// A case with nothing left to work out: defaults filled in, repeats expanded, and the aids that were asked for.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Assignment {
+    /// The case's id.
     pub id: String,
+    /// The generator's first state.
     pub seed: u32,
+    /// Ground that nothing can be moved onto.
     pub blocked: Vec<Rectangle>,
+    /// Whether motions move their actors.
     pub root_motion: bool,
+    /// Every tick, in order.
     pub ticks: Vec<TickPlan>,
     /// The aid `pack`: the pack's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -124,15 +133,19 @@ pub struct Assignment {
     pub rolls: Option<Vec<u32>>,
 }
 
+/// What a subject is given for one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TickPlan {
     /// The tick's length in milliseconds.
     pub ms: u32,
+    /// The actors that enter, before the steps.
     pub spawns: Vec<Spawn>,
+    /// In the order in which they are taken.
     pub steps: Vec<Order>,
 }
 
 impl Assignment {
+    /// The engine's settings for this case.
     pub fn settings(&self, mistakes: Mistakes) -> Settings {
         Settings {
             seed: self.seed,

@@ -33,6 +33,7 @@ impl From<&Scenario> for Roster {
     }
 }
 
+/// What one node sends to another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "NodeMessage")]
 pub struct Message {

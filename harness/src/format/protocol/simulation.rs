@@ -18,20 +18,26 @@ pub type Control = BTreeMap<Name, u32>;
 /// A snapshot, as any text that the subject likes.
 pub type Snapshot = Arc<str>;
 
+/// A step that a peer asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Input {
     /// Whom the input says it is from.
     pub peer: u32,
+    /// Its place among that peer's inputs.
     pub sequence: u32,
+    /// The step.
     #[serde(flatten)]
     pub order: Order,
 }
 
+/// All that one tick is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TickInputs {
+    /// The tick's number, from 0.
     pub tick: u32,
     /// The tick's length in milliseconds.
     pub ms: u32,
+    /// The actors that enter, before the inputs.
     pub spawns: Vec<Spawn>,
     /// Sorted by peer, and then by sequence.
     pub inputs: Vec<Input>,

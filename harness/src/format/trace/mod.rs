@@ -15,7 +15,7 @@ pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::Recorder;
 pub use self::replay::{ActorState, Replay, Span};
-pub use self::write::{append_end, append_tick, write};
+pub use self::write::{append_tick, write};
 use crate::Result;
 
 /// A trace in memory, with state as changes only.
@@ -23,8 +23,11 @@ use crate::Result;
 pub struct Trace {
     /// Actors and horses, in the order in which they first appear.
     pub actors: Vec<Name>,
+    /// Every record other than `state`, in order.
     pub records: Vec<Line>,
+    /// Every change of state, in order.
     pub changes: Vec<Change>,
+    /// How many ticks it covers.
     pub ticks: u32,
 }
 
@@ -69,6 +72,7 @@ pub trait Ticks {
 }
 
 impl Trace {
+    /// Its ticks in turn.
     pub fn walk(&self) -> Walk<'_> {
         Walk {
             rest: self.tail(0),
@@ -86,6 +90,7 @@ impl Trace {
         }
     }
 
+    /// The place of an actor in [`Self::actors`].
     pub fn actor_index(&self, name: &str) -> Option<u32> {
         self.actors
             .iter()

@@ -39,6 +39,7 @@ pub fn open(path: &Path, kind: Kind) -> Result<Lines<Box<dyn BufRead + Send>>> {
 }
 
 impl<R: BufRead> Lines<R> {
+    /// Its errors are of `kind`, and name `file`.
     pub fn new(input: R, kind: Kind, file: Option<&Path>) -> Self {
         Self {
             input,
@@ -50,6 +51,7 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
+    /// The source, which may have been read past the current line.
     pub fn input(&mut self) -> &mut R {
         &mut self.input
     }
@@ -166,6 +168,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
         }
     }
 
+    /// Reads up to the `end` record.
     pub fn into_trace(mut self) -> Result<Trace> {
         while !self.ended {
             self.read_line()?;

@@ -77,6 +77,7 @@ impl Recorder {
         });
     }
 
+    /// What is reported from here on belongs to the next tick.
     pub fn end_tick(&mut self) {
         self.trace.ticks += 1;
     }
@@ -92,6 +93,7 @@ impl Recorder {
         self.trace.changes.clear();
     }
 
+    /// The trace of the ticks that have been ended.
     pub fn finish(self) -> Trace {
         self.trace
     }

@@ -94,6 +94,7 @@ pub struct Span {
 }
 
 impl Trace {
+    /// Its ticks in turn, with every actor's whole state.
     pub fn replay(&self) -> Replay<'_> {
         Replay {
             walk: self.walk(),

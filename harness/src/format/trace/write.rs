@@ -27,7 +27,7 @@ pub fn append_tick(buffer: &mut Vec<u8>, tick: Tick) {
     }
 }
 
-pub fn append_end(buffer: &mut Vec<u8>, ticks: u32) {
+fn append_end(buffer: &mut Vec<u8>, ticks: u32) {
     buffer.extend(format!("{{\"type\":\"end\",\"ticks\":{ticks}}}\n").as_bytes());
 }
 
@@ -50,6 +50,7 @@ pub fn write(ticks: &mut impl Ticks, output: &mut impl Write) -> Result<()> {
 }
 
 impl Trace {
+    /// As JSON Lines, spelt as the goldens are.
     pub fn to_jsonl(&self) -> Vec<u8> {
         let mut buffer = Vec::new();
         self.walk().for_each(|tick| append_tick(&mut buffer, tick));

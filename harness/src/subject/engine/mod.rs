@@ -19,12 +19,14 @@ use crate::format::protocol::replication::Roster;
 use crate::format::protocol::simulation::Control;
 use crate::format::trace::Trace;
 
+/// Our own engine, which agrees with every golden unless it is told to make mistakes.
 pub struct Engine {
     greeting: Greeting,
     mistakes: Mistakes,
 }
 
 impl Engine {
+    /// The engine, making these known mistakes.
     pub fn new(mistakes: Mistakes) -> Self {
         Self {
             greeting: Greeting::of_engine(mistakes),

@@ -13,8 +13,11 @@ use crate::format::trace::Recorder;
 use crate::subject::calls::Reply;
 use crate::subject::replication::{Node, Nodes};
 
+/// A node of a session on our engine.
 pub enum EngineNode {
+    /// The node that runs the case.
     Authority(Authority),
+    /// A node that follows it.
     Peer(Peer),
 }
 

@@ -12,6 +12,7 @@ use crate::{Error, Result};
 
 /// A case running on the engine.
 pub struct Performance<'a> {
+    /// As of the last tick that ran.
     pub world: World,
     file: &'a CaseFile,
     schedule: Schedule,
@@ -19,6 +20,7 @@ pub struct Performance<'a> {
 }
 
 impl<'a> Performance<'a> {
+    /// Before its first tick.
     pub fn new(file: &'a CaseFile, pack: Arc<Pack>, mistakes: Mistakes) -> Self {
         let world = World::new(pack, file.case.settings(mistakes));
         Self {

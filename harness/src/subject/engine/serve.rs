@@ -16,6 +16,7 @@ use strum::VariantNames;
 use super::{EngineNode, EngineSimulation};
 use crate::format::case::Order;
 use crate::format::greeting::Greeting;
+use crate::format::protocol;
 use crate::format::protocol::simulation::Control;
 use crate::format::protocol::{
     ADDRESS_VARIABLE, Assignment, Complaint, Done, Hello, TOKEN_VARIABLE, TickPlan,
@@ -23,8 +24,7 @@ use crate::format::protocol::{
 use crate::format::trace::{self, Recorder, Tick, Ticks};
 use crate::format::{json, limits};
 use crate::subject::calls::Reply;
-use crate::subject::replication::{self, Nodes};
-use crate::subject::simulation;
+use crate::subject::replication::Nodes;
 use crate::suite::Assets;
 use crate::{Error, Kind, Result};
 
@@ -53,6 +53,7 @@ pub fn serve(mistakes: Mistakes) -> Result<()> {
     Server::new(mistakes, &stream).converse(&stream, env::var(TOKEN_VARIABLE).ok())
 }
 
+/// The subject's side of the protocol.
 pub struct Server<W: Write> {
     mistakes: Mistakes,
     output: BufWriter<W>,
@@ -64,6 +65,7 @@ pub struct Server<W: Write> {
 }
 
 impl<W: Write> Server<W> {
+    /// Answers to `output`, making these known mistakes.
     pub fn new(mistakes: Mistakes, output: W) -> Self {
         let (output, packs, recorders) = (
             BufWriter::with_capacity(BUFFER_BYTES, output),
@@ -148,9 +150,9 @@ impl<W: Write> Server<W> {
                 self.nodes = EngineNode::all(&self.world(&parse(request)?)?, &parse(request)?);
                 self.begun()?;
             }
-            hook if simulation::Call::VARIANTS.contains(&hook) => {
-                let call: simulation::Call = parse(request)?;
-                let tick = if let simulation::Call::SimulateTick(inputs) = &call {
+            hook if protocol::simulation::Call::VARIANTS.contains(&hook) => {
+                let call: protocol::simulation::Call = parse(request)?;
+                let tick = if let protocol::simulation::Call::SimulateTick(inputs) = &call {
                     inputs.tick
                 } else {
                     0
@@ -164,8 +166,8 @@ impl<W: Write> Server<W> {
                     answer_call(recorder, tick, |recorder| call.make(simulation, recorder));
                 self.output.write_all(&answer).map_err(Error::output)?;
             }
-            hook if replication::Hook::VARIANTS.contains(&hook) => {
-                let call: replication::Call = parse(request)?;
+            hook if protocol::replication::Hook::VARIANTS.contains(&hook) => {
+                let call: protocol::replication::Call = parse(request)?;
                 let recorder = self.recorders.entry(call.node.clone()).or_default();
                 let answer = answer_call(recorder, call.tick, |recorder| {
                     call.make(&mut self.nodes, recorder)

@@ -10,8 +10,11 @@ use crate::format::trace::Recorder;
 use crate::subject::calls::Reply;
 use crate::subject::simulation::Simulation;
 
+/// The six hooks on our engine.
 pub struct EngineSimulation {
+    /// As of the last tick or restored snapshot.
     pub world: World,
+    /// Who may drive which actor.
     pub control: Control,
 }
 
