@@ -1,7 +1,7 @@
 //! Whether a golden still belongs to its case and its assets.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock, Weak};
 
 use bstr::ByteSlice;
 use m2parity_engine::resource::Pack;
@@ -14,8 +14,15 @@ use crate::{Kind, Result};
 /// A manifest that checks goldens. The files that many goldens share are checked only once.
 pub(super) struct Verifier {
     pub manifest: Manifest,
-    /// By key of [`Manifest::reads`], with the address of the pack that it was checked against.
-    changes: BTreeMap<String, OnceLock<(usize, Result<Option<String>>)>>,
+    /// By key of [`Manifest::reads`].
+    changes: BTreeMap<String, OnceLock<Checked>>,
+}
+
+/// How a pack differs from what some goldens were recorded with, if it does.
+struct Checked {
+    /// While this is held, no other pack can have its address.
+    pack: Weak<Pack>,
+    change: Result<Option<String>>,
 }
 
 impl Verifier {
@@ -36,7 +43,7 @@ impl Verifier {
         id: &str,
         case_text: &str,
         trace_hash: impl FnOnce() -> String,
-        pack: &Pack,
+        pack: &Arc<Pack>,
     ) -> Result<Option<&Entry>> {
         let Some(entry) = self.manifest.goldens.get(id) else {
             return Ok(None);
@@ -64,11 +71,15 @@ impl Verifier {
         Ok(Some(entry))
     }
 
-    fn change_in(&self, key: &str, reads: &Reads, pack: &Pack) -> Result<Option<String>> {
-        let address = std::ptr::from_ref(pack).addr();
-        match self.changes[key].get_or_init(|| (address, reads.change_in(pack))) {
-            (checked, change) if *checked == address => change.clone(),
-            _ => reads.change_in(pack),
+    fn change_in(&self, key: &str, reads: &Reads, pack: &Arc<Pack>) -> Result<Option<String>> {
+        let checked = self.changes[key].get_or_init(|| Checked {
+            pack: Arc::downgrade(pack),
+            change: reads.change_in(pack),
+        });
+        if checked.pack.as_ptr() == Arc::as_ptr(pack) {
+            checked.change.clone()
+        } else {
+            reads.change_in(pack)
         }
     }
 }

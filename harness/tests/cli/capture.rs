@@ -1,5 +1,8 @@
 use std::fs;
 
+use m2parity::Kind;
+use m2parity::internals::{Assets, Suite};
+
 use crate::support::{Ran, Sandbox, repository};
 
 /// A suite with its own pack and no golden, and a port's trace of its one case in `port/`.
@@ -201,5 +204,23 @@ fn the_core_suites_manifest_tells_captured_goldens_from_the_engines() {
             "client"
         };
         assert_eq!(case["golden"]["kind"], kind, "{}", case["id"]);
+    }
+}
+
+#[test]
+fn a_pack_that_takes_the_place_of_another_in_memory_is_checked_afresh() {
+    let sandbox = suite();
+    capture(&sandbox, &[]).exits(0);
+    let suite = Suite::open(&sandbox.path(""), Default::default()).unwrap();
+    let case = suite.case("hit/front").unwrap();
+    let open_pack = || Assets::open(&sandbox.path("cases/assets/lab"), &Default::default());
+    suite.golden(&case, &open_pack().unwrap()).unwrap();
+
+    sandbox.write("cases/assets/lab/sound/monster/hound/wait.mss", "");
+    // With this many alive at once, the allocator gives one of them the first pack's address.
+    let packs: Vec<_> = (0..50).map(|_| open_pack().unwrap()).collect();
+    for changed in &packs {
+        let refusal = suite.golden(&case, changed).err();
+        assert_eq!(refusal.map(|error| error.kind), Some(Kind::Stale));
     }
 }
