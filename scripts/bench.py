@@ -26,12 +26,15 @@ def line(*words: object) -> str:
 
 
 def measure(command: str, runs: int = RUNS) -> tuple[float, float]:
-    """The best of several runs, as seconds and peak megabytes. Exit status 1 is a difference, which some have."""
+    """The best of several runs, as seconds and peak megabytes. Exit status 1 is no failure."""
     results = []
     for _ in range(runs):
         began = time.perf_counter()
         ran = subprocess.run(
-            ["time", "-f", "%M", "sh", "-c", command], check=False, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            ["time", "-f", "%M", "sh", "-c", command],
+            check=False,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         )
         if ran.returncode > 1:
             raise SystemExit(f"{command}\n{ran.stderr.decode()}")
@@ -42,7 +45,8 @@ def measure(command: str, runs: int = RUNS) -> tuple[float, float]:
 def race(what: str, ours: str, yardstick: str, theirs: str) -> None:
     (seconds, megabytes), (other, _) = measure(ours), measure(theirs, 3)
     print(
-        f"{what}: {seconds:.3f} s, {megabytes:.0f} MB; {yardstick}: {other:.3f} s; {other / seconds:.1f} times as fast"
+        f"{what}: {seconds:.3f} s, {megabytes:.0f} MB; "
+        f"{yardstick}: {other:.3f} s; {other / seconds:.1f} times as fast"
     )
 
 
@@ -59,7 +63,8 @@ def write_workload(file: Path, actors: int, ticks: int, side: int) -> None:
             (f"m{pair}", chance.randrange(150, 200), "attack, facing: 180"),
         ]:
             steps.append(
-                f"tick: {chance.randrange(every // 4)}, until: {ticks - 1}, every: {every}, actor: {actor}, do: {action}"
+                f"tick: {chance.randrange(every // 4)}, until: {ticks - 1}, every: {every}, "
+                f"actor: {actor}, do: {action}"
             )
     lists = "".join(
         f"{key}:\n" + "".join(f"  - {{ {item} }}\n" for item in items)
@@ -69,7 +74,12 @@ def write_workload(file: Path, actors: int, ticks: int, side: int) -> None:
 
 
 def instructions(*arguments: object) -> int:
-    command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", *map(str, [COUNT, *arguments])]
+    command = [
+        "valgrind",
+        "--tool=callgrind",
+        "--callgrind-out-file=/dev/null",
+        *map(str, [COUNT, *arguments]),
+    ]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     return int(re.findall(r"Collected : (\d+)", report)[0])
 
@@ -81,9 +91,13 @@ def engine(workloads: Path, pack: Path) -> None:
         ticks, seconds = runs[0]["actor_ticks"], min(run["seconds"] for run in runs)
         cost = (instructions(case, pack) - instructions(case, pack, 1)) / ticks
         print(
-            f"{name}: {cost:.0f} instructions and {seconds / ticks * 1e9:.0f} ns per actor-tick; records {runs[0]['records']}"
+            f"{name}: {cost:.0f} instructions and {seconds / ticks * 1e9:.0f} ns per actor-tick; "
+            f"records {runs[0]['records']}"
         )
-    loads = [json.loads(subprocess.check_output([COUNT, "--load", pack]))["seconds"] for _ in range(3 * RUNS)]
+    loads = [
+        json.loads(subprocess.check_output([COUNT, "--load", pack]))["seconds"]
+        for _ in range(3 * RUNS)
+    ]
     print(f"loading the player races: {min(loads) * 1000:.1f} ms")
 
 
@@ -104,7 +118,12 @@ def traces(case: Path, pack: Path, work: Path) -> None:
     alike.write_bytes(before + time_key + b"1" + after)
     subprocess.run(f"jq -cS . {line(alike)} > {line(other)}", shell=True, check=True)
     size = f"{golden.stat().st_size / 1e6:.0f} MB"
-    race(f"diff of {size}, keys sorted", line(BINARY, "diff", golden, other), "jq", line("jq", "-c", ".", golden))
+    race(
+        f"diff of {size}, keys sorted",
+        line(BINARY, "diff", golden, other),
+        "jq",
+        line("jq", "-c", ".", golden),
+    )
 
 
 def grown_suite(folder: Path, copies: int) -> Path:
@@ -112,7 +131,9 @@ def grown_suite(folder: Path, copies: int) -> Path:
     shutil.copytree(LAB, folder / "cases/assets/lab")
     for copy in range(copies):
         for part in ["cases", "golden"]:
-            shutil.copytree(ROOT / part, folder / part / str(copy), ignore=shutil.ignore_patterns("assets"))
+            shutil.copytree(
+                ROOT / part, folder / part / str(copy), ignore=shutil.ignore_patterns("assets")
+            )
     return folder
 
 
@@ -132,14 +153,25 @@ def grown_pack(folder: Path, races: int) -> Path:
 def growth(work: Path) -> None:
     rows: dict[str, list[str]] = {}
     for scale in [1, 10]:
-        suite, pack = grown_suite(work / f"suite{scale}", scale), grown_pack(work / f"pack{scale}", 300 * scale)
+        suite, pack = (
+            grown_suite(work / f"suite{scale}", scale),
+            grown_pack(work / f"pack{scale}", 300 * scale),
+        )
         faulty = ["--subject", line(BINARY, "serve", "--mistake", "queue-ignores-blend")]
         commands: dict[str, list[object]] = {
             "matrix": ["matrix", "--suite", suite],
             "matrix, failing subject": ["matrix", "--suite", suite, *faulty],
             "matrix --html": ["matrix", "--suite", suite, "--html", work / "report.html"],
             "check --rollback 8": ["check", "--suite", suite, "--rollback", 8],
-            "hunt": ["hunt", "--subject", line(BINARY, "serve"), "--cases", 3000 * scale, "--time", 3600],
+            "hunt": [
+                "hunt",
+                "--subject",
+                line(BINARY, "serve"),
+                "--cases",
+                3000 * scale,
+                "--time",
+                3600,
+            ],
             "lint": ["lint", pack],
             "tour": ["tour", pack, "--out", work / f"tour{scale}", "--force"],
         }
@@ -152,21 +184,31 @@ def growth(work: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--stock", type=Path, help="a suite on real game data, whose pack is cases/assets/stock")
     parser.add_argument(
-        "--workloads", type=Path, help="a folder with duel.yaml, crowd.yaml and horde.yaml for that pack"
+        "--stock", type=Path, help="a suite on real game data, whose pack is cases/assets/stock"
+    )
+    parser.add_argument(
+        "--workloads",
+        type=Path,
+        help="a folder with duel.yaml, crowd.yaml and horde.yaml for that pack",
     )
     options = parser.parse_args()
     if bool(options.stock) != bool(options.workloads):
         parser.error("--stock and --workloads go together")
     subprocess.run(
-        ["cargo", "build", "-q", "--release", "--bin", "m2parity", "--example", "count"], cwd=ROOT, check=True
+        ["cargo", "build", "-q", "--release", "--bin", "m2parity", "--example", "count"],
+        cwd=ROOT,
+        check=True,
     )
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         for name, size in WORKLOADS.items():
             write_workload(work / f"{name}.yaml", *size)
-        workloads, pack = (options.workloads, options.stock / "cases/assets/stock") if options.stock else (work, LAB)
+        workloads, pack = (
+            (options.workloads, options.stock / "cases/assets/stock")
+            if options.stock
+            else (work, LAB)
+        )
         engine(workloads, pack)
         check(options.stock or ROOT)
         traces(workloads / "crowd.yaml", pack, work)

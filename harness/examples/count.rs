@@ -1,5 +1,5 @@
-//! The engine alone, for scripts/bench.py: `count CASE PACK [TICKS]` runs a case with records counted but not
-//! written and no state, and `count --load PACK` loads the pack's player races.
+//! The engine alone, for scripts/bench.py: `count CASE PACK [TICKS]` runs a case with records
+//! counted but not written and no state, and `count --load PACK` loads the pack's player races.
 
 use std::path::Path;
 use std::time::Instant;
@@ -72,9 +72,13 @@ fn count(case: &str, pack: &str, ticks: u32) -> m2parity::Result<()> {
         hit,
         other,
     } = counts;
-    println!(
-        r#"{{"seconds": {seconds}, "actor_ticks": {actor_ticks}, "records": [{pick}, {play}, {event}, {hit}], "other": {other}}}"#
-    );
+    let figures = serde_json::json!({
+        "seconds": seconds,
+        "actor_ticks": actor_ticks,
+        "records": [pick, play, event, hit],
+        "other": other,
+    });
+    println!("{figures}");
     Ok(())
 }
 

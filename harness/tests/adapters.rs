@@ -1,4 +1,5 @@
-//! The adapters that we ship and the code in the docs, run by the real tools. A test whose tool is absent is ignored.
+//! The adapters that we ship and the code in the docs, run by the real tools.
+//! A test whose tool is absent is ignored.
 
 #[expect(dead_code, reason = "the cli tests use the rest")]
 #[path = "cli/support.rs"]
@@ -104,7 +105,8 @@ fn godot_example() {
     assert_verdicts(&initialised("godot"), &[], 52, &failures);
 }
 
-/// The example keeps the simulation contract, until the line that restores its generator is taken out.
+/// The example keeps the simulation contract, until the line that restores its generator is taken
+/// out.
 fn rollback(template: &str, adapter: &str, restores_generator: &str) {
     let (sandbox, check) = (
         initialised(template),
@@ -168,7 +170,8 @@ func _initialize() -> void:
 		ticks += 1
 	print("%s ended in tick %d" % [finished[0], ticks])
 	var ahead := Basis(Vector3.UP, deg_to_rad(90.0)) * Vector3.MODEL_FRONT
-	print(to_godot([100, 0, 0]).is_equal_approx(ahead), " ", to_godot([0, -100, 0]) == Vector3.MODEL_FRONT)
+	print(to_godot([100, 0, 0]).is_equal_approx(ahead), " ",
+		to_godot([0, -100, 0]) == Vector3.MODEL_FRONT)
 	print(to_client(to_godot([100, 200, 300])))
 	quit()
 "#;

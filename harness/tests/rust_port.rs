@@ -1,4 +1,5 @@
-//! A small Rust port, with one `cargo test` test per case: each actor's clock, mode and facing, and no motions yet.
+//! A small Rust port, with one `cargo test` test per case: each actor's clock, mode and facing, and
+//! no motions yet.
 
 use std::process::ExitCode;
 

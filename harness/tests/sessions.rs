@@ -22,7 +22,8 @@ const INPUTS: [&str; 8] = [
     "set_target, target: ann",
 ];
 
-/// Four players in reach of each other. `disturbed` adds changes of view and of control, and a reconnection.
+/// Four players in reach of each other.
+/// `disturbed` adds changes of view and of control, and a reconnection.
 fn session(seed: u32, disturbed: bool) -> CaseFile {
     let random = &mut Pcg32::seed_from_u64(seed.into());
     let (mut actors, mut peers, mut roles, mut steps, mut expect) =
@@ -41,7 +42,8 @@ fn session(seed: u32, disturbed: bool) -> CaseFile {
         for _ in 0..2 {
             let (tick, input) = (random.random_range(24..34), INPUTS.choose(random).unwrap());
             steps += &format!(
-                "{{ tick: {tick}, node: {peer}, do: input, step: {{ actor: {peer}, do: {input} }} }},"
+                "{{ tick: {tick}, node: {peer}, do: input, step: {{ actor: {peer}, do: {input} \
+                 }} }},"
             );
         }
         if disturbed {
@@ -49,20 +51,23 @@ fn session(seed: u32, disturbed: bool) -> CaseFile {
             steps += &format!(
                 "{{ tick: {tick}, do: set_visible, actor: {other}, peer: {peer}, value: false }},
                  {{ tick: 36, do: set_visible, actor: {other}, peer: {peer}, value: true }},
-                 {{ tick: {tick}, do: set_var, actor: {peer}, name: mark, value: {{ int: {tick} }} }},"
+                 {{ tick: {tick}, do: set_var, actor: {peer}, name: mark,
+                    value: {{ int: {tick} }} }},"
             );
             if random.random_bool(0.3) {
                 steps += &format!(
                     "{{ tick: {tick}, do: set_control, actor: {peer}, peer: null }},
                      {{ tick: {tick}, do: disconnect, peer: {peer} }},
-                     {{ tick: 32, do: connect, peer: {peer} }}, {{ tick: 32, do: publish, peer: {peer} }},"
+                     {{ tick: 32, do: connect, peer: {peer} }},
+                     {{ tick: 32, do: publish, peer: {peer} }},"
                 );
             }
         }
         expect += &format!("{{ node: {peer}, tick: 79, matches: authority }},");
     }
     let text = format!(
-        "{{ title: random play, assets: lab, seed: {seed}, ticks: 80, actors: [{actors}], expect: [{expect}],
+        "{{ title: random play, assets: lab, seed: {seed}, ticks: 80, actors: [{actors}], \
+         expect: [{expect}],
             sync: {{ peers: [{peers}], actors: {{ {roles} }}, steps: [{steps}] }} }}"
     );
     CaseFile::parse("random", format!("session {seed}"), text).unwrap()

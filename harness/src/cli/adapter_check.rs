@@ -55,7 +55,8 @@ impl Arguments {
                 counted(judged, "case")
             ),
             (0, _) => format!(
-                "the protocol is sound; the motion differs in {differing} of {}, which `m2parity check` shows",
+                "the protocol is sound; the motion differs in {differing} of {}, which `m2parity \
+                 check` shows",
                 counted(judged, "case")
             ),
             _ => format!(

@@ -1,3 +1,5 @@
+use clap::builder::NonEmptyStringValueParser;
+
 use super::options::{SelectionOptions, SubjectOptions, SuiteOptions};
 use super::{note, print};
 use crate::format::manifest::{Provenance, SourceKind};
@@ -10,7 +12,8 @@ use crate::{Kind, Result};
 /// Record goldens for new cases from a subject, such as your own build of the client
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  m2parity capture --subject ./client-harness --kind client --source \"our 40250 fork, commit 1a2b3c\""
+    after_help = "Example:\n  m2parity capture --subject ./client-harness --kind client \
+                  --source \"our 40250 fork, commit 1a2b3c\""
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -19,7 +22,7 @@ pub struct Arguments {
     #[arg(long)]
     kind: Claim,
     /// Where the subject comes from, in your words
-    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     source: String,
     /// Replace goldens that exist
     #[arg(long)]

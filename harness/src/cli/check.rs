@@ -108,7 +108,8 @@ impl Arguments {
     }
 }
 
-/// The command line that we were given, for one case and without the options that concern the whole run.
+/// The command line that we were given, for one case and without the options that concern the whole
+/// run.
 fn rerun(id: &str) -> String {
     const DROPPED: [&str; 6] = ["shard", "junit", "format", "log", "jobs", "filters"];
     let command = <super::Cli as clap::CommandFactory>::command();

@@ -12,7 +12,8 @@ use crate::words::counted;
 /// Write the cases as JSON with their assets, for a port that can only work from files
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  m2parity export out --aid races --aid rolls\n  m2parity check --traces out/traces"
+    after_help = "Example:\n  m2parity export out --aid races --aid rolls\n  m2parity check \
+                  --traces out/traces"
 )]
 pub struct Arguments {
     #[arg(value_name = "DIR")]
@@ -37,8 +38,8 @@ impl Arguments {
         )?;
         let traces = plain(quoted(&self.folder.join("traces").to_string_lossy()));
         print(format!(
-            "exported {}. Write each trace to {traces} as ID.jsonl, cut hello.json there down to what your port \
-             reports, and run:\n  m2parity check --traces {traces}\n",
+            "exported {}. Write each trace to {traces} as ID.jsonl, cut hello.json there down to \
+             what your port reports, and run:\n  m2parity check --traces {traces}\n",
             counted(count, "case")
         ))?;
         Ok(Exit::Agree)

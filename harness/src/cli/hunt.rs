@@ -144,6 +144,7 @@ pub(super) fn save_and_show(
     }
     let out = plain(quoted(&out.to_string_lossy()));
     print(format!(
-        "Their goldens are the engine's. Run them with `m2parity check --suite {out}` and the same subject and assets.\n"
+        "Their goldens are the engine's. Run them with `m2parity check --suite {out}` and the \
+         same subject and assets.\n"
     ))
 }

@@ -42,7 +42,8 @@ impl Arguments {
             .map(|folder| format!("  cd {}\n", plain(quoted(&folder.to_string_lossy()))));
         print(format!(
             "\nWith {need}, run:\n{}  m2parity check\n  m2parity baseline\n\n\
-             The first judges the example, which fails a few cases; the second accepts those as known.\n\
+             The first judges the example, which fails a few cases; the second accepts those as \
+             known.\n\
              Then point parity/{adapter} at your port, and try it with `m2parity adapter-check`.\n",
             enter.unwrap_or_default()
         ))?;

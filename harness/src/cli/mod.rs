@@ -35,19 +35,22 @@ use crate::report::Exit;
 use crate::report::style::{BAD, WARN, block, paint, plain};
 use crate::{Error, Kind, Result};
 
-/// Checks a port of the Metin2 40250 client's character motion against traces captured from the client's code
+/// Checks a port of the Metin2 40250 client's character motion against traces captured from the
+/// client's code
 #[derive(Parser)]
 #[command(
     name = "m2parity",
     version,
-    after_help = "Exit status: 0 all agree, 1 a difference, 2 bad input or usage.\n\nExample:\n  m2parity check"
+    after_help = "Exit status: 0 all agree, 1 a difference, 2 bad input or usage.\n\nExample:\n  \
+                  m2parity check"
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
-/// Each command is a module with `Arguments` that can `run`. They are listed in the order of `--help`.
+/// Each command is a module with `Arguments` that can `run`.
+/// They are listed in the order of `--help`.
 macro_rules! commands {
     ($($command:ident => $module:ident,)*) => {
         #[derive(Subcommand)]

@@ -221,7 +221,8 @@ impl SubjectOptions {
     }
 }
 
-/// Takes the port and the token from our own environment if they are there, so that an editor is set up only once.
+/// Takes the port and the token from our own environment if they are there, so that an editor is
+/// set up only once.
 fn attachment() -> Reach {
     let address = std::env::var(ADDRESS_VARIABLE)
         .ok()
@@ -233,7 +234,8 @@ fn attachment() -> Reach {
             .filter(|token| !token.is_empty()),
         announce: |address, token| {
             super::note(format!(
-                "waiting for a subject started with {ADDRESS_VARIABLE}={address} {TOKEN_VARIABLE}={token}"
+                "waiting for a subject started with {ADDRESS_VARIABLE}={address} \
+                 {TOKEN_VARIABLE}={token}"
             ))
         },
     }

@@ -34,7 +34,8 @@ impl Arguments {
         if tour.unpicked > 0 {
             let count = counted(tour.unpicked, "variant");
             note(format!(
-                "not played, since no roll picks them: {count}; see `m2parity lint --code hidden-variant`"
+                "not played, since no roll picks them: {count}; see `m2parity lint --code \
+                 hidden-variant`"
             ));
         }
         assets.notes().iter().for_each(note);

@@ -124,7 +124,8 @@ impl Baseline {
                 inline(toml::Value::try_from(known).expect("an entry is text and numbers"))
             )
         });
-        let notice = "# Written by `m2parity baseline`, which keeps any `reason = \"...\"` that you add to a case.";
+        let notice = "# Written by `m2parity baseline`, which keeps any `reason = \"...\"` that \
+                      you add to a case.";
         format!("{notice}\n{head}\n[cases]\n{}", cases.collect::<String>())
     }
 }

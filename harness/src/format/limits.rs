@@ -1,4 +1,5 @@
-//! Limits on cases and traces, set well above real use. docs/performance.md lists them with those of the resources.
+//! Limits on cases and traces, set well above real use. docs/performance.md lists them with those
+//! of the resources.
 
 pub const TICKS: u32 = 10_000_000;
 pub const ACTORS: usize = 20_000;
@@ -10,7 +11,8 @@ pub const BLOCKED: usize = 10_000;
 /// How many ticks `--rollback` may go back.
 pub const ROLLBACK: u32 = 120;
 pub const PEERS: usize = 64;
-/// A multiplayer case's ticks, actors, and steps under `sync`. Each tick may look at all that is unanswered or hidden.
+/// A multiplayer case's ticks, actors, and steps under `sync`.
+/// Each tick may look at all that is unanswered or hidden.
 pub const SESSION_TICKS: u32 = 20_000;
 pub const SESSION_ACTORS: usize = 500;
 pub const SESSION_STEPS: usize = 10_000;

@@ -128,7 +128,8 @@ impl Manifest {
     }
 }
 
-/// The files behind the script, one race or a case's described motions. Cases that share a race share this.
+/// The files behind the script, one race or a case's described motions.
+/// Cases that share a race share this.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reads {

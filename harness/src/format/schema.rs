@@ -58,7 +58,8 @@ enum SessionRecord<'a> {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(dead_code, reason = "only its schema is used")]
 enum OtherLine<'a> {
-    /// The actor at the end of the tick. After its first, fields that did not change may be left out.
+    /// The actor at the end of the tick.
+    /// After its first, fields that did not change may be left out.
     State {
         tick: u32,
         actor: String,

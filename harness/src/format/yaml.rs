@@ -7,7 +7,8 @@ use std::path::Path;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny};
 
-/// For `#[serde(with)]`: reads an enum as `{ variant: value }`, where the library would want a `!tag`.
+/// For `#[serde(with)]`: reads an enum as `{ variant: value }`, where the library would want a
+/// `!tag`.
 pub use serde_yaml::with::singleton_map_recursive as tagless;
 
 use crate::error::without_position;

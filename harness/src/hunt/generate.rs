@@ -402,7 +402,8 @@ pub fn played_part(case: &Case) -> Case {
     }
 }
 
-/// Puts the steps in order, and drops or shortens those that would fall outside the case or an actor's stay.
+/// Puts the steps in order, and drops or shortens those that would fall outside the case or an
+/// actor's stay.
 pub fn mended(mut case: Case) -> Case {
     case.actors.retain(|entrance| entrance.tick < case.ticks);
     case.steps.sort_by_key(|step| step.tick);

@@ -1,4 +1,5 @@
-//! Hunting for differences that no case shows, by comparing a subject with the engine on generated cases.
+//! Hunting for differences that no case shows, by comparing a subject with the engine on generated
+//! cases.
 
 mod generate;
 mod save;
@@ -22,7 +23,8 @@ use crate::judge::{Check, Outcome, Run, Verdict};
 use crate::subject::{self, Job, Launch, Subject};
 use crate::{Kind, Result};
 
-/// Differences that look alike before shrinking may have different causes, so a few of each are shrunk.
+/// Differences that look alike before shrinking may have different causes, so a few of each are
+/// shrunk.
 const SHRUNK_PER_SYMPTOM: usize = 3;
 /// Agreeing cases that are kept to hold a diagnosis in check.
 const KEPT_AGREEING: usize = 100;
@@ -98,7 +100,8 @@ impl Check<'_> {
         }
     }
 
-    /// The smallest case found that fails as this outcome does. One that does not fail comes back as it is.
+    /// The smallest case found that fails as this outcome does.
+    /// One that does not fail comes back as it is.
     pub fn shrink(&self, subject: &mut dyn Subject, outcome: Outcome) -> Outcome {
         let Some(((wanted, tick), file)) = symptom(&outcome).zip(outcome.case.as_ref()) else {
             return outcome;
@@ -131,18 +134,27 @@ impl Check<'_> {
         }
         let (path, outcome) = (case.path.clone(), self.judge_by_engine(subject, case));
         match &outcome.verdict {
-            _ if symptom(&outcome).is_some() => Ok(Catch { outcome: self.shrink(subject, outcome), cause: Vec::new() }),
+            _ if symptom(&outcome).is_some() => Ok(Catch {
+                outcome: self.shrink(subject, outcome),
+                cause: Vec::new(),
+            }),
             Verdict::Error(error) => Err(error.clone()),
-            Verdict::Unsupported(lack) => Err(Kind::Usage.error(format!("the subject lacks {lack}")).in_file(path)),
+            Verdict::Unsupported(lack) => Err(Kind::Usage
+                .error(format!("the subject lacks {lack}"))
+                .in_file(path)),
             _ => Err(Kind::Usage
-                .error("the subject agrees with the engine on this case, so there is nothing to shrink")
+                .error(
+                    "the subject agrees with the engine on this case, so there is nothing to \
+                        shrink",
+                )
                 .in_file(path)),
         }
     }
 }
 
 impl Hunt<'_> {
-    /// Each job hunts on its own, from the seed and its number, so its cases do not depend on timing.
+    /// Each job hunts on its own, from the seed and its number, so its cases do not depend on
+    /// timing.
     pub fn run(&self, launch: &Launch, jobs: NonZero<usize>) -> Result<Bag> {
         let suite = self.check.suite;
         let seeds: Vec<_> = suite
@@ -244,7 +256,8 @@ impl Hunt<'_> {
         Ok(kept)
     }
 
-    /// The first, and so the smallest, of the failures that share a diagnosed mistake or else a symptom.
+    /// The first, and so the smallest, of the failures that share a diagnosed mistake or else a
+    /// symptom.
     fn distinct(&self, run: Run) -> Vec<Catch> {
         let mut causes = HashMap::new();
         for group in Findings::of(&run, self.check.suite).groups {

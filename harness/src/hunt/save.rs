@@ -12,8 +12,10 @@ use crate::format::manifest::Provenance;
 use crate::subject::Job;
 use crate::suite::{self, GOLDEN_ENDINGS, NewGolden, Suite, output};
 
-/// Writes each case under `cases/COMMAND/` of the suite at `root`, and points its outcome at the file.
-/// A name ends in a hash of the case. One that the suite has already is left as it is, edits and golden included.
+/// Writes each case under `cases/COMMAND/` of the suite at `root`, and points its outcome at the
+/// file.
+/// A name ends in a hash of the case.
+/// One that the suite has already is left as it is, edits and golden included.
 pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) -> Result<()> {
     let mut saved = Vec::new();
     for Catch { outcome, cause } in catches {

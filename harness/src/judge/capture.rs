@@ -81,10 +81,19 @@ fn confirm(subject: &mut dyn Subject, take: &Take) -> Result<()> {
 
 /// What the subject's own greeting allows of the provenance that the user claims.
 fn vetted(claimed: Provenance, greeting: &Greeting) -> Result<Provenance> {
-    match greeting.capabilities.aids.iter().find(|&&aid| aid != Aid::Pack) {
-        _ if greeting.is_engine() => Ok(Provenance { kind: SourceKind::Engine, ..claimed }),
+    match greeting
+        .capabilities
+        .aids
+        .iter()
+        .find(|&&aid| aid != Aid::Pack)
+    {
+        _ if greeting.is_engine() => Ok(Provenance {
+            kind: SourceKind::Engine,
+            ..claimed
+        }),
         Some(aid) if claimed.kind == SourceKind::Client => Err(Kind::Usage.error(format!(
-            "the subject takes the aid `{aid}`, which is our answer and not the client's; use --kind port"
+            "the subject takes the aid `{aid}`, which is our answer and not the client's; use \
+             --kind port"
         ))),
         _ => Ok(claimed),
     }

@@ -68,7 +68,8 @@ impl Check<'_> {
             .map(|Golden { trace, only, .. }| (trace, only));
         if golden.is_none() && case.case.expect.is_empty() {
             let cause = format!(
-                "this case has no golden and no `expect:`; add golden/{}.jsonl, or record it with `m2parity capture`",
+                "this case has no golden and no `expect:`; add golden/{}.jsonl, or record it \
+                 with `m2parity capture`",
                 case.id
             );
             return Err(Kind::Usage.error(cause).in_file(&case.path));
@@ -252,7 +253,8 @@ impl Capabilities {
 }
 
 impl Outcome {
-    /// The verdict so far, together with the expectations'. One that was not looked at never leaves a pass.
+    /// The verdict so far, together with the expectations'. One that was not looked at never leaves
+    /// a pass.
     pub(super) fn reckon(
         &mut self,
         verdict: Verdict,

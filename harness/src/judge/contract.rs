@@ -33,7 +33,8 @@ impl Check<'_> {
             session.reckon(job.case, &capabilities, self.profile.clone()),
             false,
         );
-        // A session rolls back by itself, so all that is left to ask is that it carries nothing over.
+        // A session rolls back by itself, so all that is left to ask is that it carries nothing
+        // over.
         if self.rollback.is_some() && !matches!(verdict, Verdict::Fail(_)) {
             let again = Session::run(subject, job, scenario)?
                 .map(|again| again.merged())
@@ -68,7 +69,8 @@ impl Outcome {
         Verdict::Fail(difference)
     }
 
-    /// Whether its traces are a golden's and a subject's of one world, which the engine can be held against.
+    /// Whether its traces are a golden's and a subject's of one world, which the engine can be held
+    /// against.
     pub fn is_of_one_run(&self) -> bool {
         let is_session = self
             .case

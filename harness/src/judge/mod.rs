@@ -71,7 +71,8 @@ pub struct Outcome {
     pub deviates: bool,
     /// Kept for a failure, and otherwise as [`Check::keeps_traces`] says.
     pub traces: Option<Traces>,
-    /// The rules without branches in the engine that this case tested directly, and whether each held.
+    /// The rules without branches in the engine that this case tested directly, and whether each
+    /// held.
     pub contract: BTreeMap<&'static str, bool>,
 }
 
@@ -149,7 +150,8 @@ impl Run {
         !self.outcomes.iter().any(Outcome::is_judged)
     }
 
-    /// Refuses a run that nothing should be written from: of a broken suite, cut short, or with nothing judged.
+    /// Refuses a run that nothing should be written from: of a broken suite, cut short, or with
+    /// nothing judged.
     pub fn ensure_sound(&self) -> Result<()> {
         let mut errors = self.outcomes.iter().filter_map(Outcome::error);
         match errors.find(|error| !error.kind.is_subjects() || self.judged_nothing()) {

@@ -21,7 +21,8 @@ pub fn escape(text: impl Display) -> String {
             '<' => "&lt;".into(),
             '>' => "&gt;".into(),
             '&' => "&amp;".into(),
-            // Inside a word it is no emphasis, and names such as DAMAGE_BACK stay legible in the source.
+            // Inside a word it is no emphasis, and names such as DAMAGE_BACK stay legible in the
+            // source.
             '_' if is_word(index.checked_sub(1)) && is_word(Some(index + 1)) => "_".into(),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' => {
                 format!("\\{character}")
@@ -46,7 +47,8 @@ pub fn link(source: &str) -> String {
     }
 }
 
-/// Of cells that are Markdown already. They are not padded, so that a change to one row is a diff of one line.
+/// Of cells that are Markdown already.
+/// They are not padded, so that a change to one row is a diff of one line.
 pub fn table<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,

@@ -45,7 +45,8 @@ impl Report<'_> {
             .outcomes
             .iter()
             .filter_map(|outcome| outcome.error());
-        // A baseline may know that the subject crashes on a case, but it cannot excuse a broken suite.
+        // A baseline may know that the subject crashes on a case, but it cannot excuse a broken
+        // suite.
         let is_bad_input = errors.any(|error| self.gate.is_none() || !error.kind.is_subjects());
         let differs = self
             .gate

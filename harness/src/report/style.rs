@@ -12,7 +12,8 @@ pub const ADDED: Style = AnsiColor::Green.on_default();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
-/// One line, with control characters spelt out. So is the `##[` that a CI runner would take as a command.
+/// One line, with control characters spelt out.
+/// So is the `##[` that a CI runner would take as a command.
 pub fn plain(text: impl Display) -> String {
     let escape = |character: char| {
         if character.is_control() {

@@ -50,7 +50,8 @@ pub(super) fn races(job: Job) -> Result<Value> {
     Ok(races.into())
 }
 
-/// Each file as its `motion_file` record has it, but with the samples themselves in place of their number.
+/// Each file as its `motion_file` record has it, but with the samples themselves in place of their
+/// number.
 pub(super) fn motions(job: Job) -> Result<Value> {
     #[derive(serde::Serialize)]
     struct Blade {
@@ -83,7 +84,8 @@ pub(super) fn motions(job: Job) -> Result<Value> {
     Ok(motions.into())
 }
 
-/// Twice as many as the case needs and some more, so that a port which draws too often shows that as a difference.
+/// Twice as many as the case needs and some more, so that a port which draws too often shows that
+/// as a difference.
 pub(super) fn rolls(job: Job) -> Result<Vec<u32>> {
     struct Picks(usize);
 

@@ -135,12 +135,17 @@ impl Channel {
     fn accept(&mut self, chunk: Vec<u8>) -> Result<()> {
         self.has_ended = chunk.is_empty();
         self.log_received(&chunk);
-        self.budget.0 = self.budget.0.checked_sub(chunk.len() as u64).ok_or_else(|| {
-            Kind::Protocol.error(format!(
-                "the subject is flooding: its answer is past {} MiB, far more than this request needs",
+        self.budget.0 = self
+            .budget
+            .0
+            .checked_sub(chunk.len() as u64)
+            .ok_or_else(|| {
+                Kind::Protocol.error(format!(
+                "the subject is flooding: its answer is past {} MiB, far more than this request \
+                 needs",
                 self.budget.1 >> 20
             ))
-        })?;
+            })?;
         self.chunk = io::Cursor::new(chunk);
         Ok(())
     }
@@ -157,8 +162,8 @@ impl Channel {
                 .filter(|&(deadline, _)| Instant::now() > deadline)
             {
                 let cause = format!(
-                    "the subject did not finish its answer in {:.1} s; it must flush each answer, and if it is only \
-                     slow, raise --timeout",
+                    "the subject did not finish its answer in {:.1} s; it must flush each \
+                     answer, and if it is only slow, raise --timeout",
                     patience.as_secs_f32()
                 );
                 return Err(Kind::Subject.error(cause));

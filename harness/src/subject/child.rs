@@ -1,4 +1,5 @@
-//! A subject's process, with everything that it starts. None of them outlives this value, even on Ctrl-C.
+//! A subject's process, with everything that it starts.
+//! None of them outlives this value, even on Ctrl-C.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
@@ -23,7 +24,8 @@ pub fn was_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// Children are in their own groups, which Ctrl-C does not reach; so it asks their owners to stop them.
+/// Children are in their own groups, which Ctrl-C does not reach; so it asks their owners to stop
+/// them.
 fn catch_interrupts() {
     static CAUGHT: Once = Once::new();
     CAUGHT.call_once(|| {
@@ -37,7 +39,8 @@ fn catch_interrupts() {
     });
 }
 
-/// Godot's program has another name in every release, and no spelling of a variable suits both shells.
+/// Godot's program has another name in every release, and no spelling of a variable suits both
+/// shells.
 fn with_godot(line: &str) -> String {
     match line
         .strip_prefix("godot ")

@@ -36,7 +36,8 @@ pub enum Reach {
         transport: Transport,
         timeout: Duration,
     },
-    /// Wait without time-outs for one that the user starts, having told them the address and the token.
+    /// Wait without time-outs for one that the user starts, having told them the address and the
+    /// token.
     Attach {
         port: u16,
         token: Option<String>,
@@ -156,7 +157,8 @@ impl Connection {
         channel.expect(timeout, BASE_BYTES);
         let mut lines = Lines::new(channel, Kind::Protocol, None);
         let mut read = || {
-            // A banner can hide nothing before the greeting, so here, and only here, other text is passed over.
+            // A banner can hide nothing before the greeting, so here, and only here, other text is
+            // passed over.
             while lines.advance()? {
                 if lines.current().starts_with(b"{") {
                     let hello = Hello::parse(lines.text()?)?;
@@ -184,7 +186,8 @@ impl Connection {
         }
     }
 
-    /// Sends a message whose answer may take as long, and be as large, as that many actor-ticks need.
+    /// Sends a message whose answer may take as long, and be as large, as that many actor-ticks
+    /// need.
     fn send(&mut self, message: &impl Serialize, actor_ticks: u64) {
         self.send_all(&[message], actor_ticks);
     }

@@ -14,7 +14,8 @@ use crate::format::{files, json};
 use crate::suite::{Selection, Suite, output};
 use crate::{Kind, Result};
 
-/// Writes `cases/ID.json`, `assets/NAME/`, `index.json` and `traces/hello.json`, and gives the number of cases.
+/// Writes `cases/ID.json`, `assets/NAME/`, `index.json` and `traces/hello.json`, and gives the
+/// number of cases.
 pub fn export(
     suite: &Suite,
     selection: &Selection,

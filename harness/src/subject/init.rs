@@ -26,9 +26,11 @@ impl Template {
     fn files(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Self::Godot => embedded!("godot":
-                "m2parity.toml", "project.godot", "parity/protocol.gd", "parity/adapter.gd", "parity/example_actor.gd"),
+                "m2parity.toml", "project.godot",
+                "parity/protocol.gd", "parity/adapter.gd", "parity/example_actor.gd"),
             Self::Cpp => embedded!("cpp":
-                "m2parity.toml", "parity/m2parity.hpp", "parity/adapter.cpp", "parity/example_actor.hpp"),
+                "m2parity.toml",
+                "parity/m2parity.hpp", "parity/adapter.cpp", "parity/example_actor.hpp"),
         }
     }
 

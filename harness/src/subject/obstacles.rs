@@ -39,7 +39,8 @@ impl Capabilities {
         .or(aided.map(|(verb, aid)| format!("step {verb} without the aid {aid}")))
     }
 
-    /// Why a subject that cannot do what the golden shows would differ from it for that reason alone.
+    /// Why a subject that cannot do what the golden shows would differ from it for that reason
+    /// alone.
     pub fn obstacle_in(&self, golden: &Trace) -> Option<String> {
         let mut kinds = golden.records.iter().filter_map(|line| line.kind);
         let moves_clocks = |kind: &RecordType| matches!(kind, RecordType::Rewind | RecordType::Hit);

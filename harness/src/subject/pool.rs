@@ -43,7 +43,8 @@ pub fn each<I: Sync, T: Send>(
         [job()].into_iter().chain(joined).collect()
     });
 
-    // If only some copies start, as with a port that allows one instance, those have done all the work.
+    // If only some copies start, as with a port that allows one instance, those have done all the
+    // work.
     let (started, failed): (Vec<_>, Vec<_>) = shares.into_iter().partition(Result::is_ok);
     let (greetings, done): (Vec<Greeting>, Vec<_>) =
         if started.is_empty() { failed } else { started }

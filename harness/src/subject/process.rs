@@ -1,4 +1,5 @@
-//! A live process as a subject. One that misbehaves is stopped, and started again for the next case.
+//! A live process as a subject.
+//! One that misbehaves is stopped, and started again for the next case.
 
 use super::calls::Remote;
 use super::replication::ReplicationHooks;

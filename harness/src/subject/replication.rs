@@ -12,9 +12,11 @@ use crate::format::protocol::replication::{Answer, Call, Hook};
 pub use crate::format::protocol::replication::{Message, Roster};
 use crate::format::trace::Recorder;
 
-/// The authority or a peer. In each tick its methods are called in the order in which they stand here.
+/// The authority or a peer.
+/// In each tick its methods are called in the order in which they stand here.
 ///
-/// [`hooks`] makes a session's nodes into what [`Subject::replication`](crate::subject::Subject::replication) gives.
+/// [`hooks`] makes a session's nodes into what
+/// [`Subject::replication`](crate::subject::Subject::replication) gives.
 pub trait Node {
     /// Takes a message that has arrived. `from` is its true sender.
     fn receive(&mut self, from: &Name, data: &str, recorder: &mut Recorder) -> Reply<()>;

@@ -57,7 +57,8 @@ impl Assets {
         })
     }
 
-    /// An absolute path. The embedded pack is unpacked to a temporary folder, which lasts as long as this value.
+    /// An absolute path.
+    /// The embedded pack is unpacked to a temporary folder, which lasts as long as this value.
     pub fn folder(&self) -> Result<&Path> {
         if let Some(folder) = &self.on_disk {
             return Ok(folder);

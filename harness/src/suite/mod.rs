@@ -83,7 +83,8 @@ impl Suite {
         Self::scan(Some(root.into()), Box::new(Folder(shown.into())), options)
     }
 
-    /// The suite in the folder if one is given, else the current folder if that is a suite, else the built-in one.
+    /// The suite in the folder if one is given, else the current folder if that is a suite, else
+    /// the built-in one.
     pub fn find(root: Option<&Path>, options: Options) -> Result<Self> {
         let has_cases = || {
             walk(&Folder(PathBuf::new()), "cases")
@@ -298,7 +299,8 @@ impl Suite {
         }))
     }
 
-    /// The pack that a case uses: `--assets`, else the suite's own of that name, else the built-in one.
+    /// The pack that a case uses: `--assets`, else the suite's own of that name, else the built-in
+    /// one.
     pub fn assets(&self, case: &CaseFile) -> Result<Arc<Assets>> {
         self.assets_named(&case.case.assets)
             .map_err(|error| match error.file {

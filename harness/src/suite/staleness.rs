@@ -50,7 +50,8 @@ impl Verifier {
         };
         let stale = |change: String| {
             Kind::Stale.error(format!(
-                "the golden of {id} is stale: {change}. Undo that, or record it again with `m2parity capture --force`"
+                "the golden of {id} is stale: {change}. Undo that, or record it again with \
+                 `m2parity capture --force`"
             ))
         };
         if entry.case != hash_text(case_text.as_bytes()) {

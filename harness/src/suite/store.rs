@@ -95,7 +95,10 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
         let assets = sharing[0].assets;
         if manifest.defines != assets.defines && !manifest.goldens.is_empty() {
             return Err(Kind::Usage
-                .error("the suite's other goldens were recorded with other defines; use a suite of its own")
+                .error(
+                    "the suite's other goldens were recorded with other defines; use a suite \
+                        of its own",
+                )
                 .in_file(path));
         }
         manifest.defines.clone_from(&assets.defines);
@@ -123,7 +126,8 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
         }
     }
     manifest.drop_unused_reads();
-    // The manifest goes first: if we are stopped, a golden may be stale, but never of unknown source.
+    // The manifest goes first: if we are stopped, a golden may be stale, but never of unknown
+    // source.
     output::write(&path, json::to_pretty(&manifest))?;
 
     for golden in goldens {

@@ -1,7 +1,8 @@
 //! Every text that has a translation, in English and Simplified Chinese.
 //!
 //! `catalogue/TOPIC.toml` holds entries `name = ["English", "中文"]`, whose key is `TOPIC.name`.
-//! A text may have placeholders: `{case}`, and `{count:case|cases}` for a word that follows a number.
+//! A text may have placeholders: `{case}`, and `{count:case|cases}` for a word that follows a
+//! number.
 //!
 //! Code that knows the language calls [`say!`]. Code that does not makes a [`Phrase`] with
 //! [`phrase!`], and a report words it later. Tests hold every use of either against the catalogue.

@@ -12,7 +12,8 @@ use libtest_mimic::Failed;
 use crate::support::Sandbox;
 
 const PATIENCE: Duration = Duration::from_secs(120);
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run \
+                     --disable-background-networking \
     --disable-component-update --disable-sync --enable-logging=stderr --window-size=1400,900";
 
 pub fn find() -> Option<PathBuf> {
@@ -41,7 +42,8 @@ pub fn play(browser: &Path, sandbox: &Sandbox, scenario: &str) -> Result<(), Fai
         "--user-data-dir={}",
         sandbox.path("profile").display()
     ));
-    // Chromium refuses to start as root with its sandbox on. A file that we made is owned by whoever we are.
+    // Chromium refuses to start as root with its sandbox on.
+    // A file that we made is owned by whoever we are.
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::uid(&sandbox.path("page.html").metadata()?) == 0 {
         command.arg("--no-sandbox");

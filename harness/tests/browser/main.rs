@@ -1,4 +1,5 @@
-//! The page in headless Chromium. Each trial writes a page, and its namesake in scenarios.js checks it from inside.
+//! The page in headless Chromium.
+//! Each trial writes a page, and its namesake in scenarios.js checks it from inside.
 
 mod chromium;
 #[allow(dead_code, reason = "shared with the tests of the commands")]

@@ -46,13 +46,17 @@ const scenarios = {
 
   async keyboard() {
     const plot = (await shown(".plot")).getBoundingClientRect();
-    const ticks = ["ArrowLeft", "End", "ArrowRight", "Home", "ArrowRight", "d"].map((key) => (press(key), tick()));
+    const ticks = ["ArrowLeft", "End", "ArrowRight", "Home", "ArrowRight", "d"].map(
+      (key) => (press(key), tick()),
+    );
     same(ticks, [50, 79, 79, 0, 1, 51]);
     press("ArrowLeft", true);
     same([tick(), count("tr.differs")], [41, 0]);
 
     const lanes = one(document, ".lanes");
-    lanes.dispatchEvent(new PointerEvent("pointermove", { clientX: plot.left + (plot.width * 70.5) / 80 }));
+    lanes.dispatchEvent(
+      new PointerEvent("pointermove", { clientX: plot.left + (plot.width * 70.5) / 80 }),
+    );
     same([tick(), texts("[data-field=motion] td")], [70, ["GENERAL/WAIT", "GENERAL/SKILL_1"]]);
     lanes.dispatchEvent(new PointerEvent("pointerleave"));
     same(tick(), 41);
@@ -74,7 +78,16 @@ const scenarios = {
     location.hash = "case=hit/front&tick=15&actor=hound";
     await shown("[data-lane='1'].chosen .plot");
     same([tick(), texts(".name")], [15, ["hero", "hound"]]);
-    const drawn = [".sweep", ".combo", ".buffer", ".hit_stop", ".queue", ".hit", ".event", ".sound"];
+    const drawn = [
+      ".sweep",
+      ".combo",
+      ".buffer",
+      ".hit_stop",
+      ".queue",
+      ".hit",
+      ".event",
+      ".sound",
+    ];
     same(
       drawn.filter((kind) => count(`.golden ${kind}`) === 0),
       [],
@@ -98,7 +111,10 @@ const scenarios = {
   async peers() {
     await shown("[data-lane='2'] .plot");
     same(texts(".peer, .name").slice(0, 5), ["Node ann", "hero", "hound", "Node bob", "hero"]);
-    same([count("[data-lane='0'] .golden .correction"), count("[data-lane='2'] .correction")], [1, 0]);
+    same(
+      [count("[data-lane='0'] .golden .correction"), count("[data-lane='2'] .correction")],
+      [1, 0],
+    );
     same(texts("[data-lane='2'] .golden text").includes("novelty"), true);
     same(count("[data-lane='2'] .golden .sweep"), 1);
   },
@@ -106,7 +122,10 @@ const scenarios = {
   async crowd() {
     await shown(".plot");
     same([count(".lane"), count(".plot") < 30, count(".golden")], [200, true, 0]);
-    same([texts(".side")[0], texts(".origin")], ["Engine", ["none: nothing here was captured from the client"]]);
+    same(
+      [texts(".side")[0], texts(".origin")],
+      ["Engine", ["none: nothing here was captured from the client"]],
+    );
     for (let times = 0; times < 20; times++) press("ArrowDown", true);
     await shown("[data-lane='199'].chosen .plot");
     same(count("[data-lane='0'] .plot"), 0);

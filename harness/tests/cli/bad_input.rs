@@ -4,7 +4,8 @@ use std::process::Stdio;
 
 use crate::support::{Ran, Sandbox};
 
-const HEAD: &str = "title: t\nassets: lab\nticks: 10\nactors:\n  - { id: hero, race: 0 }\n  - { id: late, race: 101, spawn: 5 }\n";
+const HEAD: &str = "title: t\nassets: lab\nticks: 10\nactors:\n  - { id: hero, race: 0 }\n  - \
+                    { id: late, race: 101, spawn: 5 }\n";
 
 #[track_caller]
 fn refused(case: impl AsRef<[u8]>, message: &str) {
@@ -215,7 +216,8 @@ fn a_case_past_a_limit_is_refused() {
         .says("`hero` would have more than the limit of 1000 motions queued");
 
     let fast = format!(
-        "{HEAD}steps:\n  - {{ tick: 0, actor: hero, do: push_loop, motion: NORMAL_ATTACK, speed: 1e30 }}"
+        "{HEAD}steps:\n  - {{ tick: 0, actor: hero, do: push_loop, motion: NORMAL_ATTACK, speed: \
+         1e30 }}"
     );
     Sandbox::new()
         .write("bad.yaml", fast)
@@ -273,7 +275,10 @@ fn no_resource_path_leads_out_of_its_pack() {
     let describe = |file: &str| {
         sandbox.write(
             "a.yaml",
-            format!("title: t\nassets: p\nticks: 1\nsteps: [{{ tick: 0, do: describe_motion, file: '{file}' }}]"),
+            format!(
+                "title: t\nassets: p\nticks: 1\nsteps: [{{ tick: 0, do: describe_motion, \
+                     file: '{file}' }}]"
+            ),
         );
         sandbox.run(&["run", "a.yaml", "--assets", "pack"])
     };

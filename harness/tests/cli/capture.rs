@@ -164,7 +164,8 @@ fn a_subject_that_disagrees_with_itself_is_refused() {
     // The roll counts the cases that this process has run, or is its process id.
     for roll in ["$n", "$$"] {
         let script = format!(
-            "cat hello; n=0; while read -r _; do n=$((n+1)); sed \"2,4s/:49,/:{roll},/\" port/hit/front.jsonl; done"
+            "cat hello; n=0; while read -r _; do n=$((n+1)); sed \"2,4s/:49,/:{roll},/\" \
+             port/hit/front.jsonl; done"
         );
         let arguments = [
             "capture",

@@ -176,7 +176,8 @@ fn a_title_cannot_act_on_the_terminal() {
 #[test]
 fn no_case_or_trace_is_passed_over_in_silence() {
     let sandbox = Sandbox::new();
-    let case = "title: t\nassets: lab\nticks: 1\nactors: [{ id: a, race: 0 }]\nexpect: [{ tick: 0, actor: a, state: { dead: true } }]";
+    let case = "title: t\nassets: lab\nticks: 1\nactors: [{ id: a, race: 0 }]\nexpect: \
+                [{ tick: 0, actor: a, state: { dead: true } }]";
     sandbox
         .write("cases/mine.YAML", case)
         .run(&["check"])

@@ -29,7 +29,8 @@ impl Sandbox {
         self.write(&format!("{WOLF}/{file}"), contents)
     }
 
-    /// A motion of one second with its clip. `|` stands for a line end, so its own text begins on line 3.
+    /// A motion of one second with its clip.
+    /// `|` stands for a line end, so its own text begins on line 3.
     pub fn motion(&self, name: &str, text: &str) -> &Self {
         let header = format!(
             "MotionFileName \"D:\\Ymir Work\\monster\\wolf\\{name}.GR2\"|MotionDuration 1|"
@@ -46,7 +47,8 @@ impl Sandbox {
         )
     }
 
-    /// A script whose race 0 waits like the wolf, and then makes these calls on `chrmgr`, from line 8.
+    /// A script whose race 0 waits like the wolf, and then makes these calls on `chrmgr`, from line
+    /// 8.
     pub fn script(&self, calls: &[&str]) -> &Self {
         let usual = [
             "CreateRace(0)",

@@ -38,7 +38,8 @@ fn first_tick(strictness: Strictness, a: &[Value], b: &[Value]) -> Option<u32> {
         .map(|found| found.first.tick)
 }
 
-/// Every field of every actor in every tick, with keys sorted and whole numbers as floats, as Godot writes them.
+/// Every field of every actor in every tick, with keys sorted and whole numbers as floats, as Godot
+/// writes them.
 fn spelt_in_full(lines: &[Value]) -> Vec<Value> {
     let (mut states, mut full) = (BTreeMap::<String, Map<String, Value>>::new(), Vec::new());
     for tick in 0..lines.last().unwrap()["ticks"].as_u64().unwrap() {

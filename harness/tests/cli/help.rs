@@ -54,7 +54,8 @@ fn the_schemas_name_what_the_formats_have() {
     }
 }
 
-/// Each `m2parity` line of the page's `sh` blocks, in an empty folder. `# exits N` gives a status other than 0.
+/// Each `m2parity` line of the page's `sh` blocks, in an empty folder.
+/// `# exits N` gives a status other than 0.
 fn run_commands_of(page: &str) {
     let (sandbox, text) = (
         Sandbox::new(),

@@ -1,4 +1,5 @@
-//! `init`, and the config keys that its templates rely on. harness/tests/adapters.rs runs what it writes.
+//! `init`, and the config keys that its templates rely on. harness/tests/adapters.rs runs what it
+//! writes.
 
 use crate::support::{BINARY, Ran, Sandbox};
 

@@ -40,13 +40,15 @@ fn places(sandbox: &Sandbox) -> Vec<String> {
 
 fn event(time: f32, fields: &str) -> String {
     format!(
-        "Group MotionEventData|{{|MotionEventDataCount 1|Group Event00|{{|StartingTime {time}|MotionEventType {fields}|}}|}}|"
+        "Group MotionEventData|{{|MotionEventDataCount 1|Group Event00|{{|StartingTime \
+         {time}|MotionEventType {fields}|}}|}}|"
     )
 }
 
 fn attack(motion_type: i32, sample: f32) -> String {
     format!(
-        "Group AttackingData|{{|MotionType {motion_type}|HittingType 2|StiffenTime 0|InvisibleTime 0|ExternalForce 0|\
+        "Group AttackingData|{{|MotionType {motion_type}|HittingType 2|StiffenTime \
+         0|InvisibleTime 0|ExternalForce 0|\
          AttackingStartTime 0|AttackingEndTime 1|List HitPosition|{{|{sample} 0 0 0 0 -100 0|}}|}}|"
     )
 }
@@ -57,7 +59,8 @@ fn looping(start: f32, end: f32) -> String {
 
 fn combo(early: f32, direct: f32, limit: f32) -> String {
     format!(
-        "Group ComboInputData|{{|PreInputTime {early}|DirectInputTime {direct}|InputLimitTime {limit}|}}"
+        "Group ComboInputData|{{|PreInputTime {early}|DirectInputTime {direct}|InputLimitTime \
+         {limit}|}}"
     )
 }
 
@@ -76,9 +79,12 @@ const FAULTS: &[Fault] = &[
     (|it| it.script(&["RegisterMotionMode(chr.MOTION_MODE_CLAW)"]).rows("G RUN b.msa 1"),
         &["script playersettingmodule.py:8", "missing-file motlist.txt:2"]),
     (|it| it.write(SOUNDS, "SoundDataCount 1"), &["sounds-lost wait.mss:1"]),
-    (|it| it.wolf("a.msa", "MotionDuration 1\nMotionFileName \"d:/ymir work/monster/wolf/a.gr2\""), &["missing-clip a.msa:2"]),
-    (|it| it.script(&["RegisterMotionData(5, 1, 'wait.msa')"]), &["missing-mode playersettingmodule.py:8"]),
-    (|it| it.wolf("wolf.msm", "BaseModelFileName d:/ymir work/a.gr2\""), &["unopened-quote wolf.msm:1"]),
+    (|it| it.wolf("a.msa", "MotionDuration 1\nMotionFileName \"d:/ymir \
+                            work/monster/wolf/a.gr2\""), &["missing-clip a.msa:2"]),
+    (|it| it.script(&["RegisterMotionData(5, 1, 'wait.msa')"]),
+        &["missing-mode playersettingmodule.py:8"]),
+    (|it| it.wolf("wolf.msm", "BaseModelFileName d:/ymir work/a.gr2\""),
+        &["unopened-quote wolf.msm:1"]),
     (|it| it.wolf("wolf.msm", "\u{FEFF}BaseModelFileName a.gr2"), &["bom wolf.msm:1"]),
     (|it| it.wolf("wolf.msm", b"Note caf\xE9\nKey 1"), &["odd-high-byte wolf.msm:1"]),
     (|it| it.motion("a", "Note \"open"), &["unclosed-quote a.msa:3"]),
@@ -86,35 +92,52 @@ const FAULTS: &[Fault] = &[
     (|it| it.motion("a", "//|Accumulation 0 0 0"), &["bare-key a.msa:3", "unread-text a.msa:4"]),
     (|it| it.motion("a", "MotionDuration 2"), &["unread-entry a.msa:3"]),
     (|it| it.motion("a", "Accumulation 0 1,5 0"), &["bad-number a.msa:3"]),
-    (|it| it.wolf("wolf.msm", "Group HairData\n{\nPathName p\nHairDataCount 1\nGroup HairData00\n{\n}\n}\nGroup AttachingData\n{\n}"),
+    (|it| it.wolf("wolf.msm", "Group HairData\n\
+                               {\nPathName p\nHairDataCount 1\nGroup HairData00\n{\n}\n}\nGroup \
+                               AttachingData\n{\n}"),
         &["hidden-spheres wolf.msm:5"]),
-    (|it| it.motion("a", &event(0.0, EFFECT)).write("client/a.mse", ""), &["missing-effect a.msa:6"]),
+    (|it| it.motion("a", &event(0.0, EFFECT)).write("client/a.mse", ""),
+        &["missing-effect a.msa:6"]),
     (|it| it.motion("a", &event(0.0, EFFECT)).write("client/b.mse", ""), &[]),
-    (|it| it.motion("a", &event(0.0, EFFECT)).motion("b", &event(0.0, EFFECT)), &["not-shipped :null"]),
-    (|it| it.write(SOUNDS, "SoundDataCount 1\nSoundData00 0 b.wav").write("client/a.wav", ""), &["missing-audio wait.mss:2"]),
-    (|it| it.script(&[]).edit(SCRIPT, "app,", "emotion,"), &["missing-emotions playersettingmodule.py:1"]),
-    (|it| it.write("client/root/npclist.txt", "101\twolf\n102\tbear"), &["missing-race npclist.txt:2"]),
+    (|it| it.motion("a", &event(0.0, EFFECT)).motion("b", &event(0.0, EFFECT)),
+        &["not-shipped :null"]),
+    (|it| it.write(SOUNDS, "SoundDataCount 1\nSoundData00 0 b.wav").write("client/a.wav", ""),
+        &["missing-audio wait.mss:2"]),
+    (|it| it.script(&[]).edit(SCRIPT, "app,", "emotion,"),
+        &["missing-emotions playersettingmodule.py:1"]),
+    (|it| it.write("client/root/npclist.txt", "101\twolf\n102\tbear"),
+        &["missing-race npclist.txt:2"]),
     (|it| it.motion("a", &event(2.0, "7")), &["late-event a.msa:6"]),
     (|it| it.motion("a", &event(2.0, "7")).rows("G DEAD a.msa 100"), &[]),
-    (|it| it.write(SOUNDS, "SoundDataCount 1\nSoundData00 1 a.wav").write("client/a.wav", ""), &["late-event wait.mss:2"]),
-    (|it| it.motion("a", &attack(1, 1.02)).motion("b", &attack(1, 1.01)), &["late-samples a.msa:3"]),
+    (|it| it.write(SOUNDS, "SoundDataCount 1\nSoundData00 1 a.wav").write("client/a.wav", ""),
+        &["late-event wait.mss:2"]),
+    (|it| it.motion("a", &attack(1, 1.02)).motion("b", &attack(1, 1.01)),
+        &["late-samples a.msa:3"]),
     (|it| it.motion("a", &attack(0, 0.5)), &["untested-sweep a.msa:5"]),
-    (|it| it.motion("a", &looping(0.5, 0.2)).motion("b", &looping(0.2, 1.1)), &["loop-order a.msa:6", "late-loop b.msa:6"]),
+    (|it| it.motion("a", &looping(0.5, 0.2)).motion("b", &looping(0.2, 1.1)),
+        &["loop-order a.msa:6", "late-loop b.msa:6"]),
     (|it| it.motion("a", &looping(0.2, 1.1)).rows("G RUN a.msa 100"), &[]),
-    (|it| it.motion("a", &combo(0.3, 0.2, 0.5)).motion("b", &combo(0.1, 1.1, 1.2)).motion("c", &combo(0.1, 0.2, 9.0)),
+    (|it| it.motion("a", &combo(0.3, 0.2, 0.5)).motion("b", &combo(0.1, 1.1, 1.2))
+        .motion("c", &combo(0.1, 0.2, 9.0)),
         &["combo-order a.msa:6", "late-combo b.msa:6"]),
     (|it| it.script(&["ReserveComboAttack(1, 1)"]), &["combo-step playersettingmodule.py:8"]),
     (|it| it.wolf("motlist.txt", "G RUN wait.msa 100"), &["no-wait npclist.txt:1"]),
-    (|it| it.rows("G BACK_KNOCKDOWN wait.msa 100|G FRONT_STANDUP wait.msa 100"), &["no-stand-up motlist.txt:2"]),
-    (|it| it.script(&["RegisterMotionMode(9)", "RegisterMotionData(9, 3, 'wait.msa')"]).write("m2parity.toml", "lint.horses = [101]"),
+    (|it| it.rows("G BACK_KNOCKDOWN wait.msa 100|G FRONT_STANDUP wait.msa 100"),
+        &["no-stand-up motlist.txt:2"]),
+    (|it| it.script(&["RegisterMotionMode(9)", "RegisterMotionData(9, 3, 'wait.msa')"])
+        .write("m2parity.toml", "lint.horses = [101]"),
         &["horse-lacks playersettingmodule.py:9"]),
-    (|it| it.motion("a", "").rows("G WAIT a.msa 50"), &["hidden-variant motlist.txt:2", "weights-over motlist.txt:1"]),
-    (|it| it.motion("a", "").rows("G RUN a.msa 0|G RUN wait.msa 50"), &["weights-short motlist.txt:2"]),
-    (|it| it.rows("G run wait.msa 100|G WALK"), &["skipped-row motlist.txt:2", "short-row motlist.txt:3"]),
+    (|it| it.motion("a", "").rows("G WAIT a.msa 50"),
+        &["hidden-variant motlist.txt:2", "weights-over motlist.txt:1"]),
+    (|it| it.motion("a", "").rows("G RUN a.msa 0|G RUN wait.msa 50"),
+        &["weights-short motlist.txt:2"]),
+    (|it| it.rows("G run wait.msa 100|G WALK"),
+        &["skipped-row motlist.txt:2", "short-row motlist.txt:3"]),
     (|it| it.rows(""), &["blank-row motlist.txt:2"]),
     (|it| it.wolf("wait.gr2", clip(1.5)), &["duration wait.msa:2"]),
     (|it| it.wolf("wolf.msm", "MotionListFileName none.txt"), &["no-motions npclist.txt:1"]),
-    (|it| it.script(&["SetPathName('a' if app.ENABLE_X else 'b')"]), &["assumed-flags playersettingmodule.py:8"]),
+    (|it| it.script(&["SetPathName('a' if app.ENABLE_X else 'b')"]),
+        &["assumed-flags playersettingmodule.py:8"]),
 ];
 
 #[test]
@@ -179,14 +202,16 @@ fn each_quirk_that_fails_or_is_cut_short_has_its_cause_named() {
     let causes = [
         ("attack_without_force", "`ExternalForce`"), ("attack_without_type", "`MotionType`"),
         ("bare_comment", "has no value"), ("bom_before_needed_key", "byte-order mark"),
-        ("brace_on_group_line", "brace is on the Group"), ("combo_without_limit", "`InputLimitTime`"),
-        ("empty", "is empty"), ("event_count_high", "`Group Event02`"), ("event_without_time", "`StartingTime`"),
+        ("brace_on_group_line", "brace is on the Group"),
+        ("combo_without_limit", "`InputLimitTime`"), ("empty", "is empty"),
+        ("event_count_high", "`Group Event02`"), ("event_without_time", "`StartingTime`"),
         ("event_without_type", "`MotionEventType`"), ("extra_closing_brace", "unbalanced"),
         ("key_without_value", "has no value"), ("loop_without_end", "`LoopEndTime`"),
         ("missing_last_brace", "closing brace"), ("missing_opening_brace", "unbalanced"),
-        ("no_duration", "`MotionDuration`"), ("odd_high_byte", "odd high byte"), ("screen_flash_event", "Type` 3"),
-        ("too_few_windows", "`HitDataCount`"), ("two_axis_accumulation", "`Accumulation`"),
-        ("unclosed_quote", "never closed"), ("unknown_event", "Type` 11"), ("utf16", "UTF-16"),
+        ("no_duration", "`MotionDuration`"), ("odd_high_byte", "odd high byte"),
+        ("screen_flash_event", "Type` 3"), ("too_few_windows", "`HitDataCount`"),
+        ("two_axis_accumulation", "`Accumulation`"), ("unclosed_quote", "never closed"),
+        ("unknown_event", "Type` 11"), ("utf16", "UTF-16"),
     ];
     let found = findings(&Sandbox::new(), &[&lab()]);
     for (name, cause) in causes {
@@ -236,7 +261,11 @@ fn errors_fail_unless_the_config_allows_them() {
         .says("1 allowed");
     lint("lint.allow_in = [{ code = 'load-fails', path = 'D:\\Ymir Work\\monster\\wolf' }]")
         .exits(0);
-    lint("lint.allow_in = [{ code = 'load-fails', path = 'monster/wol' }, { code = 'bom', path = 'wolf' }]").exits(1);
+    lint(
+        "lint.allow_in = [{ code = 'load-fails', path = 'monster/wol' }, \
+          { code = 'bom', path = 'wolf' }]",
+    )
+    .exits(1);
     lint("lint.allow = ['load-fail']")
         .exits(2)
         .says("m2parity.toml:1");

@@ -1,4 +1,5 @@
-//! Tests that drive the real binary, a file per feature. They share one executable, since linking is the slow part.
+//! Tests that drive the real binary, a file per feature.
+//! They share one executable, since linking is the slow part.
 
 mod support;
 

@@ -81,7 +81,8 @@ fn an_accepted_deviation_is_never_a_pass_and_hides_nothing_else() {
     let sandbox = Sandbox::with_cases(&["hit/front", "loop/count"]);
     sandbox.write(
         "m2parity.toml",
-        "subject = \"m2parity serve --mistake wide-clock\"\naccept = [\"wide-clock: we keep doubles\"]",
+        "subject = \"m2parity serve --mistake wide-clock\"\naccept = [\"wide-clock: we keep \
+         doubles\"]",
     );
     sandbox.run(&["check"]).exits(0).says("wide-clock accepted");
     assert_eq!(
@@ -106,7 +107,8 @@ fn remarks_stay_text_and_change_no_verdict() {
     let totals = matrix(&sandbox, &[])["totals"].clone();
     sandbox.write(
         "m2parity.toml",
-        "[rows.queue]\nnote = \"<b>a|b</b>\\n# PASS\"\nsources = [\"src/queue.gd#L3\", \"javascript:alert(1)\"]",
+        "[rows.queue]\nnote = \"<b>a|b</b>\\n# PASS\"\nsources = \
+         [\"src/queue.gd#L3\", \"javascript:alert(1)\"]",
     );
     let ran = sandbox
         .run(&["matrix", "--format", "markdown", "--lang", "zh-CN"])
@@ -190,7 +192,8 @@ fn compare_prints_what_was_fixed_and_what_broke() {
 #[test]
 fn a_case_without_a_golden_is_no_evidence_for_the_rules_that_it_reaches() {
     let sandbox = Sandbox::new();
-    let case = "title: t\nassets: lab\nticks: 1\nactors: [{ id: a, race: 0 }]\nexpect: [{ tick: 0, actor: a, state: { dead: false } }]";
+    let case = "title: t\nassets: lab\nticks: 1\nactors: [{ id: a, race: 0 }]\nexpect: \
+                [{ tick: 0, actor: a, state: { dead: false } }]";
     assert_eq!(
         find(
             &matrix(sandbox.write("cases/a.yaml", case), &[]),

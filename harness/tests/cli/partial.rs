@@ -122,9 +122,9 @@ fn an_exported_case_has_its_defaults_repeats_aids_and_a_pack_that_gives_the_gold
         ),
         (&json!(7), &json!(30))
     );
+    let combo = &case["motions"]["d:/ymir work/pc/fighter/sword/combo_1.msa"];
     assert_eq!(
-        case["motions"]["d:/ymir work/pc/fighter/sword/combo_1.msa"]["attack"]["windows"][0]["samples"]
-            [5]["tip"],
+        combo["attack"]["windows"][0]["samples"][5]["tip"],
         json!([0, -170, 120])
     );
     sandbox

@@ -189,7 +189,8 @@ fn the_index_of_a_crowd_finds_every_victim_that_testing_everyone_does() {
         .into_trace()
         .unwrap()
     };
-    // Race 107 has no motions, so bystanders make the world a crowd without drawing a roll or writing a record.
+    // Race 107 has no motions, so bystanders make the world a crowd without drawing a roll or
+    // writing a record.
     let bystander = |number| {
         Entrance::from(Spawn {
             at: Vec3::new(9e6, 0.0, 0.0),

@@ -1,4 +1,5 @@
-//! Each reader that we wrote, as a function of any bytes. The fuzzer and the seeded tests share them.
+//! Each reader that we wrote, as a function of any bytes.
+//! The fuzzer and the seeded tests share them.
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! `--rollback`: the engine keeps the simulation contract, and a subject that breaks any rule of it is caught.
+//! `--rollback`: the engine keeps the simulation contract, and a subject that breaks any rule of it
+//! is caught.
 
 use std::collections::BTreeSet;
 

@@ -13,7 +13,10 @@ fn rows(ran: &Ran, first: &str) -> Vec<Vec<String>> {
 #[test]
 fn chances_are_those_of_the_rolls_and_not_the_weights() {
     let sandbox = Sandbox::with_wolf();
-    sandbox.rows("G RUN wait.msa 10|G RUN wait.msa 30|G WALK wait.msa 70|G WALK wait.msa 70|G WALK wait.msa 5");
+    sandbox.rows(
+        "G RUN wait.msa 10|G RUN wait.msa 30|\
+        G WALK wait.msa 70|G WALK wait.msa 70|G WALK wait.msa 5",
+    );
     let ran = sandbox.run(&["show", "client", "101"]).exits(0);
     let chances = |key| Vec::from_iter(rows(&ran, key).into_iter().map(|cells| cells[3].clone()));
     assert_eq!(chances("GENERAL/RUN"), ["70%", "30%"]);
@@ -23,7 +26,8 @@ fn chances_are_those_of_the_rolls_and_not_the_weights() {
 #[test]
 fn a_motion_shows_the_frames_of_its_events_and_its_windows() {
     let sandbox = Sandbox::with_wolf();
-    let events = "Group MotionEventData|{|MotionEventDataCount 1|Group Event00|{|MotionEventType 8|StartingTime 0.5|}|}";
+    let events = "Group MotionEventData|{|MotionEventDataCount 1|\
+                  Group Event00|{|MotionEventType 8|StartingTime 0.5|}|}";
     let ran = sandbox
         .motion("wait", events)
         .run(&["show", "client", "101", "WAIT"])

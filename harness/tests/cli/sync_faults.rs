@@ -1,4 +1,5 @@
-//! Each rule of replication is broken by a subject with a fault of that kind, and caught by the rule's own cases.
+//! Each rule of replication is broken by a subject with a fault of that kind, and caught by the
+//! rule's own cases.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-"""`unruly.py FAULT [CASE]`: relays `m2parity serve`, with one fault in that case or in every case."""
+"""`unruly.py FAULT [CASE]`: relays `m2parity serve`, with one fault in that case or in all."""
 
 import json
 import os

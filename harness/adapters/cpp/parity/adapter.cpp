@@ -13,7 +13,8 @@ static example::Race read_race(const Json& aid) {
     for (const Json& mode : aid["modes"].items()) race.modes.insert(mode.text());
     for (const std::string& key : aid["slots"].keys())
         for (const Json& clip : aid["slots"][key].items())
-            race.slots[key].push_back({clip["weight"].whole(), clip["length"].real(), clip["missing"].flag()});
+            race.slots[key].push_back(
+                {clip["weight"].whole(), clip["length"].real(), clip["missing"].flag()});
     return race;
 }
 
@@ -23,7 +24,10 @@ static const char* play_of(const Entry& entry) { return entry.once ? "once" : "l
 static const char* const STATE_VERSION = "1";
 
 static Json save(const Entry& entry) {
-    return Json::object({{"key", entry.key}, {"once", entry.once}, {"start", entry.start}, {"blend", entry.blend},
+    return Json::object({{"key", entry.key},
+                         {"once", entry.once},
+                         {"start", entry.start},
+                         {"blend", entry.blend},
                          {"speed", entry.speed}});
 }
 
@@ -76,7 +80,8 @@ public:
         for (const auto& [id, actor] : actors_) {
             std::vector<Json> queue;
             for (const Entry& entry : actor.queue)
-                queue.push_back(Json::object({{"motion", entry.key}, {"play", play_of(entry)}, {"start", entry.start}}));
+                queue.push_back(Json::object(
+                    {{"motion", entry.key}, {"play", play_of(entry)}, {"start", entry.start}}));
             const Entry& now = actor.current;
             all.add(id, Json::object({{"time", actor.time},
                                       {"mode", actor.mode},
@@ -109,12 +114,14 @@ public:
                                            {"end", actor.end},
                                            {"queue", Json::array(queue)}}));
         }
-        return Json::object(
-            {{"version", STATE_VERSION}, {"dice", std::to_string(dice_.state)}, {"actors", Json::array(actors)}});
+        return Json::object({{"version", STATE_VERSION},
+                             {"dice", std::to_string(dice_.state)},
+                             {"actors", Json::array(actors)}});
     }
 
     void validate_state(const Json& state) const override {
-        if (state["version"].text() != STATE_VERSION) throw std::runtime_error("the snapshot is of another version");
+        if (state["version"].text() != STATE_VERSION)
+            throw std::runtime_error("the snapshot is of another version");
     }
 
     void restore_state(const Json& state) override {
@@ -122,7 +129,8 @@ public:
         actors_.clear();
         spawned_.clear();
         for (const Json& saved : state["actors"].items()) {
-            Actor& actor = add_actor(saved["id"].text(), std::stoi(saved["race"].text()), saved["polymorphed"].flag());
+            Actor& actor = add_actor(saved["id"].text(), std::stoi(saved["race"].text()),
+                                     saved["polymorphed"].flag());
             actor.mode = saved["mode"].text();
             actor.current = load(saved["current"]);
             actor.playing = saved["playing"].flag();
@@ -146,7 +154,8 @@ private:
     Actor& add_actor(const std::string& id, int race, bool polymorphed) {
         Actor actor(races_.at(race), dice_, polymorphed);
         actor.on_pick = [this, id](const std::string& key, int roll, int variant) {
-            record_(id, "pick", Json::object({{"motion", key}, {"roll", roll}, {"variant", variant}}));
+            record_(id, "pick",
+                    Json::object({{"motion", key}, {"roll", roll}, {"variant", variant}}));
         };
         actor.on_play = [this, id](const Entry& entry, int variant) {
             record_(id, "play",
@@ -172,10 +181,11 @@ int main() {
     // Only what is declared here is judged. Add to it as the port grows.
     return m2parity::serve<ExampleAdapter>(Json::object({
         {"name", "C++ example"},
-        {"steps", Json::array({"set_loop", "intercept_once", "intercept_loop", "push_once", "push_loop", "set_mode",
-                               "move", "stop"})},
+        {"steps", Json::array({"set_loop", "intercept_once", "intercept_loop", "push_once",
+                               "push_loop", "set_mode", "move", "stop"})},
         {"records", Json::array({"pick", "play", "hold", "result"})},
-        {"state", Json::array({"time", "mode", "motion", "variant", "play", "start", "end", "speed", "queue"})},
+        {"state", Json::array({"time", "mode", "motion", "variant", "play", "start", "end", "speed",
+                               "queue"})},
         {"features", Json::array({"simulation"})},
         {"aids", Json::array({"races"})},
     }));

@@ -42,7 +42,8 @@ struct Entry {
 
 class Actor {
 public:
-    Actor(const Race& race, Dice& dice, bool polymorphed) : race_(race), dice_(dice), polymorphed_(polymorphed) {}
+    Actor(const Race& race, Dice& dice, bool polymorphed)
+        : race_(race), dice_(dice), polymorphed_(polymorphed) {}
 
     std::function<void(const std::string& key, int roll, int variant)> on_pick;
     std::function<void(const Entry& entry, int variant)> on_play;
@@ -86,7 +87,8 @@ public:
         const auto key = look_up(motion);
         if (!key) return false;
         float due = playing && current.once ? end - blend : time;
-        if (!queue.empty()) due = queue.back().start + race_.slots.at(queue.back().key)[0].length - blend;
+        if (!queue.empty())
+            due = queue.back().start + race_.slots.at(queue.back().key)[0].length - blend;
         queue.push_back({*key, once, due, blend, speed});
         return true;
     }
@@ -130,8 +132,8 @@ private:
     }
 
     void finish() {
-        static const std::set<std::string> held{"DAMAGE_FLYING", "DAMAGE_FLYING_BACK", "DEAD", "INTRO_SELECTED",
-                                                "INTRO_NOT_SELECTED"};
+        static const std::set<std::string> held{"DAMAGE_FLYING", "DAMAGE_FLYING_BACK", "DEAD",
+                                                "INTRO_SELECTED", "INTRO_NOT_SELECTED"};
         const std::string motion = current.key.substr(current.key.find('/') + 1);
         if (!current.once) {
             if (motion == "WAIT") push("WAIT", false, 0.5f);  // end.wait

@@ -1,5 +1,7 @@
-// Speaks m2parity's protocol: derive from m2parity::Adapter and call m2parity::serve. You need not edit this file.
-// C++17. On Windows, define M2PARITY_TCP for the tcp transport, include this before <windows.h> and link ws2_32.
+// Speaks m2parity's protocol: derive from m2parity::Adapter and call m2parity::serve.
+// You need not edit this file.
+// C++17. On Windows, define M2PARITY_TCP for the tcp transport, include this before <windows.h> and
+// link ws2_32.
 #pragma once
 
 #include <charconv>
@@ -35,7 +37,8 @@
 
 namespace m2parity {
 
-// A JSON value. Asking for a key that it lacks, or for the wrong type, throws, and the case gets that as its error.
+// A JSON value. Asking for a key that it lacks, or for the wrong type, throws, and the case gets
+// that as its error.
 class Json {
 public:
     using Fields = std::initializer_list<std::pair<const char*, Json>>;
@@ -90,7 +93,8 @@ public:
     }
 
     void merge(const Json& other) {
-        for (size_t index = 0; index < other.keys_.size(); ++index) add(other.keys_[index], other.items_[index]);
+        for (size_t index = 0; index < other.keys_.size(); ++index)
+            add(other.keys_[index], other.items_[index]);
     }
 
     // Whether it holds the same as the other, with numbers at most `tolerance` apart.
@@ -144,7 +148,8 @@ private:
         out += '"';
     }
 
-    // The reader takes JSON as m2parity writes it: no white space, and \u only for control characters.
+    // The reader takes JSON as m2parity writes it: no white space, and \u only for control
+    // characters.
     static bool skip(std::string_view& in, std::string_view word) {
         if (in.substr(0, word.size()) != word) return false;
         in.remove_prefix(word.size());
@@ -164,7 +169,8 @@ private:
             if (skip(in, "\\u"))
                 text += static_cast<char>(std::stoi(std::string(take(in, 4)), nullptr, 16));
             else if (skip(in, "\\"))
-                text += std::string_view("\"\\\b\f\n\r\t").at(std::string_view("\"\\bfnrt").find(take(in, 1)));
+                text += std::string_view("\"\\\b\f\n\r\t")
+                            .at(std::string_view("\"\\bfnrt").find(take(in, 1)));
             else
                 text += take(in, 1);
         }
@@ -204,8 +210,10 @@ private:
     std::vector<Json> items_;
 };
 
-// Reports something that happened: the actor's id (empty for none), the record's type and its fields.
-using Record = std::function<void(const std::string& actor, const std::string& type, const Json& fields)>;
+// Reports something that happened: the actor's id (empty for none), the record's type and its
+// fields.
+using Record =
+    std::function<void(const std::string& actor, const std::string& type, const Json& fields)>;
 
 // Your port, for one case. Each case gets a new one, so that nothing is carried over.
 class Adapter {
@@ -219,14 +227,19 @@ public:
     // An object with each actor's declared state fields, by its id.
     virtual Json states() const = 0;
 
-    // The feature `simulation`, whose `simulate_tick` is the four above. To refuse something, throw.
+    // The feature `simulation`, whose `simulate_tick` is the four above.
+    // To refuse something, throw.
     // A snapshot gets a checksum on its way out, and is validated before it is restored.
     virtual Json capture_state() const { throw unwritten("capture_state"); }
     virtual void validate_state(const Json&) const { throw unwritten("validate_state"); }
     virtual void restore_state(const Json&) { throw unwritten("restore_state"); }
-    virtual void validate_input(int /* sender */, const Json&) const { throw unwritten("validate_input"); }
+    virtual void validate_input(int /* sender */, const Json&) const {
+        throw unwritten("validate_input");
+    }
     // Keep whole numbers as text in a snapshot, since the tolerance is not meant for them.
-    virtual bool states_equal(const Json& a, const Json& b, double tolerance) const { return a.is_near(b, tolerance); }
+    virtual bool states_equal(const Json& a, const Json& b, double tolerance) const {
+        return a.is_near(b, tolerance);
+    }
 
 private:
     static std::runtime_error unwritten(const std::string& hook) {
@@ -246,7 +259,8 @@ inline std::string variable(const char* name) {
     return value ? value : "";
 }
 
-// Lines to and from m2parity: over TCP if the environment names an address, and else on the standard streams.
+// Lines to and from m2parity: over TCP if the environment names an address, and else on the
+// standard streams.
 class Link {
 public:
     Link() {
@@ -276,7 +290,8 @@ public:
 
     void flush() {
         for (size_t sent = 0; sent < answer_.size();) {
-            const long long length = write_(answer_.data() + sent, static_cast<unsigned>(answer_.size() - sent));
+            const long long length =
+                write_(answer_.data() + sent, static_cast<unsigned>(answer_.size() - sent));
             if (length <= 0) throw std::runtime_error("m2parity has gone");
             sent += static_cast<size_t>(length);
         }
@@ -293,7 +308,9 @@ private:
         _setmode(output, _O_BINARY);
 #endif
         read_ = [](char* bytes, unsigned size) { return ::read(0, bytes, size); };
-        write_ = [output](const char* bytes, unsigned size) { return ::write(output, bytes, size); };
+        write_ = [output](const char* bytes, unsigned size) {
+            return ::write(output, bytes, size);
+        };
     }
 
     void use_tcp(const std::string& address) {
@@ -305,7 +322,8 @@ private:
         sockaddr_in to{};
         to.sin_family = AF_INET;
         to.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-        to.sin_port = htons(static_cast<unsigned short>(std::atoi(address.c_str() + (address.rfind(':') + 1))));
+        to.sin_port = htons(
+            static_cast<unsigned short>(std::atoi(address.c_str() + (address.rfind(':') + 1))));
         const auto peer = ::socket(AF_INET, SOCK_STREAM, 0);
         if (::connect(peer, reinterpret_cast<const sockaddr*>(&to), sizeof to) != 0)
             throw std::runtime_error("no m2parity listens at " + address);
@@ -331,7 +349,8 @@ template <class Port>
 class Session {
 public:
     void converse(const Json& greeting) {
-        Json hello = Json::object({{"type", "hello"}, {"protocol", 1}, {"token", variable("M2PARITY_TOKEN")}});
+        Json hello = Json::object(
+            {{"type", "hello"}, {"protocol", 1}, {"token", variable("M2PARITY_TOKEN")}});
         hello.merge(greeting);
         link_.say(hello);
         link_.flush();
@@ -376,7 +395,8 @@ private:
             tick_ = request["tick"].whole();
             run_tick(request, request["inputs"]);
         } else if (adapter_ && type == "states_equal") {
-            ok.add("equal", adapter_->states_equal(state("a"), state("b"), request["tolerance"].real()));
+            ok.add("equal",
+                   adapter_->states_equal(state("a"), state("b"), request["tolerance"].real()));
         } else {
             throw std::runtime_error("unknown request `" + type + "`");
         }
@@ -404,14 +424,16 @@ private:
         adapter_.reset();
         case_ = request;
         tick_ = 0;
-        adapter_ = std::make_unique<Port>(case_, Record([this](const auto&... parts) { record(parts...); }));
+        adapter_ = std::make_unique<Port>(
+            case_, Record([this](const auto&... parts) { record(parts...); }));
     }
 
     void run_tick(const Json& plan, const Json& steps) {
         for (const Json& spec : plan["spawns"].items()) adapter_->spawn(spec);
         for (const Json& step : steps.items())
             if (const auto ok = adapter_->apply(step))
-                record(step["actor"].text(), "result", Json::object({{"do", step["do"]}, {"ok", *ok}}));
+                record(step["actor"].text(), "result",
+                       Json::object({{"do", step["do"]}, {"ok", *ok}}));
         adapter_->tick(plan["ms"].real() / 1000.0f);
         const Json states = adapter_->states();
         for (size_t index = 0; index < states.keys().size(); ++index)

@@ -11,17 +11,19 @@ use crate::format::lint_code::Code;
 
 #[rustfmt::skip]
 const FLOATS: &[&str] = &[
-    "HitPosition", "MotionDuration", "Accumulation", "PreInputTime", "DirectInputTime", "InputLimitTime",
-    "LoopStartTime", "LoopEndTime", "StiffenTime", "InvisibleTime", "ExternalForce", "AttackingStartTime",
-    "AttackingEndTime", "StartingTime", "DuringTime", "EffectPosition", "FlyPosition", "Radius", "Position",
+    "HitPosition", "MotionDuration", "Accumulation", "PreInputTime", "DirectInputTime",
+    "InputLimitTime", "LoopStartTime", "LoopEndTime", "StiffenTime", "InvisibleTime",
+    "ExternalForce", "AttackingStartTime", "AttackingEndTime", "StartingTime", "DuringTime",
+    "EffectPosition", "FlyPosition", "Radius", "Position",
 ];
 
 #[rustfmt::skip]
 const INTEGERS: &[&str] = &[
-    "MotionLoopCount", "LoopCancelEnable", "AttackType", "HittingType", "HitLimitCount", "MotionType", "AttackingType",
-    "HitDataCount", "MotionEventDataCount", "MotionEventType", "AttachingEnable", "IndependentFlag", "FollowingEnable",
-    "FishingEffectFlag", "Power", "AffectingRange", "EnableHitProcess", "CollisionType", "SphereDataCount",
-    "SoundDataCount", "AttachingDataCount", "AttachingDataType",
+    "MotionLoopCount", "LoopCancelEnable", "AttackType", "HittingType", "HitLimitCount",
+    "MotionType", "AttackingType", "HitDataCount", "MotionEventDataCount", "MotionEventType",
+    "AttachingEnable", "IndependentFlag", "FollowingEnable", "FishingEffectFlag", "Power",
+    "AffectingRange", "EnableHitProcess", "CollisionType", "SphereDataCount", "SoundDataCount",
+    "AttachingDataCount", "AttachingDataType",
 ];
 
 /// A count, and the name of what it counts.

@@ -1,4 +1,5 @@
-//! What the client silently gets wrong in a pack. Each file here is a family of checks on what the engine read.
+//! What the client silently gets wrong in a pack.
+//! Each file here is a family of checks on what the engine read.
 
 mod entries;
 mod motlist;

@@ -158,7 +158,8 @@ impl Check<'_> {
         self.findings.push(Finding::at(code, &self.origin, message));
     }
 
-    /// One line of a script may serve several races, which differ. The races of one motion list do not.
+    /// One line of a script may serve several races, which differ.
+    /// The races of one motion list do not.
     fn add(&mut self, code: Code, origin: &Origin, message: String) {
         let race = self
             .calls
@@ -300,7 +301,8 @@ impl Check<'_> {
         }
     }
 
-    /// horse.mirror, for the rider's own mounted motions and the gaits and reactions that they inherit.
+    /// horse.mirror, for the rider's own mounted motions and the gaits and reactions that they
+    /// inherit.
     fn mirror(&mut self, rider: &Race, horse: &Race) {
         let is_mounted = |Key { mode, .. }| mode == Mode::HORSE || mode.is_horse_weapon();
         let is_inherited = |key: Key| {

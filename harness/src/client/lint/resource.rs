@@ -69,7 +69,8 @@ pub fn check(pack: &Pack, motions: &[String], races: &Races) -> Result<Vec<Findi
     Ok(findings)
 }
 
-/// Checks a file's text and reads it. A failure names the first slip in the text, which is nearly always its cause.
+/// Checks a file's text and reads it.
+/// A failure names the first slip in the text, which is nearly always its cause.
 fn load<'a, T>(
     sheet: &mut Sheet<'a>,
     rejected: Code,

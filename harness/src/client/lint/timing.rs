@@ -37,7 +37,8 @@ impl Ending {
 
 pub struct Timing {
     length: Length,
-    /// The most that elapsed can be: an end is noticed only after that tick's hits and frames (tick.order).
+    /// The most that elapsed can be: an end is noticed only after that tick's hits and frames
+    /// (tick.order).
     latest: f32,
     last_frame: i32,
 }

@@ -1,4 +1,5 @@
-//! A suite for one client: every file and race described, and every motion and combo played against a victim.
+//! A suite for one client: every file and race described, and every motion and combo played against
+//! a victim.
 
 mod describe;
 mod destination;
@@ -197,7 +198,8 @@ fn load(pack: &Pack, number: u32) -> Result<Option<Arc<Race>>> {
     Ok(race)
 }
 
-/// Many monsters differ only in looks. Gives the first of each kind, with the numbers of all that move like it.
+/// Many monsters differ only in looks.
+/// Gives the first of each kind, with the numbers of all that move like it.
 fn alike(races: &[(u32, Option<Arc<Race>>)]) -> Vec<(Option<&Race>, Vec<u32>)> {
     let mut kinds = BTreeMap::new();
     for (number, race) in races {

@@ -1,5 +1,5 @@
-//! The cases that play motions. Each is written while it runs, since only the engine knows what a roll will pick
-//! and when a motion will end.
+//! The cases that play motions. Each is written while it runs, since only the engine knows what a
+//! roll will pick and when a motion will end.
 
 use std::collections::HashSet;
 use std::sync::Arc;

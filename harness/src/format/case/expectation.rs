@@ -72,7 +72,8 @@ pub struct Expectation {
     /// Where the node draws the actor.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shown: Option<Vec3>,
-    /// The peer has the same state and variables as the authority or, with `record`, the same such records.
+    /// The peer has the same state and variables as the authority or, with `record`, the same such
+    /// records.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matches: Option<Reference>,
 }

@@ -57,7 +57,8 @@ pub struct Peer {
     /// Ranges of the sender's ticks, ends included, in which everything is lost.
     #[serde(default)]
     pub outages: Vec<[u32; 2]>,
-    /// How many ticks it runs ahead of the authority. By default, enough to cover latency and jitter.
+    /// How many ticks it runs ahead of the authority.
+    /// By default, enough to cover latency and jitter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lead: Option<u32>,
     #[serde(default)]

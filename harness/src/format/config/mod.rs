@@ -44,7 +44,8 @@ pub struct Config {
     /// Deviations that the port makes on purpose, each as `"NAME: the reason"`.
     #[serde(default)]
     pub accept: Vec<Accepted>,
-    /// Flags and constants for the registration script, such as `"app.ENABLE_WOLFMAN_CHARACTER" = 1`.
+    /// Flags and constants for the registration script, such as `"app.ENABLE_WOLFMAN_CHARACTER" =
+    /// 1`.
     #[serde(default)]
     pub defines: Defines,
     /// Remarks on the rows of the branch matrix, by row id. They never change a verdict.
@@ -96,7 +97,8 @@ impl Config {
         Ok(config)
     }
 
-    /// In a folder below a port's config, judging our own engine instead of the port would look like a pass.
+    /// In a folder below a port's config, judging our own engine instead of the port would look
+    /// like a pass.
     pub fn refuse_if_overlooked(&self) -> Result<()> {
         let here = std::env::current_dir().ok().filter(|_| self.file.is_none());
         match here

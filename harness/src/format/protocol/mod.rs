@@ -1,4 +1,5 @@
-//! The messages between the harness and a process (docs/protocol.md). Trace records are in [`crate::format::trace`].
+//! The messages between the harness and a process (docs/protocol.md).
+//! Trace records are in [`crate::format::trace`].
 
 pub mod replication;
 pub mod simulation;
@@ -103,7 +104,8 @@ pub enum Request<'a> {
     Bye,
 }
 
-/// A case with nothing left to work out: defaults filled in, repeats expanded, and the aids that were asked for.
+/// A case with nothing left to work out: defaults filled in, repeats expanded, and the aids that
+/// were asked for.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Assignment {
     /// The case's id.

@@ -54,7 +54,8 @@ pub struct Call {
     pub hook: Hook,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr, strum::VariantNames)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(strum::IntoStaticStr, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[rustfmt::skip]

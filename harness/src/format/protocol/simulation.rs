@@ -44,7 +44,8 @@ pub struct TickInputs {
 }
 
 /// A call on one of the six hooks.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr, strum::VariantNames)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(strum::IntoStaticStr, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[schemars(rename = "SimulationCall")]

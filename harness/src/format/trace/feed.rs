@@ -46,7 +46,8 @@ impl Recorder {
         );
     }
 
-    /// Records lines up to an `ok` or an `error`, which stays the current line, and says whether that is `ok`.
+    /// Records lines up to an `ok` or an `error`, which stays the current line, and says whether
+    /// that is `ok`.
     pub(crate) fn read_answer(&mut self, lines: &mut Lines<impl BufRead>) -> Result<bool> {
         let mut fields = Vec::new();
         while lines.advance()? {

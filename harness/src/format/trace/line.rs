@@ -110,7 +110,8 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
     }
 }
 
-/// Reads any JSON value. One that the field cannot have is kept as text, so that it shows as a difference.
+/// Reads any JSON value.
+/// One that the field cannot have is kept as text, so that it shows as a difference.
 struct ValueOf(Field);
 
 impl<'de> DeserializeSeed<'de> for ValueOf {

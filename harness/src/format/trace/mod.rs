@@ -31,7 +31,8 @@ pub struct Trace {
     pub ticks: u32,
 }
 
-/// A record other than `state`. It stays JSON text, since two that agree are nearly always spelt alike.
+/// A record other than `state`.
+/// It stays JSON text, since two that agree are nearly always spelt alike.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub tick: u32,

@@ -141,7 +141,8 @@ pub struct Reader<'a, R> {
     ended: bool,
     /// Whether anything may follow it.
     is_stream: bool,
-    /// The tick that [`Ticks::next_tick`] gives next, and how many bytes had been read when the newest began.
+    /// The tick that [`Ticks::next_tick`] gives next, and how many bytes had been read when the
+    /// newest began.
     next: u32,
     tick_began: u64,
 }

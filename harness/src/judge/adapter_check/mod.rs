@@ -82,7 +82,8 @@ pub fn examine(check: Check, reach: Reach, log: Option<Log>) -> Result<Examinati
             break;
         };
         if !again.is_some_and(|again| are_alike(&again, &traces.actual)) {
-            let mistake = "a second run gave another trace; start each case with new actors, clocks and generator";
+            let mistake = "a second run gave another trace; start each case with new actors, \
+                           clocks and generator";
             found.note(Topic::Isolation, Some(&case.id), mistake);
         }
     }
@@ -186,7 +187,8 @@ impl Examination {
                 traces,
                 ..
             } = check.judge(process, id);
-            // A session is many calls rather than one answer, and `check` already reports a wrong one.
+            // A session is many calls rather than one answer, and `check` already reports a wrong
+            // one.
             answered.extend(case.filter(|file| file.case.sync.is_none()).zip(traces));
             match verdict {
                 Verdict::Fail(_) => self.differing += 1,

@@ -16,7 +16,8 @@ pub(crate) struct Claims<'a> {
     pub history: &'a History<'a>,
     pub comparison: &'a Comparison,
     pub ticks: RangeInclusive<u32>,
-    /// Whether an actor is there at the end of a tick. The trace keeps its last state after it has gone.
+    /// Whether an actor is there at the end of a tick.
+    /// The trace keeps its last state after it has gone.
     pub is_present: &'a dyn Fn(&str, u32) -> bool,
 }
 

@@ -87,7 +87,8 @@ pub(super) struct Driver<'h> {
     /// The tick last simulated, at which a refusal is reported.
     pub tick: u32,
     heard: Recorder,
-    /// Each actor as last reported, in whatever tick: a subject may leave out what it has said before.
+    /// Each actor as last reported, in whatever tick: a subject may leave out what it has said
+    /// before.
     states: HashMap<Name, ActorState>,
 }
 

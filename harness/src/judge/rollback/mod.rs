@@ -1,4 +1,5 @@
-//! `--rollback N`: a case once more through the simulation contract, which must give the subject's own trace.
+//! `--rollback N`: a case once more through the simulation contract, which must give the subject's
+//! own trace.
 
 mod driver;
 mod probes;

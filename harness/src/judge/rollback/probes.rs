@@ -15,7 +15,8 @@ const STRANGER: u32 = 2;
 /// Cut short, emptied, and with one character changed.
 fn damaged(state: &str) -> [(Snapshot, &'static str); 3] {
     let middle = state.floor_char_boundary(state.len() / 2);
-    // A digit for a digit or a letter keeps text of any usual kind well-formed, so only a checksum notices.
+    // A digit for a digit or a letter keeps text of any usual kind well-formed, so only a checksum
+    // notices.
     let rest = &state[middle..];
     let at = middle
         + rest
@@ -71,7 +72,8 @@ impl Trial<'_> {
             })
     }
 
-    /// Runs the case with a pause halfway, which must change nothing. The probe gets a snapshot of the first tick.
+    /// Runs the case with a pause halfway, which must change nothing.
+    /// The probe gets a snapshot of the first tick.
     fn undisturbed(
         &mut self,
         note: &str,

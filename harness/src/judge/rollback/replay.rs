@@ -1,7 +1,8 @@
 //! The rollback itself (sim.restore).
 //!
-//! Round `r` simulates tick `r`, captures, restores the state from N ticks before, and replays up to `r`. So each tick
-//! is run N + 1 times. Its first runs make up one trace, its first replays another, and so on.
+//! Round `r` simulates tick `r`, captures, restores the state from N ticks before, and replays up
+//! to `r`. So each tick is run N + 1 times. Its first runs make up one trace, its first replays
+//! another, and so on.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -75,7 +76,8 @@ impl Trial<'_> {
         hidden.map_or(Ok(true), Err)
     }
 
-    /// Of all differences, the one that happened first is reported, since the others may follow from it.
+    /// Of all differences, the one that happened first is reported, since the others may follow
+    /// from it.
     fn compare_runs(&self, traces: impl Iterator<Item = Trace>) -> Tested {
         let differing = (0_u32..).zip(traces).map(|(run, trace)| {
             let first = comparison().first(&mut self.plain.walk(), &mut trace.walk())?;
@@ -98,7 +100,8 @@ impl Trial<'_> {
                     (round + 1).saturating_sub(self.depth as u32),
                 );
                 format!(
-                    "in the replay after going back from the end of tick {from} to the start of tick {to}"
+                    "in the replay after going back from the end of tick {from} to the start of \
+                     tick {to}"
                 )
             }
         };

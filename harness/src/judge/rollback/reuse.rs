@@ -1,7 +1,8 @@
 //! Actors that spawn again after a despawn (sim.reuse).
 //!
-//! The start of the case is played twice in one world, and its second playing is compared with one in a world that
-//! stood empty until then. Seed 0 makes every roll the same, so the two worlds' generators cannot drift apart.
+//! The start of the case is played twice in one world, and its second playing is compared with one
+//! in a world that stood empty until then. Seed 0 makes every roll the same, so the two worlds'
+//! generators cannot drift apart.
 
 use m2parity_engine::{Action, RecordType, Verb};
 
@@ -70,7 +71,8 @@ impl Trial<'_> {
             .filter(|line| line.kind == Some(RecordType::Pick))
             .map(|line| line.fields().remove("roll"))
             .collect();
-        // A generator that moves on from seed 0 breaks pick.generator, and says nothing about this rule.
+        // A generator that moves on from seed 0 breaks pick.generator, and says nothing about this
+        // rule.
         if rolls.iter().any(|roll| *roll != rolls[0]) {
             return Ok(false);
         }

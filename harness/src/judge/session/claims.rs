@@ -215,7 +215,8 @@ impl Witness<'_> {
                 actor: Some(actor.clone()),
                 ..first
             };
-            // An actor that is named must be there. Of the others, those that are there are compared.
+            // An actor that is named must be there.
+            // Of the others, those that are there are compared.
             let is_due = |&tick: &u32| {
                 expectation.actor.is_some() || authority.lane.figure(actor, tick).is_some()
             };

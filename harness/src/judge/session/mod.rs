@@ -1,7 +1,8 @@
 //! Running a multiplayer case: the clock, and the calls on each node.
 //!
-//! All nodes count the same ticks, but a peer runs each one some beats before the authority does, as a client's clock
-//! runs ahead of its server's. A beat is one batch of calls, so a message never arrives in the beat that sent it.
+//! All nodes count the same ticks, but a peer runs each one some beats before the authority does,
+//! as a client's clock runs ahead of its server's. A beat is one batch of calls, so a message never
+//! arrives in the beat that sent it.
 
 mod claims;
 mod network;
@@ -116,7 +117,8 @@ impl Session {
         }))
     }
 
-    /// One trace of all nodes, in which actors are `NODE:ACTOR` and a node's own records belong to `NODE`.
+    /// One trace of all nodes, in which actors are `NODE:ACTOR` and a node's own records belong to
+    /// `NODE`.
     pub fn merged(&self) -> Trace {
         let mut merged = Trace::default();
         for Lane { node, trace, .. } in &self.lanes {
@@ -172,7 +174,10 @@ impl<'s> Running<'s> {
         let seat = |(name, lead): (&str, &u32)| {
             let mut commands = BTreeMap::<_, Vec<_>>::new();
             for step in &scenario.steps {
-                let is_its_link = matches!(&step.command, Command::Connect { peer } | Command::Disconnect { peer } if **peer == *name);
+                let is_its_link = match &step.command {
+                    Command::Connect { peer } | Command::Disconnect { peer } => **peer == *name,
+                    _ => false,
+                };
                 if step.node.as_deref().unwrap_or(AUTHORITY) == name || is_its_link {
                     commands.entry(step.tick).or_default().push(&step.command);
                 }

@@ -8,7 +8,8 @@ use rand_pcg::Pcg32;
 
 use crate::format::case::scenario::Peer;
 
-/// One direction of one peer's link. Each has its own generator, so that one peer's traffic never affects another's.
+/// One direction of one peer's link.
+/// Each has its own generator, so that one peer's traffic never affects another's.
 pub(super) struct Wire<'s> {
     peer: &'s Peer,
     random: Pcg32,

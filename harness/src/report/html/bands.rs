@@ -1,4 +1,5 @@
-//! The stretches of ticks in which an actor has a window open, a motion queued or its clock stopped.
+//! The stretches of ticks in which an actor has a window open, a motion queued or its clock
+//! stopped.
 
 use m2parity_engine::resource::{EventEffect, MotionData};
 use m2parity_engine::{Field, Value};
@@ -78,7 +79,8 @@ impl Bands {
         }
     }
 
-    /// Takes the state at the end of a tick. Inputs and hits are judged on that clock in the next tick, which lasts `dt`.
+    /// Takes the state at the end of a tick.
+    /// Inputs and hits are judged on that clock in the next tick, which lasts `dt`.
     pub fn state(&mut self, tick: u32, state: &ActorState, data: Option<&MotionData>, dt: f32) {
         let when = |holds: bool| holds.then(String::new);
         self.set(

@@ -1,4 +1,5 @@
-//! The ticks in which two tracks of an actor differ, field by field, by the comparison's own tolerances.
+//! The ticks in which two tracks of an actor differ, field by field, by the comparison's own
+//! tolerances.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +9,8 @@ use super::track::Track;
 use crate::format::trace::Line;
 use crate::judge::compare::Comparison;
 
-/// By a state field's name, or `records`: the ticks at which they begin and cease to differ, in turn.
+/// By a state field's name, or `records`: the ticks at which they begin and cease to differ, in
+/// turn.
 pub type Differing = BTreeMap<&'static str, Vec<u32>>;
 
 /// Nothing before the first divergence counts, since the profile's slack has excused it.

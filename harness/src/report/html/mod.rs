@@ -1,6 +1,7 @@
 //! One self-contained page: the matrices, down to a case, down to its timeline.
 //!
-//! The template writes the matrices. Each timeline is packed apart, and the script unpacks and draws it on demand.
+//! The template writes the matrices.
+//! Each timeline is packed apart, and the script unpacks and draws it on demand.
 
 mod bands;
 mod cast;

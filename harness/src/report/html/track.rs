@@ -102,7 +102,8 @@ impl<'a> Track<'a> {
                     .filter(move |line| line.kind == Some(kind));
                 lines.filter_map(|line| Some((line.actor? as usize, line)))
             };
-            // A splash runs on the attack clock, so it belongs to the motion that the tick began with.
+            // A splash runs on the attack clock, so it belongs to the motion that the tick began
+            // with.
             for (actor, line) in of_kind(RecordType::Event) {
                 let Progress { data, bands, .. } = &mut actors[actor].1;
                 data.iter().for_each(|data| bands.event(line, data));

@@ -21,7 +21,8 @@ impl Viewing {
                 ..check
             },
         );
-        // A file from elsewhere may share its id with one of the suite's cases, but not that case's golden.
+        // A file from elsewhere may share its id with one of the suite's cases, but not that case's
+        // golden.
         if suite.case(&case.id).is_ok_and(|own| own.case != case.case) {
             case.id = case.path.display().to_string();
         }

@@ -16,7 +16,8 @@ use crate::format::catalogue::specified_rules;
 use crate::format::limits;
 use crate::format::yaml::Segment::{Index, Key};
 
-/// The fields that each type of record may have, so that a misspelt one cannot make a count of 0 true.
+/// The fields that each type of record may have, so that a misspelt one cannot make a count of 0
+/// true.
 static RECORD_FIELDS: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
     fn gather(schema: &Value, root: &Value, fields: &mut BTreeSet<String>) {
         fields.extend(

@@ -66,7 +66,9 @@ impl CaseFile {
         require(
             is_name,
             "assets",
-            "`assets` is the name of a folder under cases/assets, not a path; use --assets for that".into(),
+            "`assets` is the name of a folder under cases/assets, not a path; use --assets for \
+             that"
+                .into(),
         )?;
         require(
             case.seed <= Generator::MAX_SEED,

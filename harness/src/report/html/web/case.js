@@ -7,16 +7,28 @@ import { Chart } from "page/timeline.js";
 /** @import { Outcome, Side, Timeline } from "./types.d.ts" */
 
 /** @type {(label: string, text: string) => HTMLElement} */
-const finding = (label, text) => html("p", { class: "finding" }, [html("b", {}, [label]), " ", text]);
+const finding = (label, text) =>
+  html("p", { class: "finding" }, [html("b", {}, [label]), " ", text]);
 
 /** @param {Outcome} outcome */
 function findings({ tick, actor, what, expected, actual, error, lacks, not_looked_at }) {
   const found = [];
   if (tick !== undefined) {
-    const code = (/** @type {string | null | undefined} */ text) => html("code", {}, [text ?? words.nothing]);
+    const code = (/** @type {string | null | undefined} */ text) =>
+      html("code", {}, [text ?? words.nothing]);
     const where = [`${words.tick} ${tick}`, actor, what].filter(Boolean).join(" · ");
-    const parts = [` ${where}: ${words.expected} `, code(expected), `, ${words.got} `, code(actual)];
-    found.push(html("button", { class: "finding", "data-key": "d" }, [html("b", {}, [words.divergence]), ...parts]));
+    const parts = [
+      ` ${where}: ${words.expected} `,
+      code(expected),
+      `, ${words.got} `,
+      code(actual),
+    ];
+    found.push(
+      html("button", { class: "finding", "data-key": "d" }, [
+        html("b", {}, [words.divergence]),
+        ...parts,
+      ]),
+    );
   }
   if (error) found.push(finding([error.file, error.line].filter(Boolean).join(":"), error.cause));
   if (lacks) found.push(finding(words.lacks, lacks));
@@ -32,7 +44,9 @@ function findings({ tick, actor, what, expected, actual, error, lacks, not_looke
  */
 export function showCase(page, timeline, place, signal) {
   const { outcome, origin } = timeline;
-  page.replaceChildren(/** @type {HTMLTemplateElement} */ (one(document, "#case-template")).content.cloneNode(true));
+  page.replaceChildren(
+    /** @type {HTMLTemplateElement} */ (one(document, "#case-template")).content.cloneNode(true),
+  );
   const isStored = origin !== "deviating" && origin !== "first_run" && outcome.golden !== null;
   const source = isStored && outcome.golden?.source;
   one(page, ".back").hidden = !document.getElementById("report");
@@ -52,7 +66,8 @@ export function showCase(page, timeline, place, signal) {
   const standIn = origin === "first_run" ? words.first_run : words.engine;
   if (timeline.has_golden) sides.push({ key: "golden", label: isStored ? words.golden : standIn });
   const alone = one(page, ".stage").dataset.subject ?? "";
-  if (timeline.has_subject) sides.push({ key: "subject", label: timeline.has_golden ? words.subject : alone });
+  if (timeline.has_subject)
+    sides.push({ key: "subject", label: timeline.has_golden ? words.subject : alone });
   if (timeline.lanes.length === 0) {
     one(page, ".chart").hidden = one(page, ".inspector").hidden = true;
     return;

@@ -9,7 +9,9 @@
 export function unpack(packed) {
   const binary = atob(packed);
   const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 /**
@@ -35,7 +37,10 @@ function sums(steps) {
   return steps.map((step) => (step === null ? NaN : (sum += step)));
 }
 
-/** The shortest decimal that is the same 32-bit float, as a trace spells it. @param {number} bits */
+/**
+ * The shortest decimal that is the same 32-bit float, as a trace spells it.
+ * @param {number} bits
+ */
 function float(bits) {
   const [exact] = new Float32Array(Uint32Array.of(bits).buffer);
   for (let digits = 1; digits < 9; digits++) {
@@ -77,13 +82,19 @@ export function columnOf(lane, side, field) {
 }
 
 /** @type {(lane: Lane, what: string, tick: number) => boolean} */
-export const differsAt = (lane, what, tick) => countBy(lane.differing[what] ?? [], tick, Number) % 2 === 1;
+export const differsAt = (lane, what, tick) =>
+  countBy(lane.differing[what] ?? [], tick, Number) % 2 === 1;
 
 /** @type {(step: Step, tick: number) => boolean} */
 export const runsAt = (step, tick) =>
-  tick >= step.tick && tick <= (step.until ?? step.tick) && (tick - step.tick) % (step.every ?? 1) === 0;
+  tick >= step.tick &&
+  tick <= (step.until ?? step.tick) &&
+  (tick - step.tick) % (step.every ?? 1) === 0;
 
-/** The seconds that have passed by the end of a tick. @type {(deltas: number[], tick: number) => number} */
+/**
+ * The seconds that have passed by the end of a tick.
+ * @type {(deltas: number[], tick: number) => number}
+ */
 export function secondsBy(deltas, tick) {
   const total = (/** @type {number[]} */ list) => list.reduce((sum, delta) => sum + delta, 0);
   const cycles = Math.floor((tick + 1) / deltas.length);

@@ -18,14 +18,16 @@ function filled(element, attributes, children) {
 }
 
 /** @type {(tag: string, attributes?: Attributes, children?: (Node | string)[]) => HTMLElement} */
-export const html = (tag, attributes = {}, children = []) => filled(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, children = []) =>
+  filled(document.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes?: Attributes, children?: (Node | string)[]) => SVGElement} */
 export const svg = (tag, attributes = {}, children = []) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** @type {(root: ParentNode, selector: string) => HTMLElement[]} */
-export const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+export const all = (root, selector) =>
+  /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
 
 /** @type {(root: ParentNode, selector: string) => HTMLElement} */
 export const one = (root, selector) => /** @type {HTMLElement} */ (root.querySelector(selector));

@@ -10,7 +10,10 @@ module.exports = [
       "no-undef": "off",
       eqeqeq: "error",
       "prefer-const": "error",
-      "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Data stays text." }))],
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "Data stays text." })),
+      ],
     },
   },
 ];

@@ -1,6 +1,15 @@
 // Both states of one actor at the end of one tick, with the steps and records of that tick.
 
-import { barAt, columnOf, countBy, differsAt, runsAt, secondsBy, trackOf, valueAt } from "page/data.js";
+import {
+  barAt,
+  columnOf,
+  countBy,
+  differsAt,
+  runsAt,
+  secondsBy,
+  trackOf,
+  valueAt,
+} from "page/data.js";
 import { html, words } from "page/dom.js";
 
 /** @import { Fields, Lane, Side, Timeline, Track } from "./types.d.ts" */
@@ -20,7 +29,8 @@ const listed = (fields, omitted = []) =>
     .join(", ");
 
 /** @type {(name: unknown, fields: Fields, omitted: string[]) => HTMLElement} */
-const entry = (name, fields, omitted) => html("p", {}, [html("b", {}, [String(name)]), ` ${listed(fields, omitted)}`]);
+const entry = (name, fields, omitted) =>
+  html("p", {}, [html("b", {}, [String(name)]), ` ${listed(fields, omitted)}`]);
 
 /** @param {Track} track @param {number} tick */
 function recordsAt({ records }, tick) {
@@ -30,7 +40,10 @@ function recordsAt({ records }, tick) {
 
 /** @type {(timeline: Timeline, lane: Lane, sides: Side[], tick: number) => HTMLElement[]} */
 export function inspect(timeline, lane, sides, tick) {
-  /** @type {(name: string, cell: (track: Track, side: Side) => (Node | string)[], label?: string) => HTMLElement} */
+  /**
+   * @type {(name: string, cell: (track: Track, side: Side) => (Node | string)[],
+   *   label?: string) => HTMLElement}
+   */
   const row = (name, cell, label = name) =>
     html("tr", { "data-field": name, class: differsAt(lane, name, tick) ? "differs" : "" }, [
       html("th", { scope: "row" }, [label]),
@@ -43,12 +56,20 @@ export function inspect(timeline, lane, sides, tick) {
   /** @param {Track} track */
   const stay = (track) => {
     const bar = barAt(track, tick);
-    return [bar ? `${bar.entry} → ${bar.exit ?? "…"}${bar.completed ? ` (${words.completed})` : ""}` : "–"];
+    return [
+      bar
+        ? `${bar.entry} → ${bar.exit ?? "…"}${bar.completed ? ` (${words.completed})` : ""}`
+        : "–",
+    ];
   };
   const motion = [
     row("normalised", (track) => [spelt(valueAt(track.normalised, tick))], words.normalised),
     row("stay", stay, words.stay),
-    row("file", (track) => [barAt(track, tick)?.file?.split("/").slice(-2).join("/") ?? "–"], ".msa"),
+    row(
+      "file",
+      (track) => [barAt(track, tick)?.file?.split("/").slice(-2).join("/") ?? "–"],
+      ".msa",
+    ),
   ];
   const steps = lane.steps.filter((step) => runsAt(step, tick));
   const when = `${words.tick} ${tick} · ${secondsBy(timeline.deltas, tick).toFixed(3)} s`;

@@ -34,19 +34,26 @@ const SHAPES = {
 };
 
 /** @type {(record: Fields) => string} */
-const kindOf = ({ type }) => (type !== "step" && Object.hasOwn(SHAPES, String(type)) ? String(type) : "other");
+const kindOf = ({ type }) =>
+  type !== "step" && Object.hasOwn(SHAPES, String(type)) ? String(type) : "other";
 
 /** @param {Fields} record */
 function labelOf({ type, kind, victim, file, what }) {
   if (type === "sound") return String(file).replace(/.*\//, "");
   if (type === "rewind" || type === "correction") return "";
-  return String((type === "event" && kind) || (type === "hit" && victim) || (type === "notify" && what) || type);
+  return String(
+    (type === "event" && kind) || (type === "hit" && victim) || (type === "notify" && what) || type,
+  );
 }
 
 /** A `play` is the bar itself. @param {Track} track */
 const marked = (track) => track.records.filter(([, record]) => record.type !== "play");
 
-/** The rows that either side uses, so that the two line up. @param {Lane} lane @param {Side[]} sides */
+/**
+ * The rows that either side uses, so that the two line up.
+ * @param {Lane} lane
+ * @param {Side[]} sides
+ */
 export function rowsOf(lane, sides) {
   const tracks = sides.map((side) => trackOf(lane, side));
   const bands = tracks.flatMap((track) => track.bands.map((band) => band.kind));
@@ -57,11 +64,16 @@ export function rowsOf(lane, sides) {
 /** @type {(rows: typeof ROWS, sides: Side[]) => number} */
 export const heightOf = (rows, sides) => HEAD + sides.length * (BAR + 2 + rows.length * ROW + GAP);
 
-/** As much of a text as fits. @type {(text: string, x: number, y: number, room: number, kind?: string) => SVGElement[]} */
+/**
+ * As much of a text as fits.
+ * @type {(text: string, x: number, y: number, room: number, kind?: string) => SVGElement[]}
+ */
 function caption(text, x, y, room, kind = "") {
   const fits = Math.floor(room / (kind === "motion" ? CHARACTER * 1.1 : CHARACTER));
   if (text === "" || fits < Math.min(5, text.length)) return [];
-  return [svg("text", { x, y, class: kind }, [text.length > fits ? `${text.slice(0, fits - 1)}…` : text])];
+  return [
+    svg("text", { x, y, class: kind }, [text.length > fits ? `${text.slice(0, fits - 1)}…` : text]),
+  ];
 }
 
 /**
@@ -103,7 +115,11 @@ function drawMarks(marks, y, scale) {
 }
 
 /** The normalised time, rising from the bar's foot to its top, and again for each lap of a loop. */
-function ramp(/** @type {Track} */ track, /** @type {number} */ y, /** @type {Scale} */ { from, to, width, x }) {
+function ramp(
+  /** @type {Track} */ track,
+  /** @type {number} */ y,
+  /** @type {Scale} */ { from, to, width, x },
+) {
   const stride = Math.max(1, Math.floor((to - from) / width));
   let path = "";
   for (let tick = from; tick < to; tick += stride) {
@@ -118,7 +134,11 @@ function ramp(/** @type {Track} */ track, /** @type {number} */ y, /** @type {Sc
 
 /** @type {(track: Track, rows: typeof ROWS, y: number, scale: Scale) => SVGElement[]} */
 function drawTrack(track, rows, y, scale) {
-  const marks = marked(track).map(([tick, record]) => ({ tick, kind: kindOf(record), label: labelOf(record) }));
+  const marks = marked(track).map(([tick, record]) => ({
+    tick,
+    kind: kindOf(record),
+    label: labelOf(record),
+  }));
   /** @type {(kind: string, top: number, height: number) => SVGElement[]} */
   const bands = (kind, top, height) =>
     inView(
@@ -133,7 +153,10 @@ function drawTrack(track, rows, y, scale) {
   const under = rows.flatMap(([, kinds], index) => {
     const top = y + BAR + 2 + index * ROW;
     const own = marks.filter(({ kind }) => kinds.includes(kind));
-    return [...kinds.flatMap((kind) => bands(kind, top + 1, ROW - 2)), ...drawMarks(own, top + ROW / 2, scale)];
+    return [
+      ...kinds.flatMap((kind) => bands(kind, top + 1, ROW - 2)),
+      ...drawMarks(own, top + ROW / 2, scale),
+    ];
   });
   return [
     ...bars.map(({ item, left, width }) =>
@@ -155,11 +178,15 @@ function drawTrack(track, rows, y, scale) {
   ];
 }
 
-/** A mark for each step, and a notch for each repeat. @type {(lane: Lane, scale: Scale) => SVGElement[]} */
+/**
+ * A mark for each step, and a notch for each repeat.
+ * @type {(lane: Lane, scale: Scale) => SVGElement[]}
+ */
 function drawSteps(lane, scale) {
   const repeats = [];
   for (const { tick: first, until = first, every = 1 } of lane.steps) {
-    for (let tick = first + every; tick <= Math.min(until, scale.to); tick += every) repeats.push(tick);
+    for (let tick = first + every; tick <= Math.min(until, scale.to); tick += every)
+      repeats.push(tick);
   }
   const notches = inView(
     repeats.sort((a, b) => a - b),
@@ -185,7 +212,8 @@ function drawDiffering(lane, y, scale) {
   /** @type {[number, number | undefined][]} */
   const stretches = [];
   for (const edges of Object.values(lane.differing)) {
-    for (let index = 0; index < edges.length; index += 2) stretches.push([edges[index], edges[index + 1]]);
+    for (let index = 0; index < edges.length; index += 2)
+      stretches.push([edges[index], edges[index + 1]]);
   }
   const seen = inView(
     stretches.sort((a, b) => a[0] - b[0]),
@@ -195,13 +223,18 @@ function drawDiffering(lane, y, scale) {
   return seen.map(({ left, width }) => box("differs", left, y, width, 3));
 }
 
-/** The gutter and the plot. @type {(lane: Lane, rows: typeof ROWS, sides: Side[], scale: Scale) => Element[]} */
+/**
+ * The gutter and the plot.
+ * @type {(lane: Lane, rows: typeof ROWS, sides: Side[], scale: Scale) => Element[]}
+ */
 export function drawLane(lane, rows, sides, scale) {
   const tops = sides.map((_, index) => heightOf(rows, sides.slice(0, index)));
   const labels = sides.flatMap((side, index) => [
     svg("text", { class: "side", x: "100%", y: tops[index] + BAR / 2 }, [side.label]),
     ...rows.map(([name], row) =>
-      svg("text", { x: "100%", y: tops[index] + BAR + 2 + (row + 0.5) * ROW }, [words[`row_${name}`]]),
+      svg("text", { x: "100%", y: tops[index] + BAR + 2 + (row + 0.5) * ROW }, [
+        words[`row_${name}`],
+      ]),
     ),
   ]);
   const tracks = sides.map((side, index) =>
@@ -209,7 +242,9 @@ export function drawLane(lane, rows, sides, scale) {
   );
   const differing = sides.length > 1 ? drawDiffering(lane, tops[1] - 6, scale) : [];
   return [
-    html("b", { class: "name" }, [lane.actor === "" ? words.session : (lane.actor ?? words.resources)]),
+    html("b", { class: "name" }, [
+      lane.actor === "" ? words.session : (lane.actor ?? words.resources),
+    ]),
     svg("svg", { class: "gutter" }, labels),
     svg("svg", { class: "plot" }, [...drawSteps(lane, scale), ...tracks, ...differing]),
   ];
@@ -225,7 +260,10 @@ export function legend(hasPeers) {
   entries.splice(
     2,
     0,
-    entry("normalised", [box("once", 0, 2, 18, 12), svg("path", { class: "ramp", d: "M0 14h18V2z" })]),
+    entry("normalised", [
+      box("once", 0, 2, 18, 12),
+      svg("path", { class: "ramp", d: "M0 14h18V2z" }),
+    ]),
   );
   return [
     ...entries,

@@ -7,7 +7,9 @@ import { enliven } from "page/report.js";
 
 const report = document.getElementById("report");
 const page = one(document, "#case");
-const packed = new Map(all(document, "script[data-case]").map((script) => [script.dataset.case, script]));
+const packed = new Map(
+  all(document, "script[data-case]").map((script) => [script.dataset.case, script]),
+);
 let shown = new AbortController();
 let reportScroll = 0;
 
@@ -26,7 +28,11 @@ async function route() {
   document.title = id ?? words.title;
   scrollTo(0, page.hidden ? reportScroll : 0);
   if (timeline) showCase(page, timeline, place, signal);
-  else page.replaceChildren(html("h1", {}, [`${words.no_such_case}: ${id}`]), html("a", { href: "#" }, [words.back]));
+  else
+    page.replaceChildren(
+      html("h1", {}, [`${words.no_such_case}: ${id}`]),
+      html("a", { href: "#" }, [words.back]),
+    );
 }
 
 history.scrollRestoration = "manual";

@@ -20,7 +20,10 @@ export function enliven(report) {
     const fill = () => {
       const { failing, reaching } = one(report, `data[value="${rule.dataset.rule}"]`).dataset;
       rule.append(
-        html("div", { class: "chips" }, [...listed(words.blamed, failing), ...listed(words.reaching, reaching)]),
+        html("div", { class: "chips" }, [
+          ...listed(words.blamed, failing),
+          ...listed(words.reaching, reaching),
+        ]),
       );
     };
     rule.addEventListener("toggle", fill, { once: true });
@@ -28,6 +31,7 @@ export function enliven(report) {
 
   const filter = /** @type {HTMLInputElement} */ (one(report, "#filter"));
   filter.addEventListener("input", () => {
-    for (const row of cases) row.hidden = !row.textContent.toLowerCase().includes(filter.value.toLowerCase());
+    for (const row of cases)
+      row.hidden = !row.textContent.toLowerCase().includes(filter.value.toLowerCase());
   });
 }

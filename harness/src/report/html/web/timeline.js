@@ -1,4 +1,5 @@
-// The chart: which ticks and lanes are in view, and where the cursor is. Only what is in view is drawn.
+// The chart: which ticks and lanes are in view, and where the cursor is.
+// Only what is in view is drawn.
 
 import { all, html, link, one, svg, words } from "page/dom.js";
 import { inspect } from "page/inspector.js";
@@ -48,10 +49,16 @@ export class Chart {
     this.listen(signal);
   }
 
-  /** Starts where the address says, or else at the first divergence. @param {URLSearchParams} place */
+  /**
+   * Starts where the address says, or else at the first divergence.
+   * @param {URLSearchParams} place
+   */
   open(place) {
     const { tick = 0, actor } = this.timeline.outcome;
-    this.choose(Math.trunc(Number(place.get("tick") ?? tick)) || 0, this.laneOf(place.get("actor") ?? actor));
+    this.choose(
+      Math.trunc(Number(place.get("tick") ?? tick)) || 0,
+      this.laneOf(place.get("actor") ?? actor),
+    );
     this.area.focus({ preventScroll: true });
   }
 
@@ -78,7 +85,9 @@ export class Chart {
     for (const shell of this.shells) scrolled.observe(shell);
     const resized = new ResizeObserver(() => this.show(this.from, this.span));
     resized.observe(this.overlay);
-    signal.addEventListener("abort", () => [scrolled, resized].forEach((observer) => observer.disconnect()));
+    signal.addEventListener("abort", () =>
+      [scrolled, resized].forEach((observer) => observer.disconnect()),
+    );
   }
 
   /** @param {AbortSignal} signal */
@@ -86,8 +95,14 @@ export class Chart {
     /** @type {(event: MouseEvent) => [number, number]} */
     const under = ({ clientX, target }) => {
       const { left, width } = this.overlay.getBoundingClientRect();
-      const tick = this.from + clamp(Math.floor(((clientX - left) / width) * this.span), 0, this.span - 1);
-      return [tick, Number(/** @type {Element} */ (target).closest(".lane")?.getAttribute("data-lane") ?? this.lane)];
+      const tick =
+        this.from + clamp(Math.floor(((clientX - left) / width) * this.span), 0, this.span - 1);
+      return [
+        tick,
+        Number(
+          /** @type {Element} */ (target).closest(".lane")?.getAttribute("data-lane") ?? this.lane,
+        ),
+      ];
     };
     this.area.addEventListener("pointermove", (event) => this.look(...under(event)));
     this.area.addEventListener("pointerleave", () => this.look(this.tick, this.lane));
@@ -99,7 +114,10 @@ export class Chart {
       const sideways = event.shiftKey ? event.deltaX + event.deltaY : event.deltaX;
       if (event.ctrlKey) this.zoom(event.deltaY > 0 ? 1.25 : 0.8, under(event)[0]);
       else if (event.shiftKey || Math.abs(sideways) > Math.abs(event.deltaY)) {
-        this.show(this.from + Math.sign(sideways) * Math.ceil(Math.abs(sideways * this.span) / 1000), this.span);
+        this.show(
+          this.from + Math.sign(sideways) * Math.ceil(Math.abs(sideways * this.span) / 1000),
+          this.span,
+        );
       } else return;
       event.preventDefault();
     });
@@ -149,7 +167,8 @@ export class Chart {
     this.tick = clamp(tick, 0, this.timeline.ticks - 1);
     this.lane = clamp(lane, 0, this.shells.length - 1);
     this.shells[this.lane].scrollIntoView({ block: "nearest" });
-    if (this.tick < this.from || this.tick >= this.from + this.span) this.show(this.tick - this.span / 2, this.span);
+    if (this.tick < this.from || this.tick >= this.from + this.span)
+      this.show(this.tick - this.span / 2, this.span);
     this.look(this.tick, this.lane);
   }
 
@@ -217,7 +236,9 @@ function axis({ from, to, width, x }) {
   const parts = [];
   for (let tick = Math.ceil(from / stride) * stride; tick < to; tick += stride) {
     parts.push(svg("path", { d: `M${x(tick) + 0.5} 12v22` }));
-    parts.push(svg("text", { x: x(tick) + 4, y: 22 }, [tick === 0 ? `${words.tick} 0` : String(tick)]));
+    parts.push(
+      svg("text", { x: x(tick) + 4, y: 22 }, [tick === 0 ? `${words.tick} 0` : String(tick)]),
+    );
   }
   return parts;
 }
