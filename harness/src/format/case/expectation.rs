@@ -90,7 +90,12 @@ impl Expectation {
     }
 
     pub(crate) fn record_type(&self) -> Option<&str> {
-        self.record.as_ref()?.get("type")?.as_str()
+        self.record_text("type")
+    }
+
+    /// A field of its `record`, if that is text.
+    pub(crate) fn record_text(&self, key: &str) -> Option<&str> {
+        self.record.as_ref()?.get(key)?.as_str()
     }
 
     /// Whether it makes a claim that only a multiplayer case can.

@@ -7,7 +7,7 @@ use m2parity_engine::{Name, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Order;
+use super::{Case, Order};
 
 /// The node that runs the case's own `actors` and `steps`.
 pub const AUTHORITY: &str = "authority";
@@ -113,6 +113,15 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         owner: Option<Name>,
     },
+}
+
+impl Peer {
+    /// The most that a message takes, in the case's shortest ticks. Nothing if that overflows.
+    pub(crate) fn delay_in_ticks(&self, case: &Case) -> Option<u32> {
+        let shortest_tick = case.deltas.iter().copied().min()?;
+        let delay = self.latency.checked_add(self.jitter)?;
+        Some(delay.div_ceil(shortest_tick))
+    }
 }
 
 impl Scenario {

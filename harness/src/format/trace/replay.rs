@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use m2parity_engine::{Field, Key, Play, RecordType, Value};
+use m2parity_engine::{ActorId, Field, Key, Play, RecordType, Value};
 use strum::{EnumCount, IntoEnumIterator};
 
 use super::{Tick, Trace, Walk};
@@ -109,7 +109,7 @@ impl Trace {
             .actors
             .iter()
             .zip(0..)
-            .filter_map(|(name, index)| Some((name.strip_suffix(".horse")?, index)))
+            .filter_map(|(name, index)| Some((ActorId::parse(name).rider()?, index)))
             .collect();
         let mut replay = self.replay();
         while let Some(tick) = replay.next() {

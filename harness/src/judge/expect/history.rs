@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
-use m2parity_engine::{Field, RecordType, Value};
+use m2parity_engine::{ActorId, Field, RecordType, Value};
 
 use crate::format::trace::{ActorState, Change, Line, Span, Trace};
 
@@ -64,7 +64,7 @@ impl<'t> History<'t> {
 
     /// Whether the actor, or a horse's rider, has despawned by the end of the tick.
     pub fn has_left(&self, actor: &str, tick: u32) -> bool {
-        let rider = self.actors.get(actor.trim_end_matches(".horse"));
+        let rider = self.actors.get(ActorId::parse(actor).declared);
         rider
             .and_then(|life| life.despawn)
             .is_some_and(|despawn| despawn <= tick)

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use m2parity_engine::{Name, Verb};
+use m2parity_engine::{ActorId, Name, Verb};
 
 use super::Stop;
 use crate::format::protocol::TickPlan;
@@ -55,9 +55,12 @@ impl Script {
                 .get(&Some(spawn.id.clone()))
                 .copied()
                 .unwrap_or(u32::MAX);
-            let horse = spawn
-                .horse
-                .map(|_| (format!("{}.horse", spawn.id).into(), stay.clone()));
+            let horse = spawn.horse.map(|_| {
+                (
+                    ActorId::horse_of(&spawn.id).to_string().into(),
+                    stay.clone(),
+                )
+            });
             [(spawn.id.clone(), stay)].into_iter().chain(horse)
         });
         Self {

@@ -4,7 +4,7 @@
 //! in a world that stood empty until then. Seed 0 makes every roll the same, so the two worlds'
 //! generators cannot drift apart.
 
-use m2parity_engine::{Action, RecordType, Verb};
+use m2parity_engine::{Action, ActorId, RecordType, Verb};
 
 use super::driver::Script;
 use super::{Stop, Tested, Trial, agree, begin};
@@ -40,7 +40,7 @@ impl Trial<'_> {
         let (first, last) = (Script::of(&life, 0), life.len() as u32 - 1);
         let riders = first
             .present(last)
-            .filter(|actor| !actor.ends_with(".horse"));
+            .filter(|actor| !ActorId::parse(actor).is_horse);
         let steps = riders
             .map(|actor| Order {
                 actor: Some(actor.clone()),

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use m2parity_engine::replication::Figure;
-use m2parity_engine::{Field, Name, Value};
+use m2parity_engine::{ActorId, Field, Name, Value};
 use serde::Serialize;
 
 use super::{Lane, Session};
@@ -74,7 +74,7 @@ impl Lane {
     /// For a horse, its rider's.
     fn figure(&self, actor: &str, tick: u32) -> Option<&Figure> {
         self.view(tick)
-            .find_map(|(_, actors)| actors.get(actor.trim_end_matches(".horse")))
+            .find_map(|(_, actors)| actors.get(ActorId::parse(actor).declared))
     }
 
     /// Sorted. One that is shown in two worlds is listed twice.
@@ -202,7 +202,7 @@ impl Witness<'_> {
             expectation
                 .actor
                 .as_deref()
-                .is_none_or(|meant| [actor, actor.trim_end_matches(".horse")].contains(&meant))
+                .is_none_or(|meant| [actor, ActorId::parse(actor).declared].contains(&meant))
         };
         for actor in authority
             .lane
@@ -236,7 +236,7 @@ impl Witness<'_> {
                 for &field in comparison
                     .fields
                     .iter()
-                    .filter(|field| field.on_horses() || !actor.ends_with(".horse"))
+                    .filter(|field| field.on_horses() || !ActorId::parse(actor).is_horse)
                 {
                     let [expected, actual] = [authority, self]
                         .map(|side| move |tick| side.claims.history.value(actor, field, tick));

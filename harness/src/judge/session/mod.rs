@@ -55,14 +55,6 @@ struct Link<'s> {
     connects: [u32; 2],
 }
 
-impl Peer {
-    pub(super) fn lead(&self, case: &Case) -> u32 {
-        let shortest = case.deltas.iter().copied().min().unwrap_or(1);
-        self.lead
-            .unwrap_or((self.latency + self.jitter).div_ceil(shortest).max(1))
-    }
-}
-
 struct Running<'s> {
     scenario: &'s Scenario,
     plans: Vec<TickPlan>,
@@ -168,7 +160,7 @@ impl<'s> Running<'s> {
         let case = &job.case.case;
         let leads: Vec<_> = [0]
             .into_iter()
-            .chain(scenario.peers.iter().map(|peer| peer.lead(case)))
+            .chain(scenario.peers.iter().map(|peer| lead_of(peer, case)))
             .collect();
         let longest = leads.iter().copied().max().unwrap_or(0);
         let seat = |(name, lead): (&str, &u32)| {
@@ -328,4 +320,10 @@ impl<'s> Running<'s> {
         }
         Ok(())
     }
+}
+
+/// How many ticks a peer runs ahead of the authority.
+fn lead_of(peer: &Peer, case: &Case) -> u32 {
+    let delay = peer.delay_in_ticks(case).unwrap_or(0);
+    peer.lead.unwrap_or(delay.max(1))
 }

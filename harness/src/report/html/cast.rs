@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use m2parity_engine::ActorId;
 use m2parity_engine::resource::{MotionData, Pack};
 use m2parity_engine::{Field, Mistakes, Spawn};
 
@@ -39,7 +40,7 @@ impl<'a> Cast<'a> {
     }
 
     fn race_of(&self, actor: &str) -> Option<u32> {
-        let horse = || self.spawns.get(actor.strip_suffix(".horse")?)?.horse;
+        let horse = || self.spawns.get(ActorId::parse(actor).rider()?)?.horse;
         self.spawns
             .get(actor)
             .map(|spawn| spawn.race)

@@ -1,257 +1,213 @@
 //! Refusing an expectation that could never fail, or never hold.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use m2parity_engine::{Motion, replication::News};
-use m2parity_engine::{Record, RecordType, UnknownName};
+use m2parity_engine::replication::News;
+use m2parity_engine::{ActorId, Key, Motion, Record, RecordType, UnknownName};
 use schemars::schema_for;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Flaw, first_flaw};
+use super::{Checked, check_tick, refuse};
 use crate::Result;
 use crate::format::case::scenario::Answered;
-use crate::format::case::{CaseFile, Expectation};
+use crate::format::case::{Case, CaseFile, Expectation};
 use crate::format::catalogue::specified_rules;
-use crate::format::limits;
-use crate::format::yaml::Segment::{Index, Key};
+use crate::format::limits::ACTOR_TICKS;
+use crate::format::yaml::Segment;
+
+pub(super) fn check(file: &CaseFile) -> Result<()> {
+    let case = &file.case;
+    if case.expect.is_empty() {
+        return Ok(());
+    }
+    let actors = traced_ids(case);
+    let mut actor_ticks = 0;
+    for (index, expectation) in case.expect.iter().enumerate() {
+        let path = [Segment::Key("expect"), Segment::Index(index)];
+        file.at(&path, check_claims(expectation))?;
+        file.at(&path, check_names(expectation, &actors))?;
+        file.at(&path, check_record(case, expectation))?;
+        file.at(&path, check_ticks(case, expectation))?;
+
+        let watched_actors = match expectation.actor {
+            Some(_) => 1,
+            None => actors.len().max(1),
+        };
+        actor_ticks += (expectation.range(case.ticks).count() * watched_actors) as u64;
+        if actor_ticks > ACTOR_TICKS {
+            let cause =
+                format!("the expectations span more than the limit of {ACTOR_TICKS} actor-ticks");
+            return file.at(&path, refuse("until", cause));
+        }
+    }
+    Ok(())
+}
+
+/// Of the case's actors and their horses.
+fn traced_ids(case: &Case) -> BTreeSet<String> {
+    let mut ids = BTreeSet::new();
+    for actor in case.actors.iter().map(|entrance| &entrance.actor) {
+        ids.insert(actor.id.to_string());
+        if actor.horse.is_some() {
+            ids.insert(ActorId::horse_of(&actor.id).to_string());
+        }
+    }
+    ids
+}
+
+/// Its keys must go together, and claim something.
+fn check_claims(expectation: &Expectation) -> Checked {
+    let has_state = !expectation.state.is_empty() || expectation.normalised_time.is_some();
+    let has_edge = expectation.entry.is_some() || expectation.exit.is_some();
+    let has_record = expectation.record.is_some();
+    let has_motion = expectation.motion.is_some();
+
+    if has_edge && !has_motion {
+        return refuse("entry", "`entry` and `exit` need `motion`");
+    }
+    let is_countable = (has_record || has_motion) && !has_edge;
+    if expectation.count.is_some() && !is_countable {
+        let cause = "`count` goes with `record`, or with `motion` without `entry` and `exit`";
+        return refuse("count", cause);
+    }
+    if has_record && has_motion {
+        return refuse("motion", "give `record` and `motion` an expectation each");
+    }
+    check_normalised_time(expectation.normalised_time, expectation.within)?;
+    if !(has_state || has_record || has_motion || expectation.is_of_view()) {
+        let cause = "this expects nothing; add `state`, `normalised_time`, `record` or `motion`";
+        return refuse("", cause);
+    }
+    if (has_state || has_motion) && expectation.actor.is_none() {
+        return refuse("", "this expectation needs an `actor`");
+    }
+    if has_state && expectation.tick.is_none() {
+        return refuse("", "this expectation needs a `tick`");
+    }
+    Ok(())
+}
+
+fn check_normalised_time(time: Option<f64>, within: Option<f64>) -> Checked {
+    if within.is_some() && time.is_none() {
+        return refuse("within", "`within` needs `normalised_time`");
+    }
+    if time.is_some_and(|time| !time.is_finite()) {
+        let cause = "`normalised_time` must be a finite number";
+        return refuse("normalised_time", cause);
+    }
+    if within.is_some_and(|within| !within.is_finite() || within < 0.0) {
+        return refuse("within", "`within` must be a finite number, 0 or more");
+    }
+    Ok(())
+}
+
+fn check_names(expectation: &Expectation, actors: &BTreeSet<String>) -> Checked {
+    if let Some(rule) = &expectation.rule
+        && !specified_rules().any(|known| known == rule)
+    {
+        let unknown = UnknownName::among("specified rule", rule, specified_rules());
+        return refuse("rule", unknown);
+    }
+    for (key, name) in [
+        ("actor", expectation.actor.as_deref()),
+        ("record", expectation.record_text("victim")),
+        ("record", expectation.record_text("on")),
+    ] {
+        if let Some(name) = name
+            && !actors.contains(name)
+        {
+            return refuse(key, UnknownName::among("actor", name, actors));
+        }
+    }
+    Ok(())
+}
+
+fn check_record(case: &Case, expectation: &Expectation) -> Checked {
+    let Some(record) = &expectation.record else {
+        return Ok(());
+    };
+    let Some(kind) = expectation.record_type() else {
+        return refuse("record", "`record` needs a `type`");
+    };
+    let Some(fields) = RECORD_FIELDS.get(kind) else {
+        let unknown = UnknownName::among("record type", kind, RECORD_FIELDS.keys());
+        return refuse("record", unknown);
+    };
+    check_motion_of_record(kind, record)?;
+    if let Some(key) = record.keys().find(|key| !fields.contains(*key)) {
+        return refuse("record", UnknownName::among("record field", key, fields));
+    }
+    if case.sync.is_none() && kind.parse::<RecordType>().is_err() {
+        return refuse("record", "only a case with `sync` has records of this type");
+    }
+    Ok(())
+}
+
+fn check_motion_of_record(kind: &str, record: &Map<String, Value>) -> Checked {
+    let Some(motion) = record.get("motion") else {
+        return Ok(());
+    };
+    let motion = motion.as_str().unwrap_or_default();
+    let form = match kind {
+        "notify" if Motion::from_trace(motion).is_some() => return Ok(()),
+        "notify" => "a motion's name, such as SKILL_1",
+        _ if Key::from_trace(motion).is_some() => return Ok(()),
+        _ => "a key, such as GENERAL/WAIT",
+    };
+    let cause = format!("the `motion` of a `{kind}` record is {form}, and `{motion}` is none");
+    refuse("record", cause)
+}
+
+fn check_ticks(case: &Case, expectation: &Expectation) -> Checked {
+    for (key, tick) in [
+        ("tick", expectation.tick),
+        ("until", expectation.until),
+        ("entry", expectation.entry),
+        ("exit", expectation.exit),
+    ] {
+        if let Some(tick) = tick {
+            check_tick(case, key, tick)?;
+        }
+    }
+    match (expectation.tick, expectation.until) {
+        (Some(tick), Some(until)) if until < tick => refuse("until", "`until` is before `tick`"),
+        _ => Ok(()),
+    }
+}
 
 /// The fields that each type of record may have, so that a misspelt one cannot make a count of 0
 /// true.
 static RECORD_FIELDS: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
-    fn gather(schema: &Value, root: &Value, fields: &mut BTreeSet<String>) {
-        fields.extend(
-            schema["properties"]
-                .as_object()
-                .into_iter()
-                .flat_map(|properties| properties.keys().cloned()),
-        );
-        let referred = schema["$ref"]
-            .as_str()
-            .and_then(|reference| root.pointer(reference.strip_prefix('#')?));
-        let parts = ["oneOf", "anyOf", "allOf"]
-            .into_iter()
-            .filter_map(|key| schema[key].as_array())
-            .flatten();
-        parts
-            .chain(referred)
-            .for_each(|part| gather(part, root, fields));
-    }
     let mut types = BTreeMap::new();
-    for root in [
+    for schema in [
         schema_for!(Record),
         schema_for!(News),
         schema_for!(Answered),
-    ]
-    .map(schemars::Schema::to_value)
-    {
+    ] {
+        let root = schema.to_value();
         for variant in root["oneOf"].as_array().into_iter().flatten() {
-            let name = variant["properties"]["type"]["const"]
-                .as_str()
-                .unwrap_or_default();
-            gather(variant, &root, types.entry(name.into()).or_default());
+            let name = variant["properties"]["type"]["const"].as_str();
+            let fields = types.entry(name.unwrap_or_default().into()).or_default();
+            gather_fields(variant, &root, fields);
         }
     }
     types
 });
 
-impl CaseFile {
-    pub(crate) fn check_expectations(&self) -> Result<()> {
-        if self.case.expect.is_empty() {
-            return Ok(());
-        }
-        let names = self.case.actors.iter().flat_map(|entrance| {
-            [
-                Some(entrance.actor.id.to_string()),
-                entrance
-                    .actor
-                    .horse
-                    .map(|_| format!("{}.horse", entrance.actor.id)),
-            ]
-        });
-        let (actors, mut size): (HashSet<_>, u64) = (names.flatten().collect(), 0);
-        for (index, expectation) in self.case.expect.iter().enumerate() {
-            let fail =
-                |(key, cause): Flaw| self.error(&[Key("expect"), Index(index), Key(key)], cause);
-            expectation
-                .check_claims()
-                .and_then(|()| expectation.check_names(&actors))
-                .map_err(fail)?;
-            if self.case.sync.is_none()
-                && expectation
-                    .record_type()
-                    .is_some_and(|kind| kind.parse::<RecordType>().is_err())
-            {
-                return Err(fail((
-                    "record",
-                    "only a case with `sync` has records of this type".into(),
-                )));
-            }
-            self.check_ticks(expectation).map_err(fail)?;
-            let watched = if expectation.actor.is_some() {
-                1
-            } else {
-                actors.len().max(1)
-            };
-            size += (expectation.range(self.case.ticks).count() * watched) as u64;
-            if size > limits::ACTOR_TICKS {
-                let cause = format!(
-                    "the expectations span more than the limit of {} actor-ticks",
-                    limits::ACTOR_TICKS
-                );
-                return Err(fail(("until", cause)));
-            }
-        }
-        Ok(())
+/// Adds a schema's own properties, and those of the schemas that it combines or refers to.
+fn gather_fields(schema: &Value, root: &Value, fields: &mut BTreeSet<String>) {
+    if let Some(properties) = schema["properties"].as_object() {
+        fields.extend(properties.keys().cloned());
     }
-
-    fn check_ticks(
-        &self,
-        &Expectation {
-            tick,
-            until,
-            entry,
-            exit,
-            ..
-        }: &Expectation,
-    ) -> Result<(), Flaw> {
-        for (key, tick) in [
-            ("tick", tick),
-            ("until", until),
-            ("entry", entry),
-            ("exit", exit),
-        ] {
-            if let Some(tick) = tick.filter(|&tick| tick >= self.case.ticks) {
-                return Err((key, self.past_the_end(tick)));
-            }
-        }
-        match (tick, until) {
-            (Some(tick), Some(until)) if until < tick => {
-                Err(("until", "`until` is before `tick`".into()))
-            }
-            _ => Ok(()),
+    for combination in ["oneOf", "anyOf", "allOf"] {
+        for part in schema[combination].as_array().into_iter().flatten() {
+            gather_fields(part, root, fields);
         }
     }
-}
-
-impl Expectation {
-    fn check_claims(&self) -> Result<(), Flaw> {
-        let (is_of_state, is_edge) = (
-            !self.state.is_empty() || self.normalised_time.is_some(),
-            self.entry.or(self.exit).is_some(),
-        );
-        let (has_record, has_motion) = (self.record.is_some(), self.motion.is_some());
-        let is_sound = |number: Option<f64>| number.is_none_or(f64::is_finite);
-        first_flaw([
-            (
-                is_edge && !has_motion,
-                "entry",
-                "`entry` and `exit` need `motion`",
-            ),
-            (
-                self.count.is_some() && (is_edge || !has_record && !has_motion),
-                "count",
-                "`count` goes with `record`, or with `motion` without `entry` and `exit`",
-            ),
-            (
-                has_record && has_motion,
-                "motion",
-                "give `record` and `motion` an expectation each",
-            ),
-            (
-                self.within.is_some() && self.normalised_time.is_none(),
-                "within",
-                "`within` needs `normalised_time`",
-            ),
-            (
-                !is_sound(self.normalised_time),
-                "normalised_time",
-                "`normalised_time` must be a finite number",
-            ),
-            (
-                !is_sound(self.within) || self.within < Some(0.0) && self.within.is_some(),
-                "within",
-                "`within` must be a finite number, 0 or more",
-            ),
-            (
-                !(is_of_state || has_record || has_motion || self.is_of_view()),
-                "",
-                "this expects nothing; add `state`, `normalised_time`, `record` or `motion`",
-            ),
-            (
-                (is_of_state || has_motion) && self.actor.is_none(),
-                "",
-                "this expectation needs an `actor`",
-            ),
-            (
-                is_of_state && self.tick.is_none(),
-                "",
-                "this expectation needs a `tick`",
-            ),
-        ])
-    }
-
-    fn check_names(&self, actors: &HashSet<String>) -> Result<(), Flaw> {
-        if let Some(rule) = self
-            .rule
-            .as_ref()
-            .filter(|rule| !specified_rules().any(|known| known == **rule))
-        {
-            return Err((
-                "rule",
-                UnknownName::among("specified rule", rule, specified_rules()).to_string(),
-            ));
-        }
-        let in_record = ["victim", "on"]
-            .into_iter()
-            .filter_map(|key| self.record.as_ref()?.get(key)?.as_str());
-        let mut named = self
-            .actor
-            .iter()
-            .map(|actor| ("actor", &**actor))
-            .chain(in_record.map(|name| ("record", name)));
-        if let Some((key, name)) = named.find(|(_, name)| !actors.contains(*name)) {
-            return Err((
-                key,
-                UnknownName::among("actor", name, BTreeSet::from_iter(actors)).to_string(),
-            ));
-        }
-        let Some(record) = &self.record else {
-            return Ok(());
-        };
-        let kind = self
-            .record_type()
-            .ok_or(("record", "`record` needs a `type`".to_owned()))?;
-        let unknown = |what, name, known: Vec<&String>| {
-            ("record", UnknownName::among(what, name, known).to_string())
-        };
-        let fields = RECORD_FIELDS
-            .get(kind)
-            .ok_or_else(|| unknown("record type", kind, RECORD_FIELDS.keys().collect()))?;
-        if let Some(motion) = record
-            .get("motion")
-            .map(|motion| motion.as_str().unwrap_or_default())
-        {
-            let (is_named, form) = match kind {
-                "notify" => (
-                    Motion::from_trace(motion).is_some(),
-                    "a motion's name, such as SKILL_1",
-                ),
-                _ => (
-                    m2parity_engine::Key::from_trace(motion).is_some(),
-                    "a key, such as GENERAL/WAIT",
-                ),
-            };
-            if !is_named {
-                return Err((
-                    "record",
-                    format!("the `motion` of a `{kind}` record is {form}, and `{motion}` is none"),
-                ));
-            }
-        }
-        let stray = record.keys().find(|key| !fields.contains(*key));
-        stray.map_or(Ok(()), |key| {
-            Err(unknown("record field", key, fields.iter().collect()))
-        })
+    if let Some(reference) = schema["$ref"].as_str()
+        && let Some(referred) = root.pointer(reference.trim_start_matches('#'))
+    {
+        gather_fields(referred, root, fields);
     }
 }
