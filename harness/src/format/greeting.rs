@@ -123,6 +123,13 @@ impl Capabilities {
         }
     }
 
+    /// Whether it reports every record and state field that a trace of that level can have.
+    pub(crate) fn reports_all_of(&self, level: Level) -> bool {
+        let mut fields = Field::iter().filter(|field| field.occurs_at(level));
+        RecordType::of_level(level).all(|kind| self.records.contains(&kind))
+            && fields.all(|field| self.state.contains(&field))
+    }
+
     /// What is declared here but not by the other, and the aids that only the other needs.
     pub fn lost_in(&self, other: &Self) -> Vec<String> {
         fn named<'a, T: Ord + std::fmt::Display>(

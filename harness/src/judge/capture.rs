@@ -26,7 +26,7 @@ pub struct Take {
 pub struct Capture<'s> {
     root: &'s Path,
     pub provenance: Provenance,
-    only: Option<Coverage>,
+    capabilities: Capabilities,
     pub takes: Vec<Take>,
 }
 
@@ -166,14 +166,10 @@ impl<'s> Capture<'s> {
         if subject::was_interrupted() {
             return Err(Kind::Interrupted.error("interrupted; nothing was recorded"));
         }
-        let (Capabilities { records, state, .. }, all) =
-            (greeting.capabilities.clone(), Capabilities::all());
-        let only =
-            (records != all.records || state != all.state).then_some(Coverage { records, state });
         Ok(Self {
             root,
             provenance: vetted(claimed, &greeting)?,
-            only,
+            capabilities: greeting.capabilities,
             takes,
         })
     }
@@ -186,9 +182,18 @@ impl<'s> Capture<'s> {
                 &take.trace,
                 self.provenance.clone(),
             );
-            golden.only.clone_from(&self.only);
+            golden.only = self.coverage_of(&take.case);
             golden
         });
         suite::store(self.root, &goldens.collect::<Vec<_>>())
+    }
+
+    /// What the subject reports, if that is not all that this case can show.
+    fn coverage_of(&self, file: &CaseFile) -> Option<Coverage> {
+        let is_whole = self.capabilities.reports_all_of(file.case.level());
+        (!is_whole).then(|| Coverage {
+            records: self.capabilities.records.clone(),
+            state: self.capabilities.state.clone(),
+        })
     }
 }

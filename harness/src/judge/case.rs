@@ -214,7 +214,9 @@ fn omissions(
     let fields: BTreeSet<Field> = if case.actors.is_empty() {
         BTreeSet::new()
     } else {
-        Field::iter().collect()
+        Field::iter()
+            .filter(|field| field.occurs_at(case.level()))
+            .collect()
     };
     if kinds.is_disjoint(&comparison.records) && fields.is_disjoint(&comparison.fields) {
         return None;

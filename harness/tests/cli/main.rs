@@ -14,6 +14,7 @@ mod diff;
 mod expect;
 mod faulty;
 mod gate;
+mod growth;
 mod help;
 mod html;
 mod hunt;

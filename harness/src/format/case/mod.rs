@@ -11,7 +11,7 @@ mod write;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use m2parity_engine::{Action, Mistakes, Rectangle, Settings, Verb};
+use m2parity_engine::{Action, Level, Mistakes, Rectangle, Settings, Verb};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -101,6 +101,11 @@ impl Case {
             root_motion: self.root_motion,
             mistakes,
         }
+    }
+
+    /// Which steps, records and state fields it can have.
+    pub fn level(&self) -> Level {
+        Level::Actor
     }
 
     /// The kinds of step that a subject must take to run it.
