@@ -7,15 +7,24 @@ use m2parity_engine::{ActorId, Field, RecordType, Value};
 
 use crate::format::trace::{ActorState, Change, Line, Span, Trace};
 
+/// What [`ActorState::normalised_time`] reads.
+pub(super) const NORMALISED_TIME_FIELDS: [Field; 5] = [
+    Field::Time,
+    Field::Start,
+    Field::End,
+    Field::Frames,
+    Field::Speed,
+];
+
 pub(crate) struct History<'t> {
     pub trace: &'t Trace,
-    actors: HashMap<&'t str, Life<'t>>,
+    actors: HashMap<&'t str, ActorHistory<'t>>,
     /// The records of each actor, and under `None` everyone's.
     records: HashMap<Option<&'t str>, Vec<&'t Line>>,
 }
 
 #[derive(Default)]
-struct Life<'t> {
+struct ActorHistory<'t> {
     /// Sorted by field, and then by tick.
     changes: Vec<&'t Change>,
     spans: Vec<Span>,
@@ -24,36 +33,38 @@ struct Life<'t> {
 
 impl<'t> History<'t> {
     pub fn of(trace: &'t Trace) -> Self {
-        let mut lives: Vec<_> = trace.actors.iter().map(|_| Life::default()).collect();
-        trace
-            .changes
+        let mut histories: Vec<_> = trace
+            .actors
             .iter()
-            .for_each(|change| lives[change.actor as usize].changes.push(change));
-        lives
-            .iter_mut()
-            .for_each(|life| life.changes.sort_by_key(|change| change.field));
-        trace
-            .spans()
-            .into_iter()
-            .for_each(|span| lives[span.actor as usize].spans.push(span));
+            .map(|_| ActorHistory::default())
+            .collect();
+        for change in &trace.changes {
+            histories[change.actor as usize].changes.push(change);
+        }
+        for history in &mut histories {
+            history.changes.sort_by_key(|change| change.field);
+        }
+        for span in trace.spans() {
+            histories[span.actor as usize].spans.push(span);
+        }
         let mut records = HashMap::<_, Vec<_>>::default();
         records.insert(None, trace.records.iter().collect());
-        for (actor, line) in trace
-            .records
-            .iter()
-            .filter_map(|line| Some((line.actor? as usize, line)))
-        {
-            records
-                .entry(Some(&*trace.actors[actor]))
-                .or_default()
-                .push(line);
+        for line in &trace.records {
+            let Some(actor) = line.actor else { continue };
+            let name = &*trace.actors[actor as usize];
+            records.entry(Some(name)).or_default().push(line);
             if line.kind == Some(RecordType::Despawn) {
-                lives[actor].despawn = Some(line.tick);
+                histories[actor as usize].despawn = Some(line.tick);
             }
         }
         Self {
             trace,
-            actors: trace.actors.iter().map(|name| &**name).zip(lives).collect(),
+            actors: trace
+                .actors
+                .iter()
+                .map(|name| &**name)
+                .zip(histories)
+                .collect(),
             records,
         }
     }
@@ -66,7 +77,7 @@ impl<'t> History<'t> {
     pub fn has_left(&self, actor: &str, tick: u32) -> bool {
         let rider = self.actors.get(ActorId::parse(actor).declared);
         rider
-            .and_then(|life| life.despawn)
+            .and_then(|history| history.despawn)
             .is_some_and(|despawn| despawn <= tick)
     }
 
@@ -83,13 +94,7 @@ impl<'t> History<'t> {
 
     pub fn normalised_time(&self, actor: &str, tick: u32) -> Option<f32> {
         let mut state = ActorState::default();
-        for field in [
-            Field::Time,
-            Field::Start,
-            Field::End,
-            Field::Frames,
-            Field::Speed,
-        ] {
+        for field in NORMALISED_TIME_FIELDS {
             state.set(field, self.value(actor, field, tick)?.clone());
         }
         state.normalised_time()
@@ -106,7 +111,7 @@ impl<'t> History<'t> {
     /// The motions that it entered in those ticks.
     pub fn spans(&self, actor: &str, ticks: RangeInclusive<u32>) -> &[Span] {
         within(
-            self.actors.get(actor).map_or(&[], |life| &life.spans),
+            self.actors.get(actor).map_or(&[], |history| &history.spans),
             ticks,
             |span| span.entry,
         )

@@ -9,6 +9,7 @@ use m2parity_engine::{Field, RecordType};
 
 pub(crate) use self::claims::Claims;
 pub(crate) use self::history::History;
+use self::history::NORMALISED_TIME_FIELDS;
 use super::compare::{Difference, Divergence};
 use crate::format::case::{CaseFile, Expectation};
 use crate::format::catalogue::specified_rules;
@@ -31,35 +32,23 @@ impl Expectation {
 
     /// What it needs to see and the subject does not report.
     fn unreported(&self, capabilities: &Capabilities) -> Option<String> {
-        let timing = self.normalised_time.map(|_| {
-            &[
-                Field::Time,
-                Field::Start,
-                Field::End,
-                Field::Frames,
-                Field::Speed,
-            ]
-        });
-        let entering = self.motion.map(|_| &[Field::Motion, Field::Start]);
+        let mut fields: Vec<Field> = self.state.keys().copied().collect();
+        if self.normalised_time.is_some() {
+            fields.extend(NORMALISED_TIME_FIELDS);
+        }
+        if self.motion.is_some() {
+            fields.extend([Field::Motion, Field::Start]);
+        }
         // Two nodes that report no state would always match.
-        let matching = self
-            .matches
-            .filter(|_| self.record.is_none())
-            .map(|_| &[Field::Time, Field::Motion]);
-        let implied = timing
-            .into_iter()
-            .flatten()
-            .chain(entering.into_iter().chain(matching).flatten());
-        let mut fields = self.state.keys().chain(implied);
-        let field = fields
-            .find(|field| !capabilities.state.contains(field))
-            .map(|field| format!("state {field}"));
-        let kind = self
-            .record_type()
-            .and_then(|kind| kind.parse::<RecordType>().ok());
-        field.or(kind
-            .filter(|kind| !capabilities.records.contains(kind))
-            .map(|kind| format!("record {kind}")))
+        if self.matches.is_some() && self.record.is_none() {
+            fields.extend([Field::Time, Field::Motion]);
+        }
+        let is_unreported = |field: &&Field| !capabilities.state.contains(field);
+        if let Some(field) = fields.iter().find(is_unreported) {
+            return Some(format!("state {field}"));
+        }
+        let kind: RecordType = self.record_type()?.parse().ok()?;
+        (!capabilities.records.contains(&kind)).then(|| format!("record {kind}"))
     }
 
     /// A claim of it that does not hold.
@@ -67,14 +56,14 @@ impl Expectation {
         &self,
         tick: u32,
         what: impl ToString,
-        expected: String,
+        expected: impl Into<Option<String>>,
         actual: Option<String>,
     ) -> Divergence {
         Divergence {
             tick,
             actor: self.actor.clone(),
             what: what.to_string(),
-            expected: Some(expected),
+            expected: expected.into(),
             actual,
         }
     }
@@ -98,37 +87,37 @@ impl Reckoning {
         capabilities: &Capabilities,
         judge: impl Fn(&Expectation) -> Result<(), Divergence>,
     ) -> Self {
-        let (mut reckoning, mut failures, mut unseen) =
-            (Self::default(), Vec::new(), BTreeSet::new());
+        let mut reckoning = Self::default();
+        let mut failures = Vec::new();
+        let mut unseen_rules = BTreeSet::new();
         for (index, expectation) in file.case.expect.iter().enumerate() {
             let rules = expectation.rules(file);
             if let Some(lack) = expectation.unreported(capabilities) {
                 reckoning.unreported.insert(lack);
-                unseen.extend(rules);
+                unseen_rules.extend(rules);
                 continue;
             }
             let unmet = judge(expectation).err();
             reckoning.judged += 1;
-            rules.into_iter().for_each(|rule| {
-                *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none()
-            });
+            for rule in rules {
+                *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none();
+            }
             failures.extend(unmet.map(|first| (index, first)));
         }
         // A rule has held only if all that tests it was seen.
-        reckoning
-            .contract
-            .retain(|rule, held| !*held || !unseen.contains(rule));
-        reckoning.failure = failures
-            .into_iter()
-            .min_by_key(|(_, first)| first.tick)
-            .map(|(index, first)| Difference {
+        for rule in unseen_rules {
+            if reckoning.contract.get(rule) == Some(&true) {
+                reckoning.contract.remove(rule);
+            }
+        }
+        if let Some((index, first)) = failures.into_iter().min_by_key(|(_, first)| first.tick) {
+            let written = yaml::inline(&json::to_value(&file.case.expect[index]));
+            reckoning.failure = Some(Difference {
                 line: file.line_of(&[Segment::Key("expect"), Segment::Index(index)]),
-                note: Some(format!(
-                    "expect: {}",
-                    yaml::inline(&json::to_value(&file.case.expect[index]))
-                )),
+                note: Some(format!("expect: {written}")),
                 ..first.into()
             });
+        }
         reckoning
     }
 }

@@ -2,13 +2,15 @@
 //! own trace.
 
 mod driver;
+mod inputs;
 mod probes;
 mod replay;
 mod reuse;
 
 use std::collections::BTreeMap;
 
-use self::driver::{Driver, Script};
+use self::driver::Driver;
+use self::inputs::Inputs;
 use super::compare::{Comparison, Difference, Divergence};
 use crate::format::profile::Strictness;
 use crate::format::protocol::TickPlan;
@@ -24,22 +26,20 @@ pub struct Breach {
     pub traces: Option<[Trace; 2]>,
 }
 
-impl Stop {
-    fn breach(first: Divergence, note: &str, traces: Option<[Trace; 2]>) -> Self {
-        Self::Breach(Box::new(Breach {
-            difference: Difference {
-                note: Some(note.into()),
-                ..first.into()
-            },
-            traces,
-        }))
-    }
-}
-
-/// Why a check ended early.
+/// Why a test ended early.
 enum Stop {
     Breach(Box<Breach>),
     Error(Error),
+}
+
+impl Stop {
+    fn breach(first: Divergence, note: &str, traces: Option<[Trace; 2]>) -> Self {
+        let difference = Difference {
+            note: Some(note.into()),
+            ..first.into()
+        };
+        Self::Breach(Box::new(Breach { difference, traces }))
+    }
 }
 
 impl From<Error> for Stop {
@@ -48,21 +48,27 @@ impl From<Error> for Stop {
     }
 }
 
-/// Whether the case gave a rule anything to be tested on.
-type Tested = Result<bool, Stop>;
+/// How the test of a rule ended, if it found no breach.
+enum Tested {
+    Held,
+    /// The case, or the subject, gives the rule nothing to be tested on.
+    NotApplicable,
+}
 
-/// The checks of one case.
-struct Trial<'a> {
+/// The tests of the contract on one case.
+struct Tests<'a> {
     subject: &'a mut dyn Subject,
     job: Job<'a>,
     /// What the subject gave for the case as a whole.
-    plain: &'a Trace,
+    first_run: &'a Trace,
+    /// How many ticks each rollback goes back.
     depth: usize,
     plans: Vec<TickPlan>,
-    script: Script,
+    inputs: Inputs,
 }
 
-type Test = fn(&mut Trial) -> Tested;
+type Test = fn(&mut Tests) -> Result<Tested, Stop>;
+/// The rules that were tested, and whether each held.
 type Contract = BTreeMap<&'static str, bool>;
 
 const FRESH: &str = "sim.fresh";
@@ -70,38 +76,40 @@ const SECOND_RUN: &str = "in a second run in the same process";
 
 /// Each builds on those before it, so the first that fails is the one to blame.
 const RULES: [(&str, Test); 9] = [
-    (FRESH, |trial| trial.run_again()),
-    ("sim.tick", |trial| trial.tick_by_tick()),
-    ("sim.equal", |trial| trial.equality()),
-    ("sim.input", |trial| trial.inputs()),
-    ("sim.validate", |trial| trial.validators()),
-    ("sim.damaged", |trial| trial.damage()),
-    ("sim.restore", |trial| trial.roll_back()),
-    ("sim.tolerance", |trial| trial.tolerance()),
-    ("sim.reuse", |trial| trial.reuse()),
+    (FRESH, |tests| tests.second_run()),
+    ("sim.tick", |tests| tests.tick_by_tick()),
+    ("sim.equal", |tests| tests.equality()),
+    ("sim.input", |tests| tests.senders()),
+    ("sim.validate", |tests| tests.validators()),
+    ("sim.damaged", |tests| tests.damaged_snapshots()),
+    ("sim.restore", |tests| tests.roll_back()),
+    ("sim.tolerance", |tests| tests.tolerance()),
+    ("sim.reuse", |tests| tests.reuse()),
 ];
 
 /// Tests the contract up to its first breach, and notes in `contract` each rule that was tested.
 pub fn check(
     subject: &mut dyn Subject,
     job: Job,
-    plain: &Trace,
+    first_run: &Trace,
     depth: u32,
     contract: &mut Contract,
 ) -> Result<Option<Breach>> {
     let plans = job.plans();
-    let mut trial = Trial {
+    let mut tests = Tests {
         subject,
         job,
-        plain,
+        first_run,
         depth: depth as usize,
-        script: Script::of(&plans, 0),
+        inputs: Inputs::of(&plans, 0),
         plans,
     };
-    RULES
-        .into_iter()
-        .find_map(|(rule, test)| enter(rule, test(&mut trial), contract).transpose())
-        .transpose()
+    for (rule, test) in RULES {
+        if let Some(breach) = note_result(rule, test(&mut tests), contract)? {
+            return Ok(Some(breach));
+        }
+    }
+    Ok(None)
 }
 
 /// Tests only that a second run gave the same trace.
@@ -110,21 +118,26 @@ pub fn check_rerun(
     second: Trace,
     contract: &mut Contract,
 ) -> Result<Option<Breach>> {
-    enter(FRESH, agree(first, second, SECOND_RUN), contract)
+    note_result(FRESH, must_agree(first, second, SECOND_RUN), contract)
 }
 
-fn enter(rule: &'static str, tested: Tested, contract: &mut Contract) -> Result<Option<Breach>> {
-    match tested {
-        Ok(is_tested) => {
-            contract.extend(is_tested.then_some((rule, true)));
+fn note_result(
+    rule: &'static str,
+    result: Result<Tested, Stop>,
+    contract: &mut Contract,
+) -> Result<Option<Breach>> {
+    match result {
+        Ok(Tested::NotApplicable) => Ok(None),
+        Ok(Tested::Held) => {
+            contract.insert(rule, true);
             Ok(None)
         }
-        Err(Stop::Error(error)) => Err(error),
         Err(Stop::Breach(mut breach)) => {
             contract.insert(rule, false);
             breach.difference.note = breach.difference.note.map(|note| format!("{rule}: {note}"));
             Ok(Some(*breach))
         }
+        Err(Stop::Error(error)) => Err(error),
     }
 }
 
@@ -133,45 +146,24 @@ pub fn comparison() -> Comparison {
     Comparison::whole(Strictness::Exact.into())
 }
 
-fn agree(expected: &Trace, actual: Trace, note: &str) -> Tested {
+fn must_agree(expected: &Trace, actual: Trace, note: &str) -> Result<Tested, Stop> {
     match comparison().first(&mut expected.walk(), &mut actual.walk())? {
         Some(first) => Err(Stop::breach(first, note, Some([expected.clone(), actual]))),
-        None => Ok(true),
+        None => Ok(Tested::Held),
     }
 }
 
-/// A fresh world of the subject's.
-fn begin<'s>(subject: &'s mut dyn Subject, job: Job, control: &Control) -> Result<Driver<'s>> {
-    let lacking = || {
-        crate::Kind::Subject
-            .error("the subject declares the feature `simulation`, but has no hooks")
-    };
-    subject
-        .simulation(job, control)?
-        .map(Driver::new)
-        .ok_or_else(lacking)
-}
-
-impl Trial<'_> {
-    fn run_again(&mut self) -> Tested {
-        agree(
-            self.plain,
-            self.subject.run(self.job)?.unwrap_or_default(),
-            SECOND_RUN,
-        )
+impl Tests<'_> {
+    fn second_run(&mut self) -> Result<Tested, Stop> {
+        let second = self.subject.run(self.job)?.unwrap_or_default();
+        must_agree(self.first_run, second, SECOND_RUN)
     }
 
-    fn tick_by_tick(&mut self) -> Tested {
+    fn tick_by_tick(&mut self) -> Result<Tested, Stop> {
+        let mut driver = Driver::begin(self.subject, self.job, &Control::new())?;
         let mut trace = Recorder::default();
-        begin(self.subject, self.job, &Control::new())?.play(
-            &self.script,
-            0..self.plans.len(),
-            &mut trace,
-        )?;
-        agree(
-            self.plain,
-            trace.finish(),
-            "when run with `simulate_tick`, with no rollback yet",
-        )
+        driver.play(&self.inputs, 0..self.plans.len(), &mut trace)?;
+        let note = "when run with `simulate_tick`, with no rollback yet";
+        must_agree(self.first_run, trace.finish(), note)
     }
 }

@@ -1,274 +1,216 @@
 //! The hooks that must refuse, compare, or change nothing.
 
-use m2parity_engine::{Field, Spawn, Vec3, Verb};
+use foldhash::HashSet;
+use m2parity_engine::{ActorId, Field, Spawn, Vec3, Verb};
 
-use super::driver::{Driver, Script};
-use super::{Stop, Tested, Trial, agree, begin};
+use super::driver::Driver;
+use super::inputs::Inputs;
+use super::{Stop, Tested, Tests, must_agree};
 use crate::format::case::Order;
 use crate::format::protocol::TickPlan;
 use crate::format::protocol::simulation::{AUTHORITY, Call, Control, Input, Snapshot};
 use crate::format::trace::Recorder;
 
 const CONTROLLER: u32 = 1;
-const STRANGER: u32 = 2;
+const OTHER_PEER: u32 = 2;
+const OWN_SNAPSHOT: &str = "given a snapshot of its own";
+
+impl Tests<'_> {
+    /// sim.equal
+    pub(super) fn equality(&mut self) -> Result<Tested, Stop> {
+        let Some(spawn) = self.lone_spawn(0.0) else {
+            return Ok(Tested::NotApplicable);
+        };
+        let mut driver = Driver::begin(self.subject, self.job, &Control::new())?;
+        let empty = driver.capture()?;
+        driver.play_unrecorded(&spawn)?;
+        let (once, twice) = (driver.capture()?, driver.capture()?);
+
+        let note = "given two snapshots of the same moment";
+        driver.compare([&once, &twice], 0.0, true, note)?;
+        let note = "given snapshots from before and after a spawn";
+        driver.compare([&empty, &once], 1.0, false, note)?;
+        Ok(Tested::Held)
+    }
+
+    /// sim.input
+    pub(super) fn senders(&mut self) -> Result<Tested, Stop> {
+        let Some(order) = self.sample_order() else {
+            return Ok(Tested::NotApplicable);
+        };
+        let halfway = self.halfway();
+        let mut driver = Driver::begin(self.subject, self.job, &control_of(&order))?;
+        driver.play(&self.inputs, 0..halfway, &mut Recorder::default())?;
+        probe_senders(&mut driver, &order)?;
+        Ok(Tested::Held)
+    }
+
+    /// sim.validate
+    pub(super) fn validators(&mut self) -> Result<Tested, Stop> {
+        let sample = self.sample_order();
+        let note = "after calls of `validate_state` and `validate_input`";
+        self.probe_changes_nothing(note, |driver, state| {
+            driver.must_accept(Call::ValidateState { state }, OWN_SNAPSHOT)?;
+            sample.map_or(Ok(()), |order| probe_senders(driver, &order))
+        })
+    }
+
+    /// sim.damaged
+    pub(super) fn damaged_snapshots(&mut self) -> Result<Tested, Stop> {
+        self.probe_changes_nothing("after it refused damaged snapshots", |driver, sound| {
+            for (state, note) in damaged(&sound) {
+                let validation = Call::ValidateState {
+                    state: state.clone(),
+                };
+                driver.must_refuse(validation, note)?;
+                driver.must_refuse(Call::RestoreState { state }, note)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// sim.tolerance
+    pub(super) fn tolerance(&mut self) -> Result<Tested, Stop> {
+        let fields = &self.subject.greeting().capabilities.state;
+        if !fields.contains(&Field::At) {
+            return Ok(Tested::NotApplicable);
+        }
+        let (Some(here), Some(beside)) = (self.lone_spawn(0.0), self.lone_spawn(0.25)) else {
+            return Ok(Tested::NotApplicable);
+        };
+        let mut driver = Driver::begin(self.subject, self.job, &Control::new())?;
+        let empty = driver.capture()?;
+        let mut state_after = |spawn| {
+            let state = empty.clone();
+            driver.must_accept(Call::RestoreState { state }, OWN_SNAPSHOT)?;
+            driver.play_unrecorded(spawn)?;
+            driver.capture()
+        };
+        let states = [&state_after(&here)?, &state_after(&beside)?];
+        for (tolerance, are_equal) in [(0.5, true), (0.125, false)] {
+            let note = format!("given positions 0.25 apart and a tolerance of {tolerance}");
+            driver.compare(states, tolerance, are_equal, &note)?;
+        }
+        Ok(Tested::Held)
+    }
+
+    /// Runs the case with a pause halfway, in which the probe gets a snapshot of the first tick.
+    fn probe_changes_nothing(
+        &mut self,
+        note: &str,
+        probe: impl FnOnce(&mut Driver, Snapshot) -> Result<(), Stop>,
+    ) -> Result<Tested, Stop> {
+        let halfway = self.halfway();
+        let control = self.sample_order().as_ref().map(control_of);
+        let mut driver = Driver::begin(self.subject, self.job, &control.unwrap_or_default())?;
+        let mut trace = Recorder::default();
+
+        driver.play(&self.inputs, 0..1, &mut trace)?;
+        let early = driver.capture()?;
+        driver.play(&self.inputs, 1..halfway, &mut trace)?;
+        let before = driver.capture()?;
+        probe(&mut driver, early)?;
+        let after = driver.capture()?;
+        driver.play(&self.inputs, halfway..self.plans.len(), &mut trace)?;
+
+        let timed_note = format!("{note} before tick {halfway}");
+        must_agree(self.first_run, trace.finish(), &timed_note)?;
+        driver.tick = halfway as u32 - 1;
+        driver.compare([&before, &after], 0.0, true, note)?;
+        Ok(Tested::Held)
+    }
+
+    /// How many ticks run before a probe.
+    fn halfway(&self) -> usize {
+        self.plans.len().div_ceil(2)
+    }
+
+    /// One of the case's steps that could be taken halfway through it.
+    fn sample_order(&self) -> Option<Order> {
+        let present: HashSet<_> = self.inputs.present(self.halfway() as u32 - 1).collect();
+        let is_fit = |Order { actor, action }: &&Order| {
+            actor.as_ref().is_some_and(|actor| present.contains(actor))
+                && action.other_actor().is_none()
+                && action.verb() != Verb::Despawn
+        };
+        let mut orders = self.plans.iter().flat_map(|plan| &plan.steps);
+        orders.find(is_fit).cloned()
+    }
+
+    /// One tick, in which the case's first actor spawns at that x.
+    fn lone_spawn(&self, x: f32) -> Option<Inputs> {
+        let spawn = Spawn {
+            at: Vec3::new(x, 0.0, 0.0),
+            ..self.job.case.case.actors.first()?.actor.clone()
+        };
+        let plan = TickPlan {
+            ms: self.plans[0].ms,
+            spawns: vec![spawn],
+            steps: Vec::new(),
+        };
+        Some(Inputs::of(&[plan], 0))
+    }
+}
+
+/// Gives the step's actor to [`CONTROLLER`].
+fn control_of(order: &Order) -> Control {
+    let actors = order.actor.iter().cloned();
+    actors.map(|actor| (actor, CONTROLLER)).collect()
+}
+
+fn probe_senders(driver: &mut Driver, order: &Order) -> Result<(), Stop> {
+    let validation = |sender, claimed_peer, order: &Order| Call::ValidateInput {
+        sender,
+        input: Input {
+            peer: claimed_peer,
+            sequence: 0,
+            order: order.clone(),
+        },
+    };
+    // No horse has a horse, whatever the case's actors are called.
+    let horse = ActorId::horse_of("nobody").to_string();
+    let of_nobody = Order {
+        actor: Some(ActorId::horse_of(&horse).to_string().into()),
+        ..order.clone()
+    };
+    driver.must_accept(
+        validation(AUTHORITY, AUTHORITY, order),
+        "given an input from the authority",
+    )?;
+    driver.must_accept(
+        validation(CONTROLLER, CONTROLLER, order),
+        "given an input from its actor's controller",
+    )?;
+    driver.must_refuse(
+        validation(OTHER_PEER, CONTROLLER, order),
+        "given another peer's input that says it is from the controller",
+    )?;
+    driver.must_refuse(
+        validation(AUTHORITY, AUTHORITY, &of_nobody),
+        "given an input for an actor that is not there",
+    )
+}
 
 /// Cut short, emptied, and with one character changed.
 fn damaged(state: &str) -> [(Snapshot, &'static str); 3] {
-    let middle = state.floor_char_boundary(state.len() / 2);
+    let (first_half, second_half) = state.split_at(state.floor_char_boundary(state.len() / 2));
     // A digit for a digit or a letter keeps text of any usual kind well-formed, so only a checksum
     // notices.
-    let rest = &state[middle..];
-    let at = middle
-        + rest
-            .find(|character: char| character.is_ascii_alphanumeric())
-            .unwrap_or(0);
+    let offset = second_half.find(|character: char| character.is_ascii_alphanumeric());
+    let at = first_half.len() + offset.unwrap_or(0);
+    let digit = if state[at..].starts_with('1') {
+        "2"
+    } else {
+        "1"
+    };
     let mut changed = state.to_owned();
-    changed.replace_range(
-        at..state.ceil_char_boundary(at + 1),
-        if state[at..].starts_with('1') {
-            "2"
-        } else {
-            "1"
-        },
-    );
+    changed.replace_range(at..state.ceil_char_boundary(at + 1), digit);
     [
-        (state[..middle].into(), "given the first half of a snapshot"),
+        (first_half.into(), "given the first half of a snapshot"),
         ("".into(), "given an empty snapshot"),
         (
             changed.into(),
             "given a snapshot with one character changed",
         ),
     ]
-}
-
-impl Trial<'_> {
-    /// How many ticks run before a probe.
-    fn halfway(&self) -> usize {
-        self.plans.len().div_ceil(2)
-    }
-
-    /// One of the case's steps that could be taken halfway through it, and its actor as a peer's.
-    fn sample(&self) -> Option<(Input, Control)> {
-        let present: foldhash::HashSet<_> =
-            self.script.present(self.halfway() as u32 - 1).collect();
-        self.plans
-            .iter()
-            .flat_map(|plan| &plan.steps)
-            .find_map(|order| {
-                let is_plain =
-                    order.action.other_actor().is_none() && order.action.verb() != Verb::Despawn;
-                let actor = order
-                    .actor
-                    .clone()
-                    .filter(|actor| is_plain && present.contains(actor))?;
-                Some((
-                    Input {
-                        peer: CONTROLLER,
-                        sequence: 0,
-                        order: order.clone(),
-                    },
-                    [(actor, CONTROLLER)].into(),
-                ))
-            })
-    }
-
-    /// Runs the case with a pause halfway, which must change nothing.
-    /// The probe gets a snapshot of the first tick.
-    fn undisturbed(
-        &mut self,
-        note: &str,
-        probe: impl FnOnce(&mut Driver, Snapshot) -> Result<(), Stop>,
-    ) -> Tested {
-        let (control, halfway) = (
-            self.sample()
-                .map(|(_, control)| control)
-                .unwrap_or_default(),
-            self.halfway(),
-        );
-        let (mut driver, mut trace) = (
-            begin(self.subject, self.job, &control)?,
-            Recorder::default(),
-        );
-        driver.play(&self.script, 0..1, &mut trace)?;
-        let early = driver.capture()?;
-        driver.play(&self.script, 1..halfway, &mut trace)?;
-        let before = driver.capture()?;
-        probe(&mut driver, early)?;
-        let after = driver.capture()?;
-        driver.play(&self.script, halfway..self.plans.len(), &mut trace)?;
-        agree(
-            self.plain,
-            trace.finish(),
-            &format!("{note} before tick {halfway}"),
-        )?;
-        driver.tick = halfway as u32 - 1;
-        driver
-            .compare([&before, &after], 0.0, true, note)
-            .map(|()| true)
-    }
-
-    pub(super) fn validators(&mut self) -> Tested {
-        let sample = self.sample();
-        self.undisturbed(
-            "after calls of `validate_state` and `validate_input`",
-            |driver, state| {
-                driver.probe(
-                    Call::ValidateState { state },
-                    true,
-                    "given a snapshot of its own",
-                )?;
-                sample.map_or(Ok(()), |(input, _)| judge_senders(driver, input))
-            },
-        )
-    }
-
-    pub(super) fn damage(&mut self) -> Tested {
-        self.undisturbed("after it refused damaged snapshots", |driver, state| {
-            damaged(&state).into_iter().try_for_each(|(state, note)| {
-                driver.probe(
-                    Call::ValidateState {
-                        state: state.clone(),
-                    },
-                    false,
-                    note,
-                )?;
-                driver.probe(Call::RestoreState { state }, false, note)
-            })
-        })
-    }
-
-    pub(super) fn inputs(&mut self) -> Tested {
-        let (Some((input, control)), halfway) = (self.sample(), self.halfway()) else {
-            return Ok(false);
-        };
-        let mut driver = begin(self.subject, self.job, &control)?;
-        driver.play(&self.script, 0..halfway, &mut Recorder::default())?;
-        judge_senders(&mut driver, input).map(|()| true)
-    }
-
-    pub(super) fn equality(&mut self) -> Tested {
-        let Some(spawn) = self.lone_spawn(0.0) else {
-            return Ok(false);
-        };
-        let mut driver = begin(self.subject, self.job, &Control::new())?;
-        let empty = driver.capture()?;
-        driver.play(&spawn, 0..1, &mut Recorder::default())?;
-        let (once, twice) = (driver.capture()?, driver.capture()?);
-        driver.compare(
-            [&once, &twice],
-            0.0,
-            true,
-            "given two snapshots of the same moment",
-        )?;
-        driver
-            .compare(
-                [&empty, &once],
-                1.0,
-                false,
-                "given snapshots from before and after a spawn",
-            )
-            .map(|()| true)
-    }
-
-    pub(super) fn tolerance(&mut self) -> Tested {
-        let has_positions = self
-            .subject
-            .greeting()
-            .capabilities
-            .state
-            .contains(&Field::At);
-        let spawns = self
-            .lone_spawn(0.0)
-            .zip(self.lone_spawn(0.25))
-            .filter(|_| has_positions);
-        let Some((here, beside)) = spawns else {
-            return Ok(false);
-        };
-        let mut driver = begin(self.subject, self.job, &Control::new())?;
-        let empty = driver.capture()?;
-        let mut state_after = |spawn| {
-            driver.probe(
-                Call::RestoreState {
-                    state: empty.clone(),
-                },
-                true,
-                "given a snapshot of its own",
-            )?;
-            driver.play(spawn, 0..1, &mut Recorder::default())?;
-            driver.capture()
-        };
-        let states = [&state_after(&here)?, &state_after(&beside)?];
-        driver.compare(
-            states,
-            0.5,
-            true,
-            "given positions 0.25 apart and a tolerance of 0.5",
-        )?;
-        driver
-            .compare(
-                states,
-                0.125,
-                false,
-                "given positions 0.25 apart and a tolerance of 0.125",
-            )
-            .map(|()| true)
-    }
-
-    /// One tick, in which the case's first actor spawns at that x.
-    fn lone_spawn(&self, x: f32) -> Option<Script> {
-        let spawn = Spawn {
-            at: Vec3::new(x, 0.0, 0.0),
-            ..self.job.case.case.actors.first()?.actor.clone()
-        };
-        Some(Script::of(
-            &[TickPlan {
-                ms: self.plans[0].ms,
-                spawns: vec![spawn],
-                steps: Vec::new(),
-            }],
-            0,
-        ))
-    }
-}
-
-/// The input says that it is from its actor's controller.
-fn judge_senders(driver: &mut Driver, input: Input) -> Result<(), Stop> {
-    let own = Input {
-        peer: AUTHORITY,
-        ..input.clone()
-    };
-    // No actor's id ends in `.horse`, so there is no such horse either.
-    let astray = Input {
-        order: Order {
-            actor: Some("nobody.horse.horse".into()),
-            ..own.order.clone()
-        },
-        ..own.clone()
-    };
-    let probes = [
-        (AUTHORITY, own, true, "given an input from the authority"),
-        (
-            CONTROLLER,
-            input.clone(),
-            true,
-            "given an input from its actor's controller",
-        ),
-        (
-            STRANGER,
-            input,
-            false,
-            "given another peer's input that says it is from the controller",
-        ),
-        (
-            AUTHORITY,
-            astray,
-            false,
-            "given an input for an actor that is not there",
-        ),
-    ];
-    probes
-        .into_iter()
-        .try_for_each(|(sender, input, is_sound, note)| {
-            driver.probe(Call::ValidateInput { sender, input }, is_sound, note)
-        })
 }

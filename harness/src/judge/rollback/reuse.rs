@@ -6,9 +6,10 @@
 
 use m2parity_engine::{Action, ActorId, RecordType, Verb};
 
-use super::driver::Script;
-use super::{Stop, Tested, Trial, agree, begin};
-use crate::format::case::{Case, CaseFile, Order};
+use super::driver::Driver;
+use super::inputs::Inputs;
+use super::{Stop, Tested, Tests, must_agree};
+use crate::format::case::Order;
 use crate::format::greeting::Aid;
 use crate::format::protocol::TickPlan;
 use crate::format::protocol::simulation::Control;
@@ -19,92 +20,79 @@ const TICKS: usize = 300;
 /// Long enough for the sound throttle, which is the world's, to forget.
 const PAUSE_MILLISECONDS: u32 = 1000;
 
-impl Trial<'_> {
-    pub(super) fn reuse(&mut self) -> Tested {
+impl Tests<'_> {
+    pub(super) fn reuse(&mut self) -> Result<Tested, Stop> {
         let capabilities = &self.subject.greeting().capabilities;
+        let can_despawn = capabilities.steps.contains(&Verb::Despawn);
         let are_rolls_known = capabilities.records.contains(&RecordType::Pick)
             || capabilities.aids.contains(&Aid::Rolls);
-        let mut life = self.plans[..self.plans.len().min(TICKS)].to_vec();
-        if !capabilities.steps.contains(&Verb::Despawn)
-            || !are_rolls_known
-            || life.iter().all(|plan| plan.spawns.is_empty())
-        {
-            return Ok(false);
+        let mut start = self.plans[..self.plans.len().min(TICKS)].to_vec();
+        let has_actors = start.iter().any(|plan| !plan.spawns.is_empty());
+        if !(can_despawn && are_rolls_known && has_actors) {
+            return Ok(Tested::NotApplicable);
         }
         // Until a main actor spawns, the listener is wherever the last one left it.
-        life[1..]
-            .iter_mut()
-            .flat_map(|plan| &mut plan.spawns)
-            .for_each(|spawn| spawn.main = false);
-
-        let (first, last) = (Script::of(&life, 0), life.len() as u32 - 1);
-        let riders = first
-            .present(last)
-            .filter(|actor| !ActorId::parse(actor).is_horse);
-        let steps = riders
-            .map(|actor| Order {
-                actor: Some(actor.clone()),
-                action: Action::Despawn {},
-            })
-            .collect();
-        let used = [
-            &life[..],
-            &[TickPlan {
-                ms: PAUSE_MILLISECONDS,
-                spawns: Vec::new(),
-                steps,
-            }],
-        ]
-        .concat();
-        let unused = used.iter().map(|plan| TickPlan {
-            ms: plan.ms,
-            spawns: Vec::new(),
-            steps: Vec::new(),
-        });
-
-        let expected = self.second_life(&Vec::from_iter(unused), &life)?;
-        let actual = self.second_life(&used, &life)?;
-        let picks = [&expected, &actual]
-            .into_iter()
-            .flat_map(|trace| &trace.records);
-        let rolls: Vec<_> = picks
-            .filter(|line| line.kind == Some(RecordType::Pick))
-            .map(|line| line.fields().remove("roll"))
-            .collect();
-        // A generator that moves on from seed 0 breaks pick.generator, and says nothing about this
-        // rule.
-        if rolls.iter().any(|roll| *roll != rolls[0]) {
-            return Ok(false);
+        for spawn in start[1..].iter_mut().flat_map(|plan| &mut plan.spawns) {
+            spawn.main = false;
         }
-        agree(
-            &expected,
-            actual,
-            "with seed 0, after every actor had despawned and spawned again under its old id",
-        )
+
+        let mut played = start.clone();
+        played.push(despawn_all_after(&start));
+        let idle: Vec<_> = played.iter().map(|plan| idle_tick(plan.ms)).collect();
+        let expected = self.play_after(&idle, &start)?;
+        let actual = self.play_after(&played, &start)?;
+
+        // A generator that moves on from seed 0 breaks pick.generator, and not this rule.
+        if !has_one_roll([&expected, &actual]) {
+            return Ok(Tested::NotApplicable);
+        }
+        let note =
+            "with seed 0, after every actor had despawned and spawned again under its old id";
+        must_agree(&expected, actual, note)
     }
 
-    fn second_life(&mut self, before: &[TickPlan], life: &[TickPlan]) -> Result<Trace, Stop> {
-        let case = &CaseFile {
-            case: Case {
-                seed: 0,
-                ..self.job.case.case.clone()
-            },
-            ..self.job.case.clone()
+    /// The trace of `plans`, in a world with seed 0 that has been through `before`.
+    fn play_after(&mut self, before: &[TickPlan], plans: &[TickPlan]) -> Result<Trace, Stop> {
+        let mut unseeded = self.job.case.clone();
+        unseeded.case.seed = 0;
+        let job = Job {
+            case: &unseeded,
+            ..self.job
         };
-        let (mut driver, mut trace) = (
-            begin(self.subject, Job { case, ..self.job }, &Control::new())?,
-            Recorder::default(),
-        );
-        driver.play(
-            &Script::of(before, 0),
-            0..before.len(),
-            &mut Recorder::default(),
-        )?;
-        driver.play(
-            &Script::of(life, before.len() as u32),
-            0..life.len(),
-            &mut trace,
-        )?;
+        let mut driver = Driver::begin(self.subject, job, &Control::new())?;
+        driver.play_unrecorded(&Inputs::of(before, 0))?;
+        let inputs = Inputs::of(plans, before.len() as u32);
+        let mut trace = Recorder::default();
+        driver.play(&inputs, 0..plans.len(), &mut trace)?;
         Ok(trace.finish())
     }
+}
+
+fn idle_tick(ms: u32) -> TickPlan {
+    TickPlan {
+        ms,
+        spawns: Vec::new(),
+        steps: Vec::new(),
+    }
+}
+
+fn despawn_all_after(plans: &[TickPlan]) -> TickPlan {
+    let mut tick = idle_tick(PAUSE_MILLISECONDS);
+    for actor in Inputs::of(plans, 0).present(plans.len() as u32 - 1) {
+        if !ActorId::parse(actor).is_horse {
+            tick.steps.push(Order {
+                actor: Some(actor.clone()),
+                action: Action::Despawn {},
+            });
+        }
+    }
+    tick
+}
+
+/// Whether every pick in the traces rolled the same.
+fn has_one_roll(traces: [&Trace; 2]) -> bool {
+    let records = traces.into_iter().flat_map(|trace| &trace.records);
+    let picks = records.filter(|line| line.kind == Some(RecordType::Pick));
+    let rolls: Vec<_> = picks.map(|line| line.fields().remove("roll")).collect();
+    rolls.iter().all(|roll| *roll == rolls[0])
 }

@@ -2,14 +2,15 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use m2parity_engine::replication::Figure;
 use m2parity_engine::{ActorId, Field, Name, Value};
 use serde::Serialize;
 
-use super::{Lane, Session};
-use crate::format::case::CaseFile;
+use super::{NodeRun, Session};
 use crate::format::case::scenario::AUTHORITY;
+use crate::format::case::{CaseFile, Expectation};
 use crate::format::greeting::Capabilities;
 use crate::format::json;
 use crate::format::profile::Profile;
@@ -28,125 +29,121 @@ impl Session {
             fields: capabilities.state.clone(),
             ..Comparison::whole(profile)
         };
-        let histories: Vec<_> = self.lanes.iter().map(|_| OnceCell::new()).collect();
+        let nodes: Vec<_> = self.nodes.iter().map(IndexedNode::new).collect();
         Reckoning::of(file, capabilities, |expectation| {
-            let node = expectation.node.as_deref().unwrap_or(AUTHORITY);
-            let index = self
-                .lanes
-                .iter()
-                .position(|lane| *lane.node == *node)
-                .expect("the case was validated");
-            let lanes = [&self.lanes[index], &self.lanes[0]];
-            let presence =
-                lanes.map(|lane| move |actor: &str, tick| lane.figure(actor, tick).is_some());
-            let [own, authority] = [(0, index), (1, 0)].map(|(side, index)| Witness {
-                lane: lanes[side],
-                claims: Claims {
-                    expectation,
-                    history: histories[index].get_or_init(|| History::of(&lanes[side].trace)),
-                    comparison,
-                    ticks: expectation.range(file.case.ticks),
-                    is_present: &presence[side],
-                },
-            });
-            own.check(&authority).map_err(|first| {
-                let actor = first
-                    .actor
-                    .as_ref()
-                    .map_or(node.into(), |actor| format!("{node}:{actor}").into());
-                Divergence {
-                    actor: Some(actor),
-                    ..first
-                }
+            let name = expectation.node.as_deref().unwrap_or(AUTHORITY);
+            let node = nodes.iter().find(|node| *node.run.name == *name);
+            let claims = NodeClaims {
+                expectation,
+                comparison,
+                ticks: expectation.range(file.case.ticks),
+                node: node.expect("the case was validated"),
+                authority: &nodes[0],
+            };
+            claims.check().map_err(|mut first| {
+                first.actor = Some(match first.actor {
+                    Some(actor) => format!("{name}:{actor}").into(),
+                    None => name.into(),
+                });
+                first
             })
         })
     }
 }
 
-impl Lane {
-    fn view(&self, tick: u32) -> impl Iterator<Item = (&Name, &BTreeMap<Name, Figure>)> {
-        self.views
-            .get(tick as usize)
-            .into_iter()
-            .flat_map(|view| &**view)
+/// What a node did and showed, ready for questions about any tick.
+struct IndexedNode<'a> {
+    run: &'a NodeRun,
+    history: OnceCell<History<'a>>,
+}
+
+impl<'a> IndexedNode<'a> {
+    fn new(run: &'a NodeRun) -> Self {
+        let history = OnceCell::new();
+        Self { run, history }
+    }
+
+    fn history(&self) -> &History<'a> {
+        self.history.get_or_init(|| History::of(&self.run.trace))
+    }
+
+    fn worlds(&self, tick: u32) -> impl Iterator<Item = (&Name, &BTreeMap<Name, Figure>)> {
+        let view = self.run.views.get(tick as usize);
+        view.into_iter().flat_map(|view| view.iter())
     }
 
     /// For a horse, its rider's.
     fn figure(&self, actor: &str, tick: u32) -> Option<&Figure> {
-        self.view(tick)
-            .find_map(|(_, actors)| actors.get(ActorId::parse(actor).declared))
+        let id = ActorId::parse(actor).declared;
+        self.worlds(tick).find_map(|(_, actors)| actors.get(id))
     }
 
     /// Sorted. One that is shown in two worlds is listed twice.
     fn actors(&self, tick: u32) -> Vec<&Name> {
-        let mut actors: Vec<_> = self
-            .view(tick)
-            .flat_map(|(_, actors)| actors.keys())
-            .collect();
+        let mut actors = Vec::from_iter(self.worlds(tick).flat_map(|(_, actors)| actors.keys()));
         actors.sort();
         actors
     }
 }
 
 /// An expectation held against one node.
-struct Witness<'a> {
-    lane: &'a Lane,
-    claims: Claims<'a>,
+#[derive(Clone)]
+struct NodeClaims<'a, 'n> {
+    expectation: &'a Expectation,
+    comparison: &'a Comparison,
+    ticks: RangeInclusive<u32>,
+    node: &'a IndexedNode<'n>,
+    authority: &'a IndexedNode<'n>,
 }
 
-impl Witness<'_> {
-    fn check(&self, authority: &Self) -> Result<(), Divergence> {
-        let expectation = self.claims.expectation;
-        self.claims.check()?;
+impl NodeClaims<'_, '_> {
+    fn check(&self) -> Result<(), Divergence> {
+        let is_shown = |actor: &str, tick| self.node.figure(actor, tick).is_some();
+        self.on_trace_of(self.node).check(&is_shown)?;
+        self.check_view()?;
+        match (self.expectation.matches, &self.expectation.record) {
+            (None, _) => Ok(()),
+            (Some(_), Some(_)) => self.same_records(),
+            (Some(_), None) => self.same_state(),
+        }
+    }
+
+    fn on_trace_of<'c>(&'c self, node: &'c IndexedNode) -> Claims<'c> {
+        Claims {
+            expectation: self.expectation,
+            history: node.history(),
+            comparison: self.comparison,
+            ticks: self.ticks.clone(),
+        }
+    }
+
+    fn check_view(&self) -> Result<(), Divergence> {
+        let (expectation, node) = (self.expectation, self.node);
         if let Some(worlds) = &expectation.worlds {
-            let actual = |tick| {
-                self.lane
-                    .view(tick)
-                    .map(|(world, _)| world.clone())
-                    .collect::<BTreeSet<_>>()
-            };
-            self.throughout(
-                "worlds",
-                |_| Some(worlds.clone()),
-                |tick| Some(actual(tick)),
-                PartialEq::eq,
-            )?;
+            let expected = |_| Some(BTreeSet::from_iter(worlds));
+            let actual = |tick| Some(node.worlds(tick).map(|(world, _)| world).collect());
+            self.throughout("worlds", expected, actual, PartialEq::eq)?;
         }
         if let Some(actors) = &expectation.actors {
-            self.throughout(
-                "actors",
-                |_| Some(Vec::from_iter(actors)),
-                |tick| Some(self.lane.actors(tick)),
-                PartialEq::eq,
-            )?;
+            let expected = |_| Some(Vec::from_iter(actors));
+            let actual = |tick| Some(node.actors(tick));
+            self.throughout("actors", expected, actual, PartialEq::eq)?;
         }
-        let figure = |tick| self.lane.figure(expectation.actor.as_ref()?, tick);
+        let figure = |tick| node.figure(expectation.actor.as_ref()?, tick);
         if let Some(vars) = &expectation.vars {
-            self.throughout(
-                "vars",
-                |_| Some(vars),
-                |tick| Some(&*figure(tick)?.vars),
-                PartialEq::eq,
-            )?;
+            let actual = |tick| Some(&*figure(tick)?.vars);
+            self.throughout("vars", |_| Some(vars), actual, PartialEq::eq)?;
         }
         if let Some(shown) = expectation.shown {
-            let agree = |a: &Value, b: &Value| {
-                self.claims
-                    .comparison
-                    .values_agree(Field::At, Some(a), Some(b))
-            };
-            self.throughout(
-                "shown",
-                |_| Some(shown.into()),
-                |tick| Some(figure(tick)?.shown.into()),
-                agree,
-            )?;
+            let actual = |tick| Some(figure(tick)?.shown.into());
+            let agree = |a: &Value, b: &Value| self.values_agree(Field::At, a, b);
+            self.throughout("shown", |_| Some(shown.into()), actual, agree)?;
         }
-        match (expectation.matches, &expectation.record) {
-            (None, _) => Ok(()),
-            (Some(_), Some(_)) => self.same_records(authority),
-            (Some(_), None) => self.same_state(authority),
-        }
+        Ok(())
+    }
+
+    fn values_agree(&self, field: Field, a: &Value, b: &Value) -> bool {
+        self.comparison.values_agree(field, Some(a), Some(b))
     }
 
     /// In every tick of the range there must be something to expect, and it must be there.
@@ -157,132 +154,94 @@ impl Witness<'_> {
         actual: impl Fn(u32) -> Option<T>,
         agree: impl Fn(&T, &T) -> bool,
     ) -> Result<(), Divergence> {
-        let holds = |tick| {
-            let mut near = self.claims.around(tick).filter_map(&actual);
-            expected(tick).is_some_and(|expected| near.any(|actual| agree(&expected, &actual)))
-        };
-        self.claims
-            .ticks
-            .clone()
-            .find(|&tick| !holds(tick))
-            .map_or(Ok(()), |tick| {
-                let [expected, actual] =
-                    [expected(tick), actual(tick)].map(|side| side.as_ref().map(json::to_string));
-                Err(Divergence {
-                    expected,
-                    ..self
-                        .claims
-                        .expectation
-                        .unmet(tick, what, String::new(), actual)
-                })
-            })
+        let claims = self.on_trace_of(self.node);
+        for tick in self.ticks.clone() {
+            let wanted = expected(tick);
+            let mut near = claims.around(tick).filter_map(&actual);
+            if !wanted
+                .as_ref()
+                .is_some_and(|wanted| near.any(|found| agree(wanted, &found)))
+            {
+                let as_json = |value: Option<T>| value.as_ref().map(json::to_string);
+                return Err(self.expectation.unmet(
+                    tick,
+                    what,
+                    as_json(wanted),
+                    as_json(actual(tick)),
+                ));
+            }
+        }
+        Ok(())
     }
 
-    fn same_state(&self, authority: &Self) -> Result<(), Divergence> {
-        let (
-            Claims {
-                expectation,
-                comparison,
-                ticks,
-                ..
-            },
-            lane,
-        ) = (&self.claims, self.lane);
-        if expectation.actor.is_none() {
-            let expected =
-                |tick| Some(authority.lane.actors(tick)).filter(|actors| !actors.is_empty());
-            self.throughout(
-                "actors",
-                expected,
-                |tick| Some(lane.actors(tick)),
-                PartialEq::eq,
-            )?;
+    fn same_state(&self) -> Result<(), Divergence> {
+        let named = self.expectation.actor.as_deref();
+        if named.is_none() {
+            let expected = |tick| Some(self.authority.actors(tick)).filter(|all| !all.is_empty());
+            let actual = |tick| Some(self.node.actors(tick));
+            self.throughout("actors", expected, actual, PartialEq::eq)?;
         }
-        let is_meant = |actor: &str| {
-            expectation
-                .actor
-                .as_deref()
-                .is_none_or(|meant| [actor, ActorId::parse(actor).declared].contains(&meant))
-        };
-        for actor in authority
-            .lane
-            .trace
-            .actors
-            .iter()
-            .filter(|actor| is_meant(actor))
-        {
-            let of_actor = |first| Divergence {
-                actor: Some(actor.clone()),
-                ..first
-            };
-            // An actor that is named must be there.
-            // Of the others, those that are there are compared.
-            let is_due = |&tick: &u32| {
-                expectation.actor.is_some() || authority.lane.figure(actor, tick).is_some()
-            };
-            for tick in ticks.clone().filter(is_due) {
-                let moment = Witness {
-                    lane,
-                    claims: Claims {
-                        ticks: tick..=tick,
-                        ..self.claims
-                    },
-                };
-                let [expected, actual] = [authority.lane, lane]
-                    .map(|lane| move |tick| Some(&lane.figure(actor, tick)?.vars));
-                moment
-                    .throughout("vars", expected, actual, PartialEq::eq)
-                    .map_err(of_actor)?;
-                for &field in comparison
-                    .fields
-                    .iter()
-                    .filter(|field| field.on_horses() || !ActorId::parse(actor).is_horse)
-                {
-                    let [expected, actual] = [authority, self]
-                        .map(|side| move |tick| side.claims.history.value(actor, field, tick));
-                    let agree =
-                        |a: &&Value, b: &&Value| comparison.values_agree(field, Some(a), Some(b));
-                    moment
-                        .throughout(field.into(), expected, actual, agree)
-                        .map_err(of_actor)?;
+        for actor in &self.authority.run.trace.actors {
+            let declared = ActorId::parse(actor).declared;
+            if named.is_some_and(|named| named != &**actor && named != declared) {
+                continue;
+            }
+            for tick in self.ticks.clone() {
+                // An actor that is named must be there. The others are compared while they are.
+                if named.is_some() || self.authority.figure(actor, tick).is_some() {
+                    self.same_state_of(actor, tick)
+                        .map_err(|first| Divergence {
+                            actor: Some(actor.clone()),
+                            ..first
+                        })?;
                 }
             }
         }
         Ok(())
     }
 
-    /// The same records in the same order, whatever their ticks, and at least one.
-    fn same_records(&self, authority: &Self) -> Result<(), Divergence> {
-        let Claims {
-            expectation,
-            comparison,
-            ticks,
-            ..
-        } = &self.claims;
-        let [expected, actual] =
-            [authority, self].map(|side| Vec::from_iter(side.claims.records(ticks.clone())));
-        let alike = expected
-            .iter()
-            .zip(&actual)
-            .take_while(|(a, b)| comparison.records_agree(a, b))
-            .count();
-        match [&expected, &actual].map(|lines| lines.get(alike).copied()) {
-            [None, None] if alike > 0 => Ok(()),
-            [None, None] => Err(expectation.unmet(
-                *ticks.end(),
-                "record",
-                json::to_string(&expectation.record),
-                None,
-            )),
-            [expected, actual] => {
-                let tick = actual.or(expected).map_or(*ticks.end(), |line| line.tick);
-                let unmet =
-                    expectation.unmet(tick, "record", String::new(), actual.map(Line::brief));
-                Err(Divergence {
-                    expected: expected.map(Line::brief),
-                    ..unmet
-                })
+    fn same_state_of(&self, actor: &str, tick: u32) -> Result<(), Divergence> {
+        let in_tick = Self {
+            ticks: tick..=tick,
+            ..self.clone()
+        };
+        let expected = |tick| Some(&self.authority.figure(actor, tick)?.vars);
+        let actual = |tick| Some(&self.node.figure(actor, tick)?.vars);
+        in_tick.throughout("vars", expected, actual, PartialEq::eq)?;
+
+        let is_horse = ActorId::parse(actor).is_horse;
+        for &field in &self.comparison.fields {
+            if is_horse && !field.on_horses() {
+                continue;
             }
+            let expected = |tick| self.authority.history().value(actor, field, tick);
+            let actual = |tick| self.node.history().value(actor, field, tick);
+            let agree = |a: &&Value, b: &&Value| self.values_agree(field, a, b);
+            in_tick.throughout(field.into(), expected, actual, agree)?;
         }
+        Ok(())
+    }
+
+    /// The same records in the same order, whatever their ticks, and at least one.
+    fn same_records(&self) -> Result<(), Divergence> {
+        let expectation = self.expectation;
+        let of_authority = self.on_trace_of(self.authority);
+        let of_node = self.on_trace_of(self.node);
+        let expected: Vec<_> = of_authority.records(self.ticks.clone()).collect();
+        let actual: Vec<_> = of_node.records(self.ticks.clone()).collect();
+        if expected.is_empty() && actual.is_empty() {
+            let wanted = json::to_string(&expectation.record);
+            return Err(expectation.unmet(*self.ticks.end(), "record", wanted, None));
+        }
+        let pairs = expected.iter().zip(&actual);
+        let alike = pairs
+            .take_while(|(a, b)| self.comparison.records_agree(a, b))
+            .count();
+        let (expected, actual) = (expected.get(alike).copied(), actual.get(alike).copied());
+        let Some(differing) = actual.or(expected) else {
+            return Ok(());
+        };
+        let (expected, actual) = (expected.map(Line::brief), actual.map(Line::brief));
+        Err(expectation.unmet(differing.tick, "record", expected, actual))
     }
 }
