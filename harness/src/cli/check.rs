@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use super::options::{JudgeOptions, SelectionOptions};
+use super::rerun::rerun;
 use super::{Format, print};
 use crate::Result;
 use crate::explain::Findings;
@@ -8,7 +9,6 @@ use crate::format::baseline::Baseline;
 use crate::format::config::Config;
 use crate::format::status::Status;
 use crate::gate::Gate;
-use crate::report::style::quoted;
 use crate::report::{Exit, Report, github, json, junit, terminal};
 use crate::suite::{Suite, output};
 use crate::words::counted;
@@ -106,42 +106,4 @@ impl Arguments {
             },
         }
     }
-}
-
-/// The command line that we were given, for one case and without the options that concern the whole
-/// run.
-fn rerun(id: &str) -> String {
-    const DROPPED: [&str; 6] = ["shard", "junit", "format", "log", "jobs", "filters"];
-    let command = <super::Cli as clap::CommandFactory>::command();
-    let matches = command.clone().get_matches();
-    let mut words = vec!["m2parity check".to_owned()];
-    if let Some((name, given)) = matches.subcommand() {
-        for argument in command
-            .find_subcommand(name)
-            .into_iter()
-            .flat_map(clap::Command::get_arguments)
-        {
-            let id = argument.get_id().as_str();
-            if given.value_source(id) == Some(clap::parser::ValueSource::CommandLine)
-                && !DROPPED.contains(&id)
-            {
-                let flag = format!("--{}", argument.get_long().unwrap_or(id));
-                match argument.get_action().takes_values() {
-                    true => {
-                        words.extend(
-                            given.get_raw(id).into_iter().flatten().map(|value| {
-                                format!("{flag} {}", quoted(&value.to_string_lossy()))
-                            }),
-                        )
-                    }
-                    false => words.push(flag),
-                }
-            }
-        }
-    }
-    match id.starts_with('-') {
-        true => words.push(format!("-- {}", quoted(id))),
-        false => words.insert(1, quoted(id)),
-    }
-    words.join(" ")
 }

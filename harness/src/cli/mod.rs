@@ -17,6 +17,7 @@ mod list;
 mod matrix;
 mod mistakes;
 mod options;
+mod rerun;
 mod run;
 mod schema;
 mod serve;
@@ -107,26 +108,19 @@ enum Format {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let exit = Cli::parse()
-        .command
-        .run()
-        .unwrap_or_else(|error| match error.kind {
-            Kind::ClosedPipe => Exit::Agree,
-            kind => {
-                _ = writeln!(
-                    anstream::stderr(),
-                    "{} {}",
-                    paint(BAD, "error:"),
-                    block(error)
-                );
-                if kind == Kind::Interrupted {
-                    Exit::Interrupted
-                } else {
-                    Exit::BadInput
-                }
-            }
-        });
+    let exit = Cli::parse().command.run().unwrap_or_else(report_error);
     ExitCode::from(exit as u8)
+}
+
+fn report_error(error: Error) -> Exit {
+    let exit = match error.kind {
+        Kind::ClosedPipe => return Exit::Agree,
+        Kind::Interrupted => Exit::Interrupted,
+        _ => Exit::BadInput,
+    };
+    let label = paint(BAD, "error:");
+    _ = writeln!(anstream::stderr(), "{label} {}", block(error));
+    exit
 }
 
 /// Writes to standard output, in colour if that is a terminal and `NO_COLOR` is not set.

@@ -34,7 +34,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
         ));
     }
     if text.contains('&') && text.contains('*') {
-        Weigh(&Cell::new(0))
+        ExpandedSize(&Cell::new(0))
             .deserialize(serde_yaml::Deserializer::from_str(text))
             .map_err(located)?;
     }
@@ -71,9 +71,9 @@ fn too_deep_at(text: &str) -> Option<usize> {
 
 /// Adds up a document's size with its aliases expanded, without keeping any of it.
 #[derive(Clone, Copy)]
-struct Weigh<'a>(&'a Cell<usize>);
+struct ExpandedSize<'a>(&'a Cell<usize>);
 
-impl Weigh<'_> {
+impl ExpandedSize<'_> {
     fn add<E: de::Error>(self, bytes: usize) -> Result<(), E> {
         self.0.set(self.0.get() + bytes);
         match self.0.get() > MAX_EXPANDED_BYTES {
@@ -86,7 +86,7 @@ impl Weigh<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Weigh<'_> {
+impl<'de> DeserializeSeed<'de> for ExpandedSize<'_> {
     type Value = ();
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -95,7 +95,7 @@ impl<'de> DeserializeSeed<'de> for Weigh<'_> {
     }
 }
 
-macro_rules! weightless {
+macro_rules! ignored_scalars {
     ($($method:ident($($type:ty)?)),*) => {$(
         fn $method<E>(self $(, _: $type)?) -> Result<(), E> {
             Ok(())
@@ -103,14 +103,14 @@ macro_rules! weightless {
     )*};
 }
 
-impl<'de> de::Visitor<'de> for Weigh<'_> {
+impl<'de> de::Visitor<'de> for ExpandedSize<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("plain YAML, without tags")
     }
 
-    weightless!(
+    ignored_scalars!(
         visit_unit(),
         visit_none(),
         visit_bool(bool),

@@ -1,51 +1,16 @@
 //! A subject's two streams, behind threads, so that neither a read nor a write can block for ever.
 
-use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
-use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bstr::ByteSlice;
-
 use super::child::{Child, was_interrupted};
-use crate::{Error, Kind, Result};
+use super::log::{ConnectionLog, Log};
+use crate::{Kind, Result};
 
-/// How often a wait looks up to see whether the user or the subject has stopped.
-pub(super) const GLANCE: Duration = Duration::from_millis(50);
-
-/// A file that records conversations: `>` is sent and `<` received, after the connection's number.
-#[derive(Clone)]
-pub struct Log(Arc<Mutex<(File, u32)>>);
-
-impl Log {
-    pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self(Arc::new(Mutex::new((
-            File::create(path).map_err(Error::io(path))?,
-            0,
-        )))))
-    }
-
-    fn next_number(&self) -> u32 {
-        let mut shared = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        shared.1 += 1;
-        shared.1
-    }
-
-    fn write(&self, number: u32, direction: char, text: &[u8]) {
-        let prefix = format!("{number}{direction} ");
-        let lines = ByteSlice::lines(text).flat_map(|line| [prefix.as_bytes(), line, b"\n"]);
-        // A log that cannot be written must not change a verdict.
-        _ = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .0
-            .write_all(&lines.collect::<Vec<_>>().concat());
-    }
-}
+/// How often a wait checks whether the user or the subject has stopped.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub(super) struct Channel {
     pub child: Option<Child>,
@@ -54,59 +19,102 @@ pub(super) struct Channel {
     outgoing: Sender<Vec<u8>>,
     incoming: Receiver<Vec<u8>>,
     chunk: io::Cursor<Vec<u8>>,
-    /// When the answer under way is overdue, and how long it was given.
-    deadline: Option<(Instant, Duration)>,
-    /// How many more bytes it may have, and how many in all.
-    budget: (u64, u64),
-    log: Option<(Log, u32)>,
-    /// The received part of a line that is not in the log yet.
-    unlogged: Vec<u8>,
+    /// For the answer under way.
+    allowance: Allowance,
+    log: Option<ConnectionLog>,
+}
+
+/// How long an answer may take and how large it may be, and how much of that is used.
+struct Allowance {
+    time: Option<Duration>,
+    bytes: u64,
+    began: Instant,
+    received: u64,
+}
+
+impl Allowance {
+    fn new(time: Option<Duration>, bytes: u64) -> Self {
+        Self {
+            time,
+            bytes,
+            began: Instant::now(),
+            received: 0,
+        }
+    }
+
+    fn check_time(&self) -> Result<()> {
+        match self.time {
+            Some(time) if self.began.elapsed() > time => Err(Kind::Subject.error(format!(
+                "the subject did not finish its answer in {:.1} s; it must flush each answer, \
+                 and if it is only slow, raise --timeout",
+                time.as_secs_f32()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn add_bytes(&mut self, count: usize) -> Result<()> {
+        if self.received + count as u64 > self.bytes {
+            return Err(Kind::Protocol.error(format!(
+                "the subject is flooding: its answer is past {} MiB, far more than this request \
+                 needs",
+                self.bytes >> 20
+            )));
+        }
+        self.received += count as u64;
+        Ok(())
+    }
+}
+
+fn write_on_thread(mut output: impl Write + Send + 'static) -> Sender<Vec<u8>> {
+    let (sender, messages) = mpsc::channel::<Vec<u8>>();
+    thread::spawn(move || {
+        messages
+            .iter()
+            .try_for_each(|message| output.write_all(&message))
+    });
+    sender
+}
+
+fn read_on_thread(mut input: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
+    let (sender, chunks) = mpsc::sync_channel(16);
+    thread::spawn(move || {
+        let mut buffer = vec![0; 64 << 10];
+        while let Ok(length @ 1..) = input.read(&mut buffer) {
+            if sender.send(buffer[..length].to_vec()).is_err() {
+                break;
+            }
+        }
+    });
+    chunks
 }
 
 impl Channel {
     pub fn new(
-        mut input: impl Read + Send + 'static,
-        mut output: impl Write + Send + 'static,
+        input: impl Read + Send + 'static,
+        output: impl Write + Send + 'static,
         log: Option<Log>,
     ) -> Self {
-        let ((outgoing, to_write), (received, incoming)) =
-            (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(16));
-        thread::spawn(move || {
-            to_write
-                .iter()
-                .try_for_each(|message| output.write_all(&message))
-        });
-        thread::spawn(move || {
-            let mut chunk = vec![0; 64 << 10];
-            while let Ok(length @ 1..) = input.read(&mut chunk)
-                && received.send(chunk[..length].to_vec()).is_ok()
-            {}
-        });
-        let log = log.map(|log| (log.clone(), log.next_number()));
         Self {
             child: None,
             has_ended: false,
-            outgoing,
-            incoming,
+            outgoing: write_on_thread(output),
+            incoming: read_on_thread(input),
             chunk: io::Cursor::default(),
-            deadline: None,
-            budget: (0, 0),
-            log,
-            unlogged: Vec::new(),
+            allowance: Allowance::new(None, 0),
+            log: log.map(ConnectionLog::new),
         }
     }
 
     /// Sets how long the next answer may take and how large it may be.
-    pub fn expect(&mut self, patience: Option<Duration>, bytes: u64) {
-        self.deadline =
-            patience.and_then(|patience| Some((Instant::now().checked_add(patience)?, patience)));
-        self.budget = (bytes, bytes);
+    pub fn expect(&mut self, time: Option<Duration>, bytes: u64) {
+        self.allowance = Allowance::new(time, bytes);
     }
 
     pub fn send(&mut self, message: Vec<u8>) {
-        self.log
-            .iter()
-            .for_each(|(log, number)| log.write(*number, '>', &message));
+        if let Some(log) = &self.log {
+            log.sent(&message);
+        }
         // If the subject has closed its input, the wait for its answer finds out why.
         _ = self.outgoing.send(message);
     }
@@ -123,7 +131,7 @@ impl Channel {
             .fill_buf()
             .is_ok_and(|rest| rest.trim_ascii().is_empty())
         {
-            // Running out of budget ends an endless run of blank lines.
+            // Running out of allowance ends an endless run of blank lines.
             match self.incoming.try_recv().map(|chunk| self.accept(chunk)) {
                 Ok(Ok(())) => {}
                 _ => return false,
@@ -134,18 +142,10 @@ impl Channel {
 
     fn accept(&mut self, chunk: Vec<u8>) -> Result<()> {
         self.has_ended = chunk.is_empty();
-        self.log_received(&chunk);
-        self.budget.0 = self
-            .budget
-            .0
-            .checked_sub(chunk.len() as u64)
-            .ok_or_else(|| {
-                Kind::Protocol.error(format!(
-                "the subject is flooding: its answer is past {} MiB, far more than this request \
-                 needs",
-                self.budget.1 >> 20
-            ))
-            })?;
+        if let Some(log) = &mut self.log {
+            log.received(&chunk);
+        }
+        self.allowance.add_bytes(chunk.len())?;
         self.chunk = io::Cursor::new(chunk);
         Ok(())
     }
@@ -157,18 +157,8 @@ impl Channel {
             if was_interrupted() {
                 return Err(Kind::Interrupted.error("interrupted"));
             }
-            if let Some((_, patience)) = self
-                .deadline
-                .filter(|&(deadline, _)| Instant::now() > deadline)
-            {
-                let cause = format!(
-                    "the subject did not finish its answer in {:.1} s; it must flush each \
-                     answer, and if it is only slow, raise --timeout",
-                    patience.as_secs_f32()
-                );
-                return Err(Kind::Subject.error(cause));
-            }
-            match self.incoming.recv_timeout(GLANCE) {
+            self.allowance.check_time()?;
+            match self.incoming.recv_timeout(POLL_INTERVAL) {
                 Ok(chunk) => return Ok(chunk),
                 // A child of the subject may hold the stream open after the subject has gone.
                 Err(RecvTimeoutError::Timeout) if !has_exited => {
@@ -180,32 +170,6 @@ impl Channel {
                 Err(_) => return Ok(Vec::new()),
             }
         }
-    }
-
-    fn log_received(&mut self, chunk: &[u8]) {
-        let Some((log, number)) = &self.log else {
-            return;
-        };
-        let whole = if chunk.is_empty() {
-            Some(0)
-        } else {
-            chunk.rfind_byte(b'\n').map(|end| end + 1)
-        };
-        let (head, tail) = chunk.split_at(whole.unwrap_or(0));
-        if whole.is_some() {
-            log.write(
-                *number,
-                '<',
-                &[&std::mem::take(&mut self.unlogged), head].concat(),
-            );
-        }
-        self.unlogged.extend(tail);
-    }
-}
-
-impl Drop for Channel {
-    fn drop(&mut self) {
-        self.log_received(&[]);
     }
 }
 

@@ -54,10 +54,8 @@ fn with_godot(line: &str) -> String {
 
 /// A command line, as the platform's shell reads it.
 pub(super) fn shell(line: &str, folder: Option<&Path>) -> Command {
-    let (line, mut command) = (
-        with_godot(line),
-        Command::new(if cfg!(windows) { "cmd" } else { "sh" }),
-    );
+    let line = with_godot(line);
+    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
     if let Some(folder) = folder {
         command.current_dir(folder);
     }
@@ -90,8 +88,8 @@ pub fn build(line: &str, folder: Option<&Path>) -> Result<()> {
 pub(super) struct Child {
     pub process: Box<dyn ChildWrapper>,
     /// The end of what it has printed for people.
-    said: Arc<Mutex<VecDeque<u8>>>,
-    listeners: Vec<JoinHandle<()>>,
+    printed: Arc<Mutex<VecDeque<u8>>>,
+    drains: Vec<JoinHandle<()>>,
 }
 
 impl Child {
@@ -112,24 +110,25 @@ impl Child {
             .inspect_err(|_| _ = RUNNING.fetch_sub(1, Ordering::SeqCst))?;
         let mut child = Self {
             process,
-            said: Arc::default(),
-            listeners: Vec::new(),
+            printed: Arc::default(),
+            drains: Vec::new(),
         };
-        let stderr = child.process.stderr().take();
-        stderr.into_iter().for_each(|stream| child.listen(stream));
+        if let Some(stderr) = child.process.stderr().take() {
+            child.drain(stderr);
+        }
         Ok(child)
     }
 
     /// Drains a stream, so that the child never blocks on it, and keeps its end.
-    pub fn listen(&mut self, mut stream: impl Read + Send + 'static) {
-        let said = self.said.clone();
-        self.listeners.push(thread::spawn(move || {
+    pub fn drain(&mut self, mut stream: impl Read + Send + 'static) {
+        let printed = self.printed.clone();
+        self.drains.push(thread::spawn(move || {
             let mut chunk = [0; 8192];
             while let Ok(length @ 1..) = stream.read(&mut chunk) {
-                let mut said = said.lock().unwrap_or_else(PoisonError::into_inner);
-                said.extend(&chunk[..length]);
-                let excess = said.len().saturating_sub(KEPT_BYTES);
-                said.drain(..excess);
+                let mut printed = printed.lock().unwrap_or_else(PoisonError::into_inner);
+                printed.extend(&chunk[..length]);
+                let excess = printed.len().saturating_sub(KEPT_BYTES);
+                printed.drain(..excess);
             }
         }));
     }
@@ -139,28 +138,28 @@ impl Child {
     }
 
     /// Gives it a moment to exit by itself.
-    pub fn await_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
-        wait_until(patience, || {
+    pub fn await_exit(&mut self, time_limit: Duration) -> Option<ExitStatus> {
+        wait_until(time_limit, || {
             was_interrupted() || self.exit_status().is_some()
         });
         self.exit_status()
     }
 
     /// Stops it, and gives the end of what it printed.
-    pub fn last_words(mut self) -> String {
+    pub fn stop(mut self) -> String {
         _ = self.process.start_kill();
         wait_until(Duration::from_millis(200), || {
-            self.listeners.iter().all(JoinHandle::is_finished)
+            self.drains.iter().all(JoinHandle::is_finished)
         });
-        let mut said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
-        String::from_utf8_lossy(said.make_contiguous())
+        let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
+        String::from_utf8_lossy(printed.make_contiguous())
             .trim()
             .into()
     }
 }
 
-fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + patience;
+fn wait_until(time_limit: Duration, mut done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + time_limit;
     while !done() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(1));
     }

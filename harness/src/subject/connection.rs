@@ -1,16 +1,16 @@
 //! A conversation with one running subject, from its start and its greeting to its end.
 
-use std::io::{self, ErrorKind, Write};
-use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::calls::Reply;
-use super::channel::{Channel, Log};
-use super::child::{Child, shell, was_interrupted};
+use super::channel::Channel;
+use super::child::{Child, shell};
+use super::log::Log;
+use super::loopback::Port;
 use crate::error::without_position;
 use crate::format::config::Transport;
 use crate::format::greeting::Greeting;
@@ -51,128 +51,123 @@ pub struct Connection {
     timeout: Option<Duration>,
 }
 
-fn failed(doing: &str) -> impl FnOnce(io::Error) -> Error {
-    move |error| Kind::Subject.error(format!("cannot {doing}: {error}"))
-}
-
-/// Adds how the subject ended and what it last printed, and stops it.
-fn with_last_words(mut error: Error, child: Option<Child>, has_ended: bool) -> Error {
+/// Stops the subject, and adds to the error how it ended and what it last printed.
+fn stop_after(mut error: Error, child: Option<Child>, has_ended: bool) -> Error {
     let Some(mut child) = child.filter(|_| error.kind != Kind::Interrupted) else {
         return error;
     };
-    if let Some(status) = child.await_exit(if has_ended { EXIT_TIME } else { Duration::ZERO }) {
-        error.cause = format!("{}; the subject exited ({status})", error.cause);
-        error.kind = if has_ended { Kind::Subject } else { error.kind };
+    let time_to_exit = if has_ended { EXIT_TIME } else { Duration::ZERO };
+    if let Some(status) = child.await_exit(time_to_exit) {
+        error.cause += &format!("; the subject exited ({status})");
+        if has_ended {
+            error.kind = Kind::Subject;
+        }
     }
-    match child.last_words() {
-        said if said.is_empty() => error,
-        said => Error {
-            cause: format!("{}\nthe end of its standard error:\n{said}", error.cause),
-            ..error
-        },
+    let printed = child.stop();
+    if !printed.is_empty() {
+        error.cause += &format!("\nthe end of its standard error:\n{printed}");
     }
+    error
 }
 
 impl Channel {
     fn abandon(&mut self, error: Error) -> Error {
-        with_last_words(error, self.child.take(), self.has_ended)
+        stop_after(error, self.child.take(), self.has_ended)
     }
+}
+
+/// With a port, the subject is told how to connect to it.
+fn start(command: &str, folder: Option<&Path>, port: Option<&Port>) -> Result<Child> {
+    let mut shell = shell(command, folder);
+    shell.env_remove(ADDRESS_VARIABLE);
+    shell.env_remove(TOKEN_VARIABLE);
+    if let Some(port) = port {
+        shell.env(ADDRESS_VARIABLE, &port.address);
+        shell.env(TOKEN_VARIABLE, &port.token);
+    }
+    Child::spawn(shell)
+        .map_err(|error| Kind::Subject.error(format!("cannot start the subject: {error}")))
+}
+
+fn read_greeting(lines: &mut Lines<Channel>, token: Option<&str>) -> Result<Greeting> {
+    while lines.advance()? {
+        // A banner can hide nothing before the greeting, so only here is other text passed over.
+        if !lines.current().starts_with(b"{") {
+            continue;
+        }
+        let hello = Hello::parse(lines.text()?)?;
+        if token.is_some() && hello.token.as_deref() != token {
+            let cause = format!("the greeting's `token` is not the value of {TOKEN_VARIABLE}");
+            return Err(Kind::Protocol.error(cause));
+        }
+        return Ok(hello.greeting);
+    }
+    Err(Kind::Subject.error("the subject's output ended before its greeting"))
 }
 
 impl Connection {
     pub fn open(reach: &Reach, log: Option<Log>) -> Result<Self> {
-        let start = |command: &str, folder: &Option<PathBuf>, variables: &[(&str, &str)]| {
-            let mut shell = shell(command, folder.as_deref());
-            shell
-                .env_remove(ADDRESS_VARIABLE)
-                .env_remove(TOKEN_VARIABLE)
-                .envs(variables.iter().copied());
-            Child::spawn(shell).map_err(failed("start the subject"))
-        };
         match reach {
             Reach::Start {
                 command,
                 folder,
-                transport: Transport::Stdio,
+                transport,
                 timeout,
-            } => {
-                let mut child = start(command, folder, &[])?;
-                let streams = child
-                    .process
-                    .stdout()
-                    .take()
-                    .zip(child.process.stdin().take());
-                let (input, output) = streams
-                    .ok_or_else(|| Kind::Subject.error("the subject has no standard streams"))?;
-                Self::greet(
-                    Channel::new(input, output, log),
-                    Some(child),
-                    Some(*timeout),
-                    None,
-                )
-            }
-            Reach::Start {
-                command,
-                folder,
-                transport: Transport::Tcp,
-                timeout,
-            } => {
-                let door = Door::open(0, None)?;
-                let mut child = start(
-                    command,
-                    folder,
-                    &[
-                        (ADDRESS_VARIABLE, &door.address),
-                        (TOKEN_VARIABLE, &door.token),
-                    ],
-                )?;
-                let stdout = child.process.stdout().take();
-                stdout.into_iter().for_each(|stream| child.listen(stream));
-                match door.wait(Some((&mut child, *timeout)), log) {
-                    Ok(channel) => {
-                        Self::greet(channel, Some(child), Some(*timeout), Some(&door.token))
-                    }
-                    Err(error) => Err(with_last_words(error, Some(child), false)),
-                }
-            }
+            } => match transport {
+                Transport::Stdio => Self::over_stdio(command, folder.as_deref(), *timeout, log),
+                Transport::Tcp => Self::over_tcp(command, folder.as_deref(), *timeout, log),
+            },
             Reach::Attach {
                 port,
                 token,
                 announce,
             } => {
-                let door = Door::open(*port, token.clone())?;
-                announce(&door.address, &door.token);
-                Self::greet(door.wait(None, log)?, None, None, Some(&door.token))
+                let port = Port::open(*port, token.clone())?;
+                announce(&port.address, &port.token);
+                Self::greet(port.accept(None, log)?, None, Some(&port.token))
             }
         }
     }
 
-    fn greet(
-        mut channel: Channel,
-        child: Option<Child>,
-        timeout: Option<Duration>,
-        token: Option<&str>,
+    fn over_stdio(
+        command: &str,
+        folder: Option<&Path>,
+        timeout: Duration,
+        log: Option<Log>,
     ) -> Result<Self> {
-        channel.child = child;
+        let mut child = start(command, folder, None)?;
+        let streams = (child.process.stdout().take(), child.process.stdin().take());
+        let (Some(input), Some(output)) = streams else {
+            return Err(Kind::Subject.error("the subject has no standard streams"));
+        };
+        let mut channel = Channel::new(input, output, log);
+        channel.child = Some(child);
+        Self::greet(channel, Some(timeout), None)
+    }
+
+    fn over_tcp(
+        command: &str,
+        folder: Option<&Path>,
+        timeout: Duration,
+        log: Option<Log>,
+    ) -> Result<Self> {
+        let port = Port::open(0, None)?;
+        let mut child = start(command, folder, Some(&port))?;
+        if let Some(stdout) = child.process.stdout().take() {
+            child.drain(stdout);
+        }
+        let mut channel = match port.accept(Some((&mut child, timeout)), log) {
+            Ok(channel) => channel,
+            Err(error) => return Err(stop_after(error, Some(child), false)),
+        };
+        channel.child = Some(child);
+        Self::greet(channel, Some(timeout), Some(&port.token))
+    }
+
+    fn greet(mut channel: Channel, timeout: Option<Duration>, token: Option<&str>) -> Result<Self> {
         channel.expect(timeout, BASE_BYTES);
         let mut lines = Lines::new(channel, Kind::Protocol, None);
-        let mut read = || {
-            // A banner can hide nothing before the greeting, so here, and only here, other text is
-            // passed over.
-            while lines.advance()? {
-                if lines.current().starts_with(b"{") {
-                    let hello = Hello::parse(lines.text()?)?;
-                    if token.is_some() && hello.token.as_deref() != token {
-                        return Err(Kind::Protocol.error(format!(
-                            "the greeting's `token` is not the value of {TOKEN_VARIABLE}"
-                        )));
-                    }
-                    return Ok(hello.greeting);
-                }
-            }
-            Err(Kind::Subject.error("the subject's output ended before its greeting"))
-        };
-        match read() {
+        match read_greeting(&mut lines, token) {
             Ok(greeting) => Ok(Self {
                 greeting,
                 lines,
@@ -194,7 +189,7 @@ impl Connection {
 
     /// Sends several without waiting for their answers.
     pub(super) fn send_all(&mut self, messages: &[impl Serialize], actor_ticks: u64) {
-        let patience = self.timeout.map(|timeout| {
+        let time_limit = self.timeout.map(|timeout| {
             timeout.saturating_add(TIME_PER_ACTOR_TICK.saturating_mul(actor_ticks as u32))
         });
         let mut line = Vec::new();
@@ -205,7 +200,7 @@ impl Connection {
         self.lines.restart();
         self.lines
             .input()
-            .expect(patience, BASE_BYTES + BYTES_PER_ACTOR_TICK * actor_ticks);
+            .expect(time_limit, BASE_BYTES + BYTES_PER_ACTOR_TICK * actor_ticks);
         self.lines.input().send(line);
     }
 
@@ -285,102 +280,19 @@ impl Connection {
         self.say_bye(self.timeout.unwrap_or_default())
     }
 
-    fn say_bye(&mut self, patience: Duration) -> bool {
+    fn say_bye(&mut self, time_limit: Duration) -> bool {
         self.send(&Request::Bye, 0);
         self.lines.input().hang_up();
         self.lines
             .input()
             .child
             .take()
-            .is_none_or(|mut child| child.await_exit(patience).is_some())
+            .is_none_or(|mut child| child.await_exit(time_limit).is_some())
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
         self.say_bye(EXIT_TIME);
-    }
-}
-
-/// A loopback port that lets one subject in.
-struct Door {
-    listener: TcpListener,
-    address: String,
-    token: String,
-}
-
-impl Door {
-    fn open(port: u16, token: Option<String>) -> Result<Self> {
-        let open = || {
-            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-            listener.set_nonblocking(true)?;
-            let random = || getrandom::u64().map_err(|error| io::Error::other(error.to_string()));
-            let token = token.map_or_else(
-                || Ok::<_, io::Error>(format!("{:016x}{:016x}", random()?, random()?)),
-                Ok,
-            )?;
-            Ok(Self {
-                address: listener.local_addr()?.to_string(),
-                listener,
-                token,
-            })
-        };
-        open().map_err(failed("listen on a loopback port"))
-    }
-
-    fn wait(
-        &self,
-        mut started: Option<(&mut Child, Duration)>,
-        log: Option<Log>,
-    ) -> Result<Channel> {
-        let began = Instant::now();
-        loop {
-            match self.listener.accept() {
-                Ok((stream, _)) => {
-                    return Self::channel(stream, log)
-                        .map_err(failed("use the subject's connection"));
-                }
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    std::thread::sleep(Duration::from_millis(1))
-                }
-                Err(error) => return Err(failed("accept the subject's connection")(error)),
-            }
-            if was_interrupted() {
-                return Err(Kind::Interrupted.error("interrupted"));
-            }
-            if started.as_mut().is_some_and(|(child, timeout)| {
-                began.elapsed() > *timeout || child.exit_status().is_some()
-            }) {
-                let cause =
-                    format!("the subject did not connect to the address in {ADDRESS_VARIABLE}");
-                return Err(Kind::Subject.error(cause));
-            }
-        }
-    }
-
-    fn channel(stream: TcpStream, log: Option<Log>) -> io::Result<Channel> {
-        // Some systems hand the listener's mode down to its connections.
-        stream.set_nonblocking(false)?;
-        stream.set_nodelay(true)?;
-        Ok(Channel::new(stream.try_clone()?, Outgoing(stream), log))
-    }
-}
-
-/// The writing half of a socket. Like a pipe, it ends the subject's input when dropped.
-struct Outgoing(TcpStream);
-
-impl Write for Outgoing {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
-}
-
-impl Drop for Outgoing {
-    fn drop(&mut self) {
-        _ = self.0.shutdown(Shutdown::Write);
     }
 }
