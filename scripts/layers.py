@@ -28,6 +28,7 @@ LAYERS: dict[str, list[list[str]]] = {
         ["gate", "hunt", "client"],
         ["report"],
         ["cli", "trials"],
+        ["internals"],
     ],
 }
 
