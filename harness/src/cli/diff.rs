@@ -7,7 +7,7 @@ use super::{Format, print};
 use crate::Result;
 use crate::format::config::Config;
 use crate::format::json;
-use crate::judge::compare::{Comparison, Difference};
+use crate::judge::compare::{Comparison, Failure};
 use crate::report::style::{GOOD, paint};
 use crate::report::{Exit, failure};
 
@@ -27,7 +27,7 @@ pub struct Arguments {
 struct Answer<'a> {
     equal: bool,
     #[serde(flatten)]
-    difference: Option<&'a Difference>,
+    difference: Option<&'a Failure>,
 }
 
 impl Arguments {

@@ -250,6 +250,9 @@ pub struct ProfileOptions {
     /// How far one field may be off, such as at=1.5
     #[arg(long, value_name = "FIELD=N", value_parser = pair::<f64>)]
     tolerance: Vec<(String, f64)>,
+    /// How many ticks early or late anything may come [default: 0, or 1 with gameplay]
+    #[arg(long, value_name = "TICKS")]
+    slack: Option<u32>,
 }
 
 impl ProfileOptions {
@@ -257,7 +260,12 @@ impl ProfileOptions {
         let mut profile = Profile {
             name: self.profile.or(config.profile).unwrap_or_default(),
             tolerances: config.tolerances.clone(),
+            slack: self.slack.or(config.slack),
         };
+        if profile.slack() > limits::SLACK {
+            let cause = format!("the slack is above the limit of {} ticks", limits::SLACK);
+            return Err(Kind::Usage.error(cause));
+        }
         let set = self
             .tolerance
             .iter()

@@ -49,7 +49,7 @@ impl Arguments {
                 "no browser could be started ({cause}); open that file yourself"
             ));
         }
-        Ok(if viewing.outcome.difference().is_some() {
+        Ok(if viewing.outcome.failure().is_some() {
             Exit::Differ
         } else {
             Exit::Agree

@@ -12,7 +12,7 @@ use super::coverage::Reached;
 use super::diagnose::Diagnosis;
 use crate::format::catalogue::{self, Rule};
 use crate::judge::Run;
-use crate::judge::compare::Divergence;
+use crate::judge::compare::Difference;
 
 /// Suspects within this much of the best share are as good as it.
 const NEARLY: f64 = 0.9;
@@ -53,7 +53,7 @@ fn shares(run: &Run, reached: &[Reached]) -> Vec<f64> {
         .collect()
 }
 
-fn best_suspects(reached: &Reached, shares: &[f64], first: &Divergence) -> Vec<&'static str> {
+fn best_suspects(reached: &Reached, shares: &[f64], first: &Difference) -> Vec<&'static str> {
     let best = reached
         .suspects
         .iter()
@@ -87,7 +87,7 @@ pub fn groups(run: &Run, reached: &[Reached], diagnosis: &Diagnosis) -> Vec<Grou
         .collect();
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (index, outcome) in run.outcomes.iter().enumerate() {
-        let Some(difference) = outcome.difference() else {
+        let Some(difference) = outcome.failure() else {
             continue;
         };
         let mistake = explained.get(&outcome.id).copied();
@@ -118,16 +118,15 @@ pub fn groups(run: &Run, reached: &[Reached], diagnosis: &Diagnosis) -> Vec<Grou
 
 impl Rule {
     /// Whether its work shows in what differs.
-    pub fn could_cause(&self, divergence: &Divergence) -> bool {
+    pub fn could_cause(&self, divergence: &Difference) -> bool {
         let mentions = |side: &Option<String>, name| {
             side.as_ref()
                 .is_some_and(|record| record.contains(&format!(r#""type":"{name}""#)))
         };
-        let what = divergence.what.split(['.', ' ']).next();
-        self.shows.iter().any(|name| {
-            what == Some(name)
-                || mentions(&divergence.expected, name)
-                || mentions(&divergence.actual, name)
-        })
+        let (what, [expected, actual]) = (divergence.what(), divergence.sides());
+        let what = what.split(['.', ' ']).next();
+        self.shows
+            .iter()
+            .any(|name| what == Some(name) || mentions(&expected, name) || mentions(&actual, name))
     }
 }

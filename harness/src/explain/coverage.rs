@@ -119,14 +119,14 @@ fn follow(
 
 /// For each outcome. A case that cannot be run reaches nothing.
 pub fn measure(run: &Run, suite: &Suite) -> Vec<Reached> {
-    let slack = u32::from(run.profile.has_slack());
+    let slack = run.profile.slack();
     let of = |outcome: &Outcome| {
         // A session is not compared with anything that would show a branch to agree.
         let case = outcome
             .case
             .as_ref()
             .filter(|file| file.case.sync.is_none())?;
-        let first = outcome.difference().map(|difference| &difference.first);
+        let first = outcome.failure().map(|difference| &difference.first);
         let scene = first.map(|first| {
             (
                 first.tick.saturating_sub(slack)..=first.tick + slack,

@@ -59,13 +59,7 @@ impl<'r> Witness<'r> {
             }
             .on_engine(mistakes),
         );
-        let first = match comparison.root_motion {
-            false => comparison.first(&mut engine, &mut actual.walk()),
-            true => engine
-                .into_trace()
-                .and_then(|trace| comparison.of_case(&self.case.case, &trace, actual))
-                .map(|found| found.map(|found| found.first)),
-        };
+        let first = comparison.first(&mut engine, &mut actual.walk());
         // A mistake under which the case cannot even run explains nothing.
         first.map_or(0, |first| first.map_or(WHOLE, |first| first.tick))
     }
@@ -182,7 +176,7 @@ impl Diagnosis {
         let witnesses = |failed| {
             run.outcomes
                 .iter()
-                .filter(move |outcome| outcome.difference().is_some() == failed)
+                .filter(move |outcome| outcome.failure().is_some() == failed)
                 .filter_map(|outcome| Witness::of(outcome, suite))
         };
         // Where the engine itself disagrees with a golden, the case says nothing about the subject's mistakes.

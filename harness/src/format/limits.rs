@@ -10,6 +10,8 @@ pub const STEPS: u64 = 2_000_000;
 pub const BLOCKED: usize = 10_000;
 /// How many ticks `--rollback` may go back.
 pub const ROLLBACK: u32 = 120;
+/// How many ticks early or late a profile may let anything come.
+pub const SLACK: u32 = 10;
 pub const PEERS: usize = 64;
 /// A multiplayer case's ticks, actors, and steps under `sync`.
 /// Each tick may look at all that is unanswered or hidden.

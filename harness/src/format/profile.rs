@@ -6,10 +6,13 @@ use m2parity_engine::UnknownName;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-const SPATIAL: &[&str] = &["at", "from", "offset", "target", "facing", "alpha"];
+const POSITIONS: &[&str] = &["at", "from", "target"];
+const OTHER_SPATIAL: &[&str] = &["offset", "facing", "alpha"];
 const TIMES: &[&str] = &[
     "time", "start", "end", "hit_stop", "blend", "seconds", "length", "duration",
 ];
+/// The whole numbers in packets, which are truncated from a position or a facing.
+const IN_PACKETS: &[&str] = &["x", "y", "rot"];
 /// Fields that only a user's own tolerance relaxes. Counts and variants are in no list.
 const OTHERS: &[&str] = &["speed", "frame", "frames"];
 
@@ -35,7 +38,7 @@ pub enum Strictness {
     /// The same 32-bit numbers in the same tick
     #[default]
     Exact,
-    /// For ports with 64-bit clocks: 1 ms and one tick of slack
+    /// For ports with 64-bit numbers: 1 ms, 2 cm and one tick of slack
     Gameplay,
 }
 
@@ -45,7 +48,10 @@ pub enum Strictness {
 pub struct Tolerances(BTreeMap<String, f64>);
 
 fn adjustable() -> impl Iterator<Item = &'static str> {
-    [SPATIAL, TIMES, OTHERS].into_iter().flatten().copied()
+    [POSITIONS, OTHER_SPATIAL, TIMES, IN_PACKETS, OTHERS]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 impl Tolerances {
@@ -93,6 +99,9 @@ pub struct Profile {
     /// What the user changed.
     #[serde(default, skip_serializing_if = "Tolerances::is_empty")]
     pub tolerances: Tolerances,
+    /// The user's own slack, in ticks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slack: Option<u32>,
 }
 
 impl From<Strictness> for Profile {
@@ -100,6 +109,7 @@ impl From<Strictness> for Profile {
         Self {
             name,
             tolerances: Tolerances::default(),
+            slack: None,
         }
     }
 }
@@ -107,44 +117,66 @@ impl From<Strictness> for Profile {
 impl std::fmt::Display for Profile {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}", self.name)?;
-        self.tolerances
-            .0
-            .iter()
-            .try_for_each(|(field, tolerance)| write!(f, ", {field} ±{tolerance}"))
+        for (field, tolerance) in &self.tolerances.0 {
+            write!(f, ", {field} ±{tolerance}")?;
+        }
+        match self.slack {
+            Some(ticks) => write!(f, ", slack {ticks}"),
+            None => Ok(()),
+        }
     }
 }
 
 impl Profile {
-    /// Whether a record or a value may come one tick early or late.
-    pub fn has_slack(&self) -> bool {
-        self.name == Strictness::Gameplay
+    /// How many ticks early or late a record or a value may come.
+    pub fn slack(&self) -> u32 {
+        self.slack.unwrap_or(match self.name {
+            Strictness::Exact => 0,
+            Strictness::Gameplay => 1,
+        })
     }
 
-    fn tolerance(&self, field: &str) -> f64 {
-        match self.tolerances.0.get(field) {
-            Some(&tolerance) => tolerance,
-            None if SPATIAL.contains(&field) => 0.05,
-            None if TIMES.contains(&field) && self.name == Strictness::Gameplay => 0.001,
-            None => 0.0,
+    pub(crate) fn tolerance(&self, field: &str) -> f64 {
+        if let Some(&tolerance) = self.tolerances.0.get(field) {
+            return tolerance;
+        }
+        match (self.name, field) {
+            // A packet's point is truncated, and a bearing is taken from floored components.
+            (Strictness::Gameplay, _) if POSITIONS.contains(&field) => 2.0,
+            (Strictness::Gameplay, "x" | "y") => 2.0,
+            (Strictness::Gameplay, "facing") => 0.5,
+            (Strictness::Gameplay, "rot") => 1.0,
+            (Strictness::Gameplay, _) if TIMES.contains(&field) => 0.001,
+            _ if POSITIONS.contains(&field) || OTHER_SPATIAL.contains(&field) => 0.05,
+            _ => 0.0,
         }
     }
 
-    pub(crate) fn numbers_agree(&self, field: &str, a: f32, b: f32) -> bool {
+    /// How far two numbers are apart beyond the field's tolerance. 0 if they agree.
+    pub(crate) fn excess(&self, field: &str, a: f32, b: f32) -> f64 {
         if a == b || !a.is_finite() && !b.is_finite() {
-            return true;
+            return 0.0;
         }
-        let (tolerance, mut gap) = (self.tolerance(field), (f64::from(a) - f64::from(b)).abs());
-        if field == "facing" && self.name == Strictness::Gameplay {
-            gap = (gap % 360.0).min(360.0 - gap % 360.0);
+        if !a.is_finite() || !b.is_finite() {
+            return f64::INFINITY;
         }
+        let gap = (f64::from(a) - f64::from(b)).abs();
+        let the_short_way_round = |turn: f64| (gap % turn).min(turn - gap % turn);
+        let gap = match (self.name, field) {
+            (Strictness::Gameplay, "facing") => the_short_way_round(360.0),
+            (Strictness::Gameplay, "rot") => the_short_way_round(72.0),
+            _ => gap,
+        };
+        let tolerance = self.tolerance(field);
         // Narrowing to 32 bits must not push a difference of just the tolerance over it.
         let narrowing = f64::from(a.abs().max(b.abs()) * f32::EPSILON).min(tolerance / 10.0);
-        gap <= tolerance + narrowing
+        (gap - tolerance - narrowing).max(0.0)
     }
 
     /// Whether it lets anything through that the other does not.
     pub fn is_looser_than(&self, other: &Self) -> bool {
         self.name > other.name
+            || self.slack() > other.slack()
             || adjustable().any(|field| self.tolerance(field) > other.tolerance(field))
     }
 }

@@ -10,15 +10,8 @@ use crate::{Kind, Result};
 
 impl Known {
     fn of(outcome: &Outcome, reason: Option<String>) -> Self {
-        let divergence = outcome.difference().map(|difference| &difference.first);
-        let first = divergence.map(|first| {
-            first
-                .actor
-                .iter()
-                .map(|actor| format!("{actor}, "))
-                .collect::<String>()
-                + &first.in_words()
-        });
+        let divergence = outcome.failure().map(|difference| &difference.first);
+        let first = divergence.map(|first| first.without_tick());
         let status = outcome.verdict.status();
         Self {
             status,

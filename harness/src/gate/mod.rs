@@ -122,7 +122,7 @@ fn shift(known: Option<&Known>, outcome: &Outcome) -> Option<(Shift, String)> {
     use Status::*;
     let (status, tick) = (
         outcome.verdict.status(),
-        outcome.difference().map(|difference| difference.first.tick),
+        outcome.failure().map(|difference| difference.first.tick),
     );
     let now = tick.map_or(status.to_string(), |tick| format!("fails at tick {tick}"));
     let Some(known) = known else {

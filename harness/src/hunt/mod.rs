@@ -56,11 +56,11 @@ pub struct Catch {
 }
 
 /// How a subject fails, and from which tick. Shrinking keeps the first.
-fn symptom(outcome: &Outcome) -> Option<(&str, u32)> {
+fn symptom(outcome: &Outcome) -> Option<(String, u32)> {
     match &outcome.verdict {
-        Verdict::Fail(difference) => Some((&difference.first.what, difference.first.tick)),
+        Verdict::Fail(difference) => Some((difference.first.what(), difference.first.tick)),
         Verdict::Error(error) if error.kind.is_subjects() => {
-            Some(("error", outcome.case.as_ref()?.case.ticks))
+            Some(("error".into(), outcome.case.as_ref()?.case.ticks))
         }
         _ => None,
     }
@@ -110,11 +110,11 @@ impl Check<'_> {
         let mut fails = |case: &Case| {
             let judged =
                 self.judge_by_engine(subject, CaseFile::generated(&file.id, case.clone()).ok()?);
-            let (_, tick) = symptom(&judged).filter(|&(found, _)| found == wanted)?;
+            let (_, tick) = symptom(&judged).filter(|(found, _)| *found == wanted)?;
             smallest = Some(judged);
             Some(tick)
         };
-        let slack = 2 * u32::from(self.profile.has_slack());
+        let slack = 2 * self.profile.slack();
         Shrinker {
             case: generate::played_part(&file.case),
             fails: &mut fails,

@@ -22,19 +22,20 @@ pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) ->
         let Some(mut case) = outcome.case.as_ref().map(|file| file.case.clone()) else {
             continue;
         };
-        let first = outcome.difference().map(|difference| &difference.first);
+        let first = outcome.failure().map(|difference| &difference.first);
         case.title = first.map_or("The subject gave no trace".into(), |first| {
             format!(
                 "The subject differs in {} at tick {}",
-                first.what, first.tick
+                first.what(),
+                first.tick
             )
         });
         let text = case.to_yaml();
         let topic = cause
             .first()
-            .copied()
-            .or(first.map(|first| &*first.what))
-            .unwrap_or("error");
+            .map(ToString::to_string)
+            .or(first.map(|first| first.what()))
+            .unwrap_or("error".into());
         let id = format!(
             "{command}/{}-{:08x}",
             topic.replace(|character: char| !character.is_ascii_alphanumeric(), "-"),

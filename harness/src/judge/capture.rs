@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::compare::{Comparison, Difference};
+use super::compare::{Comparison, Failure};
 use crate::format::case::CaseFile;
 use crate::format::greeting::{Aid, Capabilities, Greeting};
 use crate::format::manifest::{Coverage, Provenance, SourceKind};
@@ -20,7 +20,7 @@ pub struct Take {
     assets: Arc<Assets>,
     pub trace: Trace,
     /// The golden that it would replace, and how the two differ.
-    pub replaces: Option<(Trace, Option<Difference>)>,
+    pub replaces: Option<(Trace, Option<Failure>)>,
 }
 
 pub struct Capture<'s> {

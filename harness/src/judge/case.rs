@@ -137,7 +137,7 @@ impl Check<'_> {
             profile: self.profile.clone(),
             records,
             fields,
-            root_motion: case.root_motion,
+            omitted: BTreeSet::new(),
         };
         let verdict = if aids.is_empty() {
             Verdict::Pass
@@ -178,7 +178,7 @@ impl Check<'_> {
             fields: only.map_or(capabilities.state.clone(), |only| {
                 &capabilities.state & &only.state
             }),
-            root_motion: case.root_motion,
+            omitted: BTreeSet::new(),
         };
         let Some(mut omitted) = omissions(&comparison, capabilities, case, &expected) else {
             return unsupported("any of this case's records or state".into());
@@ -187,8 +187,8 @@ impl Check<'_> {
         let Some(actual) = subject.run(job)? else {
             return unsupported("a trace".into());
         };
-        let verdict = match comparison.of_case(case, &expected, &actual)? {
-            Some(difference) => Verdict::Fail(difference),
+        let verdict = match comparison.run(&mut expected.walk(), &mut actual.walk())? {
+            Some(failure) => Verdict::Fail(failure.into()),
             None if omitted.is_empty() => Verdict::Pass,
             None => Verdict::Partial(omitted),
         };
@@ -271,10 +271,8 @@ impl Outcome {
         } = reckoning;
         self.contract.extend(contract);
         match (verdict, failure) {
-            (Verdict::Fail(golden), Some(stated)) if golden.first.tick <= stated.first.tick => {
-                Verdict::Fail(golden)
-            }
-            (_, Some(stated)) => Verdict::Fail(stated),
+            (Verdict::Fail(golden), Some(stated)) => Verdict::Fail(golden.and(stated).into()),
+            (_, Some(stated)) => Verdict::Fail(stated.into()),
             _ if judged == 0 && !has_golden => {
                 Verdict::Unsupported(unreported.pop_first().unwrap_or_default())
             }

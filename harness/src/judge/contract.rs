@@ -66,7 +66,7 @@ impl Outcome {
                 comparison: rollback::comparison(),
             });
         }
-        Verdict::Fail(difference)
+        Verdict::Fail(difference.into())
     }
 
     /// Whether its traces are a golden's and a subject's of one world, which the engine can be held

@@ -21,7 +21,7 @@ use crate::format::manifest::{Provenance, SourceKind};
 use crate::format::profile::Profile;
 use crate::format::status::Status;
 use crate::format::trace::Trace;
-use crate::judge::compare::{Comparison, Difference};
+use crate::judge::compare::{Comparison, Failure};
 use crate::subject::{self, Launch};
 use crate::suite::{Selection, Suite};
 use crate::{Error, Result};
@@ -44,7 +44,7 @@ pub enum Verdict {
     Partial(Vec<String>),
     /// The subject lacks this.
     Unsupported(String),
-    Fail(Difference),
+    Fail(Box<Failure>),
     Error(Error),
 }
 
@@ -102,7 +102,7 @@ impl Outcome {
         })
     }
 
-    pub fn difference(&self) -> Option<&Difference> {
+    pub fn failure(&self) -> Option<&Failure> {
         if let Verdict::Fail(difference) = &self.verdict {
             Some(difference)
         } else {

@@ -10,7 +10,7 @@ use crate::format::case::CaseFile;
 use crate::format::json;
 use crate::format::trace::{ActorState, Line, Replay};
 use crate::format::yaml::Segment;
-use crate::judge::compare::{Difference, Divergence};
+use crate::judge::compare::{Difference, Failure};
 use crate::judge::{Outcome, Traces};
 use crate::words::counted;
 
@@ -28,7 +28,7 @@ pub fn in_full(outcome: &Outcome) -> String {
         paint(STRONG, &outcome.id),
         plain(outcome.title())
     );
-    if let (Some(case), Some(found)) = (&outcome.case, outcome.difference()) {
+    if let (Some(case), Some(found)) = (&outcome.case, outcome.failure()) {
         text += &difference(found);
         if let Some(note) = &found.note {
             let place = found
@@ -53,9 +53,9 @@ pub fn in_full(outcome: &Outcome) -> String {
 }
 
 pub fn difference(
-    Difference {
+    Failure {
         first, later_ticks, ..
-    }: &Difference,
+    }: &Failure,
 ) -> String {
     let actor = first
         .actor
@@ -66,12 +66,13 @@ pub fn difference(
         "  {}\n",
         paint(
             STRONG,
-            format!("tick {}{actor}: {}", first.tick, first.what)
+            format!("tick {}{actor}: {}", first.tick, first.what())
         )
     );
+    let [expected, actual] = first.sides();
     for (name, style, value) in [
-        ("expected", REMOVED, &first.expected),
-        ("actual  ", ADDED, &first.actual),
+        ("expected", REMOVED, &expected),
+        ("actual  ", ADDED, &actual),
     ] {
         _ = writeln!(
             text,
@@ -96,7 +97,7 @@ pub fn difference(
 }
 
 /// The indices of the latest steps up to the divergence, mostly of its own actor, in the order in which they ran.
-pub fn leading_steps(file: &CaseFile, first: &Divergence) -> Vec<usize> {
+pub fn leading_steps(file: &CaseFile, first: &Difference) -> Vec<usize> {
     let latest = |step: &crate::format::case::Step| {
         step.ticks().take_while(|&tick| tick <= first.tick).last()
     };
@@ -135,7 +136,7 @@ pub fn line_of_step(file: &CaseFile, index: usize) -> Option<usize> {
     file.line_of(&[Segment::Key("steps"), Segment::Index(index)])
 }
 
-fn steps(file: &CaseFile, first: &Divergence) -> String {
+fn steps(file: &CaseFile, first: &Difference) -> String {
     let lines = leading_steps(file, first).into_iter().map(|index| {
         let line = line_of_step(file, index)
             .map(|line| format!(":{line}"))
@@ -178,7 +179,7 @@ fn next_side(replay: &mut Replay, actor: Option<u32>, traces: &Traces) -> Side {
 }
 
 /// A few ticks of the actor as a diff. What agrees within tolerance is shown as the golden has it.
-pub fn context(traces: &Traces, first: &Divergence, [removed, added]: [&str; 2]) -> String {
+pub fn context(traces: &Traces, first: &Difference, [removed, added]: [&str; 2]) -> String {
     let (from, comparison) = (first.tick.saturating_sub(TICKS_BEFORE), &traces.comparison);
     let mut replays = [&traces.expected, &traces.actual].map(|trace| {
         let mut replay = trace.replay();
@@ -215,7 +216,7 @@ pub fn context(traces: &Traces, first: &Divergence, [removed, added]: [&str; 2])
         };
         let is_landmark = |field| {
             matches!(field, Field::Time | Field::Motion | Field::Frame)
-                || <&str>::from(field) == first.what
+                || <&str>::from(field) == first.what()
         };
         let shown = || {
             comparison

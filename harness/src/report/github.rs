@@ -23,8 +23,7 @@ pub fn render(report: &Report) -> String {
         .iter()
         .filter(|outcome| report.is_news(outcome))
         .filter_map(|outcome| {
-            let (file, line, message) = match (outcome.error(), outcome.difference(), &outcome.case)
-            {
+            let (file, line, message) = match (outcome.error(), outcome.failure(), &outcome.case) {
                 (Some(error), ..) => (error.file.as_ref(), error.line, error.cause.clone()),
                 (_, Some(difference), Some(case)) => {
                     let line = failure::leading_steps(case, &difference.first)

@@ -14,7 +14,7 @@ use crate::format::manifest::Provenance;
 use crate::format::profile::Profile;
 use crate::format::status::Status;
 use crate::gate::Gate;
-use crate::judge::compare::Difference;
+use crate::judge::compare::Failure;
 use crate::judge::{Outcome, Verdict};
 
 #[derive(Serialize)]
@@ -46,7 +46,7 @@ pub struct CaseJson<'a> {
     title: &'a str,
     status: Status,
     #[serde(flatten)]
-    difference: Option<&'a Difference>,
+    difference: Option<&'a Failure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a Error>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,7 +64,7 @@ impl<'a> From<&'a Outcome> for CaseJson<'a> {
             id: &outcome.id,
             title: outcome.title(),
             status: outcome.verdict.status(),
-            difference: outcome.difference(),
+            difference: outcome.failure(),
             error: outcome.error(),
             not_looked_at: if let Verdict::Partial(omitted) = &outcome.verdict {
                 Some(omitted)

@@ -26,10 +26,7 @@ pub fn render(report: &Report, rerun: &dyn Fn(&str) -> String) -> String {
             .iter()
             .filter(|outcome| report.is_news(outcome))
     };
-    let few = news()
-        .filter(|outcome| outcome.difference().is_some())
-        .count()
-        <= FEW;
+    let few = news().filter(|outcome| outcome.failure().is_some()).count() <= FEW;
     for group in &report.findings.groups {
         text += &failures(report, group, few, rerun);
     }
@@ -104,7 +101,7 @@ fn failures(report: &Report, group: &Group, few: bool, rerun: &dyn Fn(&str) -> S
     text.extend((!in_brief.is_empty()).then_some("\n"));
     for (outcome, difference) in in_brief
         .iter()
-        .filter_map(|outcome| Some((outcome, outcome.difference()?)))
+        .filter_map(|outcome| Some((outcome, outcome.failure()?)))
     {
         let words: String = difference.first.to_string().chars().take(110).collect();
         _ = writeln!(
@@ -197,7 +194,7 @@ fn diagnosis(report: &Report) -> String {
             .run
             .outcomes
             .iter()
-            .filter_map(Outcome::difference)
+            .filter_map(Outcome::failure)
             .count(),
     );
     let label = paint(STRONG, "diagnosis:");

@@ -178,31 +178,3 @@ fn shrink_cuts_random_play_down_and_refuses_a_case_that_passes() {
         .exits(2)
         .says("nothing to shrink");
 }
-
-#[test]
-fn root_motion_is_judged_by_where_each_completed_motion_ends() {
-    let sandbox = Sandbox::with_cases(&["root/after-running"]);
-    let golden = sandbox.read("golden/root/after-running.jsonl");
-    // A port that ran a different way, and then walked the same 120 cm or 110.
-    for (walked, status) in [(120, 0), (110, 1)] {
-        let moved = golden.lines().map(|line| {
-            let mut record: Value = serde_json::from_str(line).unwrap();
-            let y = if record["tick"].as_u64() < Some(60) {
-                7
-            } else {
-                7 - walked
-            };
-            record
-                .get_mut("at")
-                .into_iter()
-                .for_each(|at| *at = json!([0, y, 0]));
-            format!("{record}\n")
-        });
-        sandbox.write("port/root/after-running.jsonl", moved.collect::<String>());
-        let ran = sandbox.run(&["check", "--traces", "port"]).exits(status);
-        assert_eq!(
-            ran.stdout.contains("displacement by GENERAL/WALK"),
-            status == 1
-        );
-    }
-}

@@ -209,7 +209,7 @@ fn each_rule_holds_on_the_engine_and_is_broken_by_its_fault() {
     for (fault, rule) in FAULTS {
         let outcome = with(fault);
         assert!(
-            outcome.difference().is_some(),
+            outcome.failure().is_some(),
             "{fault:?}: {:?}",
             outcome.verdict
         );
@@ -223,7 +223,7 @@ fn each_rule_holds_on_the_engine_and_is_broken_by_its_fault() {
 
 #[test]
 fn a_failure_names_the_tick_the_field_and_the_rollback() {
-    let difference = with(ForgetsTheGenerator).difference().cloned().unwrap();
+    let difference = with(ForgetsTheGenerator).failure().cloned().unwrap();
     assert_eq!(
         difference.first.to_string(),
         "tick 0, hero, pick.roll: expected 7, got 73"

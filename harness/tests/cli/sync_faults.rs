@@ -320,9 +320,7 @@ fn each_rule_is_broken_by_its_fault() {
                     &file.id,
                 );
                 outcome.contract.get(rule) == Some(&false)
-                    && outcome
-                        .difference()
-                        .is_some_and(|found| found.line.is_some())
+                    && outcome.failure().is_some_and(|found| found.line.is_some())
             })
     };
     assert_eq!(

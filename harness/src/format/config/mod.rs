@@ -38,6 +38,8 @@ pub struct Config {
     pub profile: Option<Strictness>,
     #[serde(default)]
     pub tolerances: Tolerances,
+    /// How many ticks early or late anything may come, in place of the profile's.
+    pub slack: Option<u32>,
     /// How many ticks each case is also rolled back by, in every tick.
     pub rollback: Option<u32>,
     pub baseline: Option<PathBuf>,

@@ -1,21 +1,31 @@
-//! Comparing two traces tick by tick.
+//! Comparing two traces signal by signal, in one pass and in memory that does not grow with them.
+//!
+//! A signal is one actor's state field, or its records of one type.
 
-mod displacement;
-mod files;
+mod collector;
+mod difference;
+mod fingerprint;
+mod notation;
 mod records;
 mod states;
+#[cfg(test)]
+mod tests;
+mod values;
 
 use std::collections::BTreeSet;
-use std::fmt;
+use std::path::Path;
 
-use m2parity_engine::{Field, Name, RecordType};
-use serde::{Deserialize, Serialize};
+use m2parity_engine::{Field, RecordType};
 use strum::IntoEnumIterator;
 
-use crate::Result;
-use crate::format::case::Case;
+use self::collector::Collector;
+pub use self::difference::{Claim, Difference, Failure, Mismatch, Reading, Shape, Signal};
+pub use self::fingerprint::Fingerprint;
+use self::records::Records;
+use self::states::States;
 use crate::format::profile::Profile;
-use crate::format::trace::{Ticks, Trace};
+use crate::format::trace::{self, Reader, Ticks};
+use crate::{Kind, Result};
 
 /// What is compared, and how closely.
 #[derive(Clone, Debug)]
@@ -23,101 +33,14 @@ pub struct Comparison {
     pub profile: Profile,
     pub records: BTreeSet<RecordType>,
     pub fields: BTreeSet<Field>,
-    /// Positions are left to [`Self::of_case`], which compares net displacements instead.
-    pub root_motion: bool,
+    /// Fields of those records that are not compared.
+    pub omitted: BTreeSet<(RecordType, String)>,
 }
 
-/// A difference between a golden and a subject's trace.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Divergence {
-    pub tick: u32,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub actor: Option<Name>,
-    /// A state field (`frame`), a record's field (`play.variant`), `record` or `ticks`.
-    pub what: String,
-    /// JSON, or nothing where that side has no such thing.
-    pub expected: Option<String>,
-    pub actual: Option<String>,
-}
-
-impl Divergence {
-    /// The difference, without its tick and actor.
-    pub fn in_words(&self) -> String {
-        let shown = |side: &Option<String>| side.clone().unwrap_or("nothing".into());
-        format!(
-            "{}: expected {}, got {}",
-            self.what,
-            shown(&self.expected),
-            shown(&self.actual)
-        )
-    }
-}
-
-impl fmt::Display for Divergence {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "tick {}, ", self.tick)?;
-        self.actor
-            .iter()
-            .try_for_each(|actor| write!(f, "{actor}, "))?;
-        f.write_str(&self.in_words())
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Difference {
-    #[serde(flatten)]
-    pub first: Divergence,
-    /// How many of the ticks after it differ too.
-    pub later_ticks: u32,
-    /// The line of the case that states what was expected, where no golden does.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-    /// What was being checked, if not the golden.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-}
-
-impl From<Divergence> for Difference {
-    fn from(first: Divergence) -> Self {
-        Self {
-            first,
-            later_ticks: 0,
-            line: None,
-            note: None,
-        }
-    }
-}
-
-/// The differences found so far. With slack, a tick's may come to light after a later tick's.
-#[derive(Default)]
-struct Findings {
-    /// With whether it is in state, which counts as after the same tick's records.
-    first: Option<(bool, Divergence)>,
-    ticks: u32,
-    /// The ticks most lately counted.
-    recent: [Option<u32>; 4],
-}
-
-impl Findings {
-    fn into_difference(self) -> Option<Difference> {
-        self.first.map(|(_, first)| Difference {
-            later_ticks: self.ticks - 1,
-            ..first.into()
-        })
-    }
-
-    fn note(&mut self, tick: u32, in_state: bool, describe: impl FnOnce() -> Divergence) {
-        if self.recent[tick as usize % 4].replace(tick) != Some(tick) {
-            self.ticks += 1;
-        }
-        if self
-            .first
-            .as_ref()
-            .is_none_or(|(first_in_state, first)| (tick, in_state) < (first.tick, *first_in_state))
-        {
-            self.first = Some((in_state, describe()));
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Until {
+    FirstDifference,
+    End,
 }
 
 impl Comparison {
@@ -127,97 +50,78 @@ impl Comparison {
             profile,
             records: RecordType::iter().collect(),
             fields: Field::iter().collect(),
-            root_motion: false,
+            omitted: BTreeSet::new(),
         }
     }
 
-    /// Reads both traces to their ends, and counts the later differences.
+    /// Reads both traces to their ends, and gives all their differences.
     pub fn run(
         &self,
         expected: &mut impl Ticks,
         actual: &mut impl Ticks,
-    ) -> Result<Option<Difference>> {
-        Ok(self.walk(expected, actual, false)?.into_difference())
+    ) -> Result<Option<Failure>> {
+        self.walk(expected, actual, Until::End)
     }
 
-    /// Reads no further than it takes to be sure of the first difference.
+    /// Reads no further than it takes to be sure of the first difference. A record that is late
+    /// is therefore given as missing.
     pub fn first(
         &self,
         expected: &mut impl Ticks,
         actual: &mut impl Ticks,
-    ) -> Result<Option<Divergence>> {
-        Ok(self
-            .walk(expected, actual, true)?
-            .first
-            .map(|(_, first)| first))
+    ) -> Result<Option<Difference>> {
+        let failure = self.walk(expected, actual, Until::FirstDifference)?;
+        Ok(failure.map(|failure| failure.first))
     }
 
-    /// Compares two traces of a case, which with root motion includes the displacement of each completed motion.
-    pub fn of_case(
-        &self,
-        case: &Case,
-        expected: &Trace,
-        actual: &Trace,
-    ) -> Result<Option<Difference>> {
-        let difference = self.run(&mut expected.walk(), &mut actual.walk())?;
-        let displaced = self
-            .root_motion
-            .then(|| self.displacement(case, expected, actual))
-            .flatten();
-        Ok(difference
-            .into_iter()
-            .chain(displaced.map(Into::into))
-            .min_by_key(|difference| difference.first.tick))
+    pub fn of_files(&self, golden: &Path, actual: &Path) -> Result<Option<Failure>> {
+        let mut golden = trace::open(golden, Kind::Trace)?;
+        let mut actual = trace::open(actual, Kind::Trace)?;
+        self.run(&mut Reader::new(&mut golden), &mut Reader::new(&mut actual))
     }
 
     fn walk(
         &self,
         expected: &mut impl Ticks,
         actual: &mut impl Ticks,
-        stop_early: bool,
-    ) -> Result<Findings> {
-        let (mut records, mut states) = (records::Records::new(self), states::States::new(self));
-        let (mut findings, mut lengths) = (Findings::default(), (0, 0));
-        let mut ended = (false, false);
-        while ended != (true, true) {
-            let expected = if ended.0 { None } else { expected.next_tick()? };
-            let actual = if ended.1 { None } else { actual.next_tick()? };
-            ended = (expected.is_none(), actual.is_none());
-            lengths = (
-                lengths.0 + u32::from(!ended.0),
-                lengths.1 + u32::from(!ended.1),
-            );
-            if let Some((expected, actual)) = expected.zip(actual) {
-                records.tick(expected, actual, &mut findings);
-                states.tick(expected, actual, &mut findings);
-                let settled = |(_, first): &(bool, Divergence)| {
-                    !self.profile.has_slack() || first.tick < expected.number
-                };
-                if stop_early && findings.first.as_ref().is_some_and(settled) {
-                    return Ok(findings);
+        until: Until,
+    ) -> Result<Option<Failure>> {
+        let mut records = Records::new(self);
+        let mut states = States::new(self);
+        let mut collector = Collector::new(&self.profile);
+        let mut last_tick_to_read = None;
+        let mut shared_ticks = 0;
+        let lengths = loop {
+            let (golden, subject) = match (expected.next_tick()?, actual.next_tick()?) {
+                (Some(golden), Some(subject)) => (golden, subject),
+                (None, None) => break [shared_ticks; 2],
+                (Some(_), None) => break [shared_ticks + 1 + ticks_left(expected)?, shared_ticks],
+                (None, Some(_)) => break [shared_ticks, shared_ticks + 1 + ticks_left(actual)?],
+            };
+            records.tick(golden, subject, &mut collector);
+            states.tick(golden, subject, &mut collector);
+            shared_ticks += 1;
+            if until == Until::FirstDifference && (collector.has_any() || records.has_overdue()) {
+                // Within the slack, an earlier tick may still turn out to differ.
+                let last = *last_tick_to_read.get_or_insert(golden.number + self.profile.slack());
+                if golden.number == last {
+                    break [shared_ticks; 2];
                 }
             }
+        };
+        records.finish(&mut collector);
+        states.finish(&mut collector);
+        if lengths[0] != lengths[1] {
+            collector.add_lengths(lengths);
         }
-        records.finish(&mut findings);
-        if lengths.0 != lengths.1 {
-            let (tick, expected, actual) = (
-                lengths.0.min(lengths.1),
-                Some(lengths.0.to_string()),
-                Some(lengths.1.to_string()),
-            );
-            findings.note(tick, false, || Divergence {
-                tick,
-                actor: None,
-                what: "ticks".into(),
-                expected,
-                actual,
-            });
-        }
-        Ok(findings)
+        Ok(collector.into_failure())
     }
+}
 
-    fn numbers_agree(&self, field: &str, a: f32, b: f32) -> bool {
-        self.root_motion && matches!(field, "at" | "from")
-            || self.profile.numbers_agree(field, a, b)
+fn ticks_left(trace: &mut impl Ticks) -> Result<u32> {
+    let mut count = 0;
+    while trace.next_tick()?.is_some() {
+        count += 1;
     }
+    Ok(count)
 }

@@ -1,198 +1,230 @@
-//! Comparing state. Only what changed or already differs is looked at, so a tick costs as much as its changes.
+//! Comparing state. Only what changed or already differs is looked at, so a tick costs as much as
+//! its changes. The ticks in a row in which a field differs are one difference.
+
+use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use m2parity_engine::{Field, Name, Queued, Value};
-use strum::{EnumCount, IntoEnumIterator};
+use m2parity_engine::{Field, Fields, Name, Value};
 
-use super::{Comparison, Divergence, Findings};
-use crate::format::json;
-use crate::format::trace::{ActorState, Change, Tick};
+use super::collector::Collector;
+use super::{Comparison, Difference, Reading, Shape, Signal};
+use crate::format::trace::{ActorState, Tick};
 
-impl Comparison {
-    pub fn values_agree(&self, field: Field, a: Option<&Value>, b: Option<&Value>) -> bool {
-        let entries_agree = |(a, b): (&Queued, &Queued)| {
-            (a.motion, a.play) == (b.motion, b.play)
-                && self.numbers_agree("start", a.start, b.start)
-        };
-        match (a, b) {
-            (Some(&Value::Number(a)), Some(&Value::Number(b))) => {
-                a == b || self.numbers_agree(field.into(), a, b)
-            }
-            (Some(&Value::Point(a)), Some(&Value::Point(b))) => {
-                [(a.x, b.x), (a.y, b.y), (a.z, b.z)]
-                    .into_iter()
-                    .all(|(a, b)| self.numbers_agree(field.into(), a, b))
-            }
-            (Some(Value::Queue(a)), Some(Value::Queue(b))) => {
-                a.len() == b.len() && a.iter().zip(&**b).all(entries_agree)
-            }
-            _ => a == b,
-        }
-    }
-}
-
+/// One actor on both sides.
 #[derive(Default)]
-struct Pair {
+struct Actor {
     name: Name,
     expected: ActorState,
     actual: ActorState,
-    /// The fields to look at in this tick, a bit each.
-    unsettled: u32,
+    /// The fields to look at in this tick.
+    unsettled: Fields,
+    /// With slack: the golden's recent values, each with the tick in which it was replaced.
+    replaced: Vec<(u32, Field, Value<'static>)>,
 }
 
-/// A value that differed in the tick before, and has until this one to be matched.
-struct Pending {
-    pair: usize,
-    field: Field,
+/// A value of the subject's that the golden does not have in that tick.
+pub(super) struct Sample {
+    pub tick: u32,
+    actor: usize,
+    pub field: Field,
     expected: Option<Value<'static>>,
-    actual: Option<Value<'static>>,
+    pub actual: Option<Value<'static>>,
+    /// Beyond the tolerance, from the nearest of the golden's values within the slack.
+    pub excess: f64,
+}
+
+/// A field that has differed in every tick since `first`.
+struct Stretch {
+    first: Sample,
+    last_tick: u32,
+    /// Whether neither side has changed since.
+    is_steady: bool,
 }
 
 pub(super) struct States<'c> {
     comparison: &'c Comparison,
-    /// The fields that are compared, a bit each.
-    mask: u32,
-    fields: Vec<Field>,
-    pairs: Vec<Pair>,
+    compared: Fields,
+    actors: Vec<Actor>,
     by_name: HashMap<Name, usize>,
-    /// For each side, the pair of each of its actors.
+    /// For each side, where each of its actors is in `actors`.
     places: [Vec<usize>; 2],
-    /// The pairs with unsettled fields.
+    /// The actors with unsettled fields.
     unsettled: Vec<usize>,
-    /// With slack: what this tick's changes of the golden replaced.
-    replaced: HashMap<(usize, Field), Value<'static>>,
-    pending: Vec<Pending>,
+    /// Those that the golden may still reach within the slack, oldest first.
+    waiting: VecDeque<Sample>,
+    stretches: HashMap<(usize, Field), Stretch>,
 }
-
-const _: () = assert!(Field::COUNT <= u32::BITS as usize);
 
 impl<'c> States<'c> {
     pub fn new(comparison: &'c Comparison) -> Self {
         Self {
             comparison,
-            mask: comparison
-                .fields
-                .iter()
-                .fold(0, |mask, &field| mask | 1 << field as u32),
-            fields: Field::iter().collect(),
-            pairs: Vec::new(),
+            compared: comparison.fields.iter().copied().collect(),
+            actors: Vec::new(),
             by_name: HashMap::default(),
             places: Default::default(),
             unsettled: Vec::new(),
-            replaced: HashMap::default(),
-            pending: Vec::new(),
+            waiting: VecDeque::new(),
+            stretches: HashMap::default(),
         }
+    }
+
+    pub fn tick(&mut self, golden: Tick, subject: Tick, collector: &mut Collector) {
+        let now = golden.number;
+        self.apply(0, golden);
+        self.apply(1, subject);
+        self.match_waiting();
+        self.sample_unsettled(now);
+        if let Some(settled) = now.checked_sub(self.comparison.profile.slack()) {
+            while let Some(sample) = self.waiting.pop_front_if(|sample| sample.tick <= settled) {
+                self.lengthen_stretch(sample, collector);
+            }
+            self.close_stretches(|stretch| stretch.last_tick < settled, collector);
+        }
+    }
+
+    /// What is still waiting is not judged, since the golden might have reached it.
+    pub fn finish(&mut self, collector: &mut Collector) {
+        self.close_stretches(|_| true, collector);
     }
 
     fn apply(&mut self, side: usize, tick: Tick) {
         for name in &tick.actors[self.places[side].len()..] {
-            let place = *self.by_name.entry(name.clone()).or_insert(self.pairs.len());
-            if place == self.pairs.len() {
-                self.pairs.push(Pair {
+            let place = *self
+                .by_name
+                .entry(name.clone())
+                .or_insert(self.actors.len());
+            if place == self.actors.len() {
+                self.actors.push(Actor {
                     name: name.clone(),
-                    ..Pair::default()
+                    ..Actor::default()
                 });
             }
             self.places[side].push(place);
         }
-        let keeps_replaced = side == 0 && self.comparison.profile.has_slack();
-        for &Change {
-            actor,
-            field,
-            ref value,
-            ..
-        } in tick.changes
-        {
-            let bit = self.mask & 1 << field as u32;
-            if bit == 0 {
+        let slack = self.comparison.profile.slack();
+        for change in tick.changes {
+            if !self.compared.contains(change.field) {
                 continue;
             }
-            let place = self.places[side][actor as usize];
-            let pair = &mut self.pairs[place];
-            if pair.unsettled == 0 {
+            let place = self.places[side][change.actor as usize];
+            let actor = &mut self.actors[place];
+            if actor.unsettled.is_empty() {
                 self.unsettled.push(place);
             }
-            pair.unsettled |= bit;
-            let replaced = if side == 0 {
-                &mut pair.expected
-            } else {
-                &mut pair.actual
-            }
-            .set(field, value.clone());
-            if let Some(replaced) = replaced.filter(|_| keeps_replaced) {
-                self.replaced.entry((place, field)).or_insert(replaced);
+            actor.unsettled.insert(change.field);
+            if side == 1 {
+                actor.actual.set(change.field, change.value.clone());
+            } else if let Some(old) = actor.expected.set(change.field, change.value.clone())
+                && slack > 0
+            {
+                actor
+                    .replaced
+                    .retain(|(when, ..)| when + slack > tick.number);
+                actor.replaced.push((tick.number, change.field, old));
             }
         }
     }
 
-    pub fn tick(&mut self, expected: Tick, actual: Tick, findings: &mut Findings) {
-        let (comparison, number) = (self.comparison, expected.number);
-        let mut note =
-            |tick, actor: &Name, field: Field, expected: Option<&Value>, actual: Option<&Value>| {
-                findings.note(tick, true, || {
-                    let (expected, actual) =
-                        (expected.map(json::to_string), actual.map(json::to_string));
-                    Divergence {
-                        tick,
-                        actor: Some(actor.clone()),
-                        what: field.to_string(),
-                        expected,
-                        actual,
-                    }
-                });
-            };
-        self.replaced.clear();
-        self.apply(0, expected);
-        self.apply(1, actual);
+    /// Lets go of the values that the subject had early.
+    fn match_waiting(&mut self) {
+        self.waiting.retain_mut(|sample| {
+            let expected = self.actors[sample.actor].expected.get(sample.field);
+            let excess = (self.comparison).excess(sample.field, expected, sample.actual.as_ref());
+            sample.excess = sample.excess.min(excess);
+            sample.excess > 0.0
+        });
+    }
 
-        for Pending {
-            pair,
-            field,
-            expected,
-            actual,
-        } in self.pending.drain(..)
-        {
-            if !comparison.values_agree(
-                field,
-                self.pairs[pair].expected.get(field),
-                actual.as_ref(),
-            ) {
-                note(
-                    number - 1,
-                    &self.pairs[pair].name,
-                    field,
-                    expected.as_ref(),
-                    actual.as_ref(),
-                );
-            }
-        }
-
-        self.unsettled.sort_unstable();
+    fn sample_unsettled(&mut self, now: u32) {
+        let (comparison, slack) = (self.comparison, self.comparison.profile.slack());
         self.unsettled.retain(|&place| {
-            let pair = &mut self.pairs[place];
-            let mut left = pair.unsettled;
-            while left != 0 {
-                let field = self.fields[left.trailing_zeros() as usize];
-                left &= left - 1;
-                let (expected, actual) = (pair.expected.get(field), pair.actual.get(field));
-                if comparison.values_agree(field, expected, actual) {
-                    pair.unsettled &= !(1 << field as u32);
-                } else if !comparison.profile.has_slack() {
-                    note(number, &pair.name, field, expected, actual);
-                } else if !self
-                    .replaced
-                    .get(&(place, field))
-                    .is_some_and(|before| comparison.values_agree(field, Some(before), actual))
-                {
-                    self.pending.push(Pending {
-                        pair: place,
+            let actor = &mut self.actors[place];
+            for field in actor.unsettled.iter() {
+                let (expected, actual) = (actor.expected.get(field), actor.actual.get(field));
+                let mut excess = comparison.excess(field, expected, actual);
+                if excess == 0.0 {
+                    actor.unsettled.remove(field);
+                    continue;
+                }
+                for (when, replaced_field, old) in &actor.replaced {
+                    if *replaced_field == field && when + slack > now {
+                        excess = excess.min(comparison.excess(field, Some(old), actual));
+                    }
+                }
+                if excess > 0.0 {
+                    self.waiting.push_back(Sample {
+                        tick: now,
+                        actor: place,
                         field,
                         expected: expected.cloned(),
                         actual: actual.cloned(),
+                        excess,
                     });
                 }
             }
-            pair.unsettled != 0
+            !actor.unsettled.is_empty()
         });
+    }
+
+    fn lengthen_stretch(&mut self, sample: Sample, collector: &mut Collector) {
+        collector.add_sample(&self.actors[sample.actor].name, &sample);
+        let key = (sample.actor, sample.field);
+        if let Some(stretch) = self.stretches.get_mut(&key) {
+            stretch.last_tick = sample.tick;
+            stretch.is_steady &=
+                sample.expected == stretch.first.expected && sample.actual == stretch.first.actual;
+        } else {
+            let stretch = Stretch {
+                last_tick: sample.tick,
+                first: sample,
+                is_steady: true,
+            };
+            self.stretches.insert(key, stretch);
+        }
+    }
+
+    fn close_stretches(&mut self, is_over: impl Fn(&Stretch) -> bool, collector: &mut Collector) {
+        if self.stretches.is_empty() {
+            return;
+        }
+        for ((place, _), stretch) in self.stretches.extract_if(|_, stretch| is_over(stretch)) {
+            let actor = &self.actors[place];
+            let shape = stretch.shape(actor, self.comparison);
+            let difference = Difference {
+                tick: stretch.first.tick,
+                until: stretch.last_tick,
+                actor: Some(actor.name.clone()),
+                signal: Signal::State(stretch.first.field),
+                shape,
+                expected: stretch.first.expected.map(Reading::State),
+                actual: stretch.first.actual.map(Reading::State),
+            };
+            collector.add_stretch(difference, place, stretch.first.field);
+        }
+    }
+}
+
+impl Stretch {
+    /// A side was behind if it has now taken the value that the other held all along.
+    fn shape(&self, actor: &Actor, comparison: &Comparison) -> Shape {
+        let field = self.first.field;
+        let (Some(expected), Some(actual)) = (&self.first.expected, &self.first.actual) else {
+            return match self.first.actual {
+                None => Shape::Missing,
+                Some(_) => Shape::Extra,
+            };
+        };
+        let has_become = |state: &ActorState, value| {
+            self.is_steady && comparison.values_agree(field, state.get(field), Some(value))
+        };
+        let ticks = self.last_tick - self.first.tick + 1 + comparison.profile.slack();
+        if has_become(&actor.actual, expected) {
+            Shape::Late(ticks)
+        } else if has_become(&actor.expected, actual) {
+            Shape::Early(ticks)
+        } else {
+            Shape::WrongValue
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::History;
 use crate::format::case::Expectation;
 use crate::format::json;
 use crate::format::trace::{Line, Span, state_value};
-use crate::judge::compare::{Comparison, Divergence};
+use crate::judge::compare::{Claim, Comparison, Difference, Signal};
 
 const NORMALISED_TIME_TOLERANCE: f64 = 0.01;
 
@@ -28,11 +28,11 @@ impl Expectation {
         history: &History,
         comparison: &Comparison,
         ticks: u32,
-    ) -> Result<(), Divergence> {
+    ) -> Result<(), Difference> {
         let ran = history.trace.ticks;
         if ran != ticks {
             let (expected, actual) = (ticks.to_string(), Some(ran.to_string()));
-            return Err(self.unmet(ran.min(ticks), "ticks", expected, actual));
+            return Err(self.unmet(ran.min(ticks), Signal::Ticks, expected, actual));
         }
         let claims = Claims {
             expectation: self,
@@ -45,29 +45,32 @@ impl Expectation {
 }
 
 impl Claims<'_> {
-    pub fn check(&self, is_present: Presence) -> Result<(), Divergence> {
+    pub fn check(&self, is_present: Presence) -> Result<(), Difference> {
         let expectation = self.expectation;
         if let Some(actor) = &expectation.actor {
             // Otherwise a count of 0 would hold of an actor that the subject never had.
             if !self.history.knows(actor) {
                 let tick = *self.ticks.start();
-                return Err(expectation.unmet(tick, "actor", json::to_string(actor), None));
+                let signal = Signal::Claim(Claim::Actor);
+                return Err(expectation.unmet(tick, signal, json::to_string(actor), None));
             }
             self.check_state(actor, is_present)?;
             self.check_normalised_time(actor, is_present)?;
             self.check_motion(actor)?;
         }
-        if expectation.record.is_some() && expectation.matches.is_none() {
-            let what = format!("count of {}", json::to_string(&expectation.record));
+        if let Some(record) = &expectation.record
+            && expectation.matches.is_none()
+        {
+            let claim = Claim::Count(record.clone());
             let records = self.records(self.ticks_with_slack());
-            self.check_count(what, records.map(|line| line.tick).collect())?;
+            self.check_count(claim, records.map(|line| line.tick).collect())?;
         }
         Ok(())
     }
 
     /// The ticks in which the profile lets something that is due in `tick` happen.
     pub fn around(&self, tick: u32) -> RangeInclusive<u32> {
-        let slack = u32::from(self.comparison.profile.has_slack());
+        let slack = self.comparison.profile.slack();
         tick.saturating_sub(slack)..=tick + slack
     }
 
@@ -75,7 +78,7 @@ impl Claims<'_> {
         *self.around(*self.ticks.start()).start()..=*self.around(*self.ticks.end()).end()
     }
 
-    fn check_state(&self, actor: &str, is_present: Presence) -> Result<(), Divergence> {
+    fn check_state(&self, actor: &str, is_present: Presence) -> Result<(), Difference> {
         let stated = self.expectation.state.iter();
         let wanted: Vec<_> = stated
             .map(|(&field, value)| (field, state_value(field, value)))
@@ -96,14 +99,19 @@ impl Claims<'_> {
                 if !self.around(tick).any(holds_in) {
                     let expected = json::to_string(value);
                     let actual = value_in(field, tick).map(json::to_string);
-                    return Err(self.expectation.unmet(tick, field, expected, actual));
+                    return Err(self.expectation.unmet(
+                        tick,
+                        Signal::State(field),
+                        expected,
+                        actual,
+                    ));
                 }
             }
         }
         Ok(())
     }
 
-    fn check_normalised_time(&self, actor: &str, is_present: Presence) -> Result<(), Divergence> {
+    fn check_normalised_time(&self, actor: &str, is_present: Presence) -> Result<(), Difference> {
         let expectation = self.expectation;
         let Some(wanted) = expectation.normalised_time else {
             return Ok(());
@@ -118,13 +126,14 @@ impl Claims<'_> {
             if !self.around(tick).filter_map(time_in).any(is_close) {
                 let expected = format!("{wanted} ±{within}");
                 let actual = time_in(tick).map(|time| time.to_string());
-                return Err(expectation.unmet(tick, "normalised time", expected, actual));
+                let signal = Signal::Claim(Claim::NormalisedTime);
+                return Err(expectation.unmet(tick, signal, expected, actual));
             }
         }
         Ok(())
     }
 
-    fn check_motion(&self, actor: &str) -> Result<(), Divergence> {
+    fn check_motion(&self, actor: &str) -> Result<(), Difference> {
         let Some(motion) = self.expectation.motion else {
             return Ok(());
         };
@@ -135,7 +144,7 @@ impl Claims<'_> {
         };
         let Some(due) = entry.or(exit) else {
             let entries = spans_in(self.ticks_with_slack()).map(|span| span.entry);
-            return self.check_count(format!("entries of {motion}"), entries.collect());
+            return self.check_count(Claim::Entries(motion), entries.collect());
         };
         // If it is played several times, the one meant is the nearest to the tick that is given.
         let distance = |span: &&Span| match entry {
@@ -144,16 +153,16 @@ impl Claims<'_> {
         };
         let nearest = spans_in(self.ticks.clone()).min_by_key(distance);
         let (entered, exited) = (nearest.map(|it| it.entry), nearest.and_then(|it| it.exit));
-        self.check_tick(format!("entry of {motion}"), entry, entered)?;
-        self.check_tick(format!("exit of {motion}"), exit, exited)
+        self.check_tick(Claim::Entry(motion), entry, entered)?;
+        self.check_tick(Claim::Exit(motion), exit, exited)
     }
 
     fn check_tick(
         &self,
-        what: String,
+        claim: Claim,
         wanted: Option<u32>,
         actual: Option<u32>,
-    ) -> Result<(), Divergence> {
+    ) -> Result<(), Difference> {
         let Some(wanted) = wanted else {
             return Ok(());
         };
@@ -163,7 +172,9 @@ impl Claims<'_> {
         let earlier = actual.map_or(wanted, |actual| actual.min(wanted));
         let expected = format!("tick {wanted}");
         let actual = actual.map(|tick| format!("tick {tick}"));
-        Err(self.expectation.unmet(earlier, what, expected, actual))
+        Err(self
+            .expectation
+            .unmet(earlier, Signal::Claim(claim), expected, actual))
     }
 
     /// The records in those ticks that have the expectation's fields.
@@ -188,7 +199,7 @@ impl Claims<'_> {
 
     /// `near` are the ticks of all that happened within [`Self::ticks_with_slack`].
     /// With slack, what happens at the edge of the range may count or not.
-    fn check_count(&self, what: String, near: Vec<u32>) -> Result<(), Divergence> {
+    fn check_count(&self, claim: Claim, near: Vec<u32>) -> Result<(), Difference> {
         let wanted = self.expectation.count.unwrap_or(1) as usize;
         let (first, last) = (*self.ticks.start(), *self.ticks.end());
         let last_of_trace = self.history.trace.ticks.saturating_sub(1);
@@ -207,6 +218,8 @@ impl Claims<'_> {
         }
         let one_too_many = inside.get(wanted).map_or(last, |&&tick| tick);
         let (expected, actual) = (wanted.to_string(), Some(inside.len().to_string()));
-        Err(self.expectation.unmet(one_too_many, what, expected, actual))
+        Err(self
+            .expectation
+            .unmet(one_too_many, Signal::Claim(claim), expected, actual))
     }
 }

@@ -10,7 +10,7 @@ use m2parity_engine::{Field, RecordType};
 pub(crate) use self::claims::Claims;
 pub(crate) use self::history::History;
 use self::history::NORMALISED_TIME_FIELDS;
-use super::compare::{Difference, Divergence};
+use super::compare::{Difference, Failure, Signal};
 use crate::format::case::{CaseFile, Expectation};
 use crate::format::catalogue::specified_rules;
 use crate::format::greeting::Capabilities;
@@ -55,25 +55,19 @@ impl Expectation {
     pub(crate) fn unmet(
         &self,
         tick: u32,
-        what: impl ToString,
+        signal: Signal,
         expected: impl Into<Option<String>>,
         actual: Option<String>,
-    ) -> Divergence {
-        Divergence {
-            tick,
-            actor: self.actor.clone(),
-            what: what.to_string(),
-            expected: expected.into(),
-            actual,
-        }
+    ) -> Difference {
+        Difference::unmet(tick, self.actor.clone(), signal, expected.into(), actual)
     }
 }
 
 /// How a run measures up to its case's expectations.
 #[derive(Default)]
 pub struct Reckoning {
-    /// The earliest that is not met.
-    pub failure: Option<Difference>,
+    /// All that are not met, named after the earliest.
+    pub failure: Option<Failure>,
     /// What some of them need and the subject does not report.
     pub unreported: BTreeSet<String>,
     pub judged: usize,
@@ -85,7 +79,7 @@ impl Reckoning {
     pub(crate) fn of(
         file: &CaseFile,
         capabilities: &Capabilities,
-        judge: impl Fn(&Expectation) -> Result<(), Divergence>,
+        judge: impl Fn(&Expectation) -> Result<(), Difference>,
     ) -> Self {
         let mut reckoning = Self::default();
         let mut failures = Vec::new();
@@ -110,14 +104,15 @@ impl Reckoning {
                 reckoning.contract.remove(rule);
             }
         }
-        if let Some((index, first)) = failures.into_iter().min_by_key(|(_, first)| first.tick) {
+        let failures = failures.into_iter().map(|(index, first)| {
             let written = yaml::inline(&json::to_value(&file.case.expect[index]));
-            reckoning.failure = Some(Difference {
+            Failure {
                 line: file.line_of(&[Segment::Key("expect"), Segment::Index(index)]),
                 note: Some(format!("expect: {written}")),
                 ..first.into()
-            });
-        }
+            }
+        });
+        reckoning.failure = failures.reduce(Failure::and);
         reckoning
     }
 }

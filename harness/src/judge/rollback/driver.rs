@@ -9,7 +9,7 @@ use super::Stop;
 use super::inputs::Inputs;
 use crate::format::protocol::simulation::{Answer, Call, Control, Snapshot};
 use crate::format::trace::{ActorState, Recorder};
-use crate::judge::compare::Divergence;
+use crate::judge::compare::{Claim, Difference, Signal};
 use crate::subject::simulation::SimulationHooks;
 use crate::subject::{Job, Subject};
 use crate::{Kind, Result};
@@ -169,13 +169,9 @@ impl<'h> Driver<'h> {
         actual: impl ToString,
         note: &str,
     ) -> Stop {
-        let first = Divergence {
-            tick: self.tick,
-            actor: None,
-            what: hook.into(),
-            expected: Some(expected.to_string()),
-            actual: Some(actual.to_string()),
-        };
+        let signal = Signal::Claim(Claim::Hook(hook.into()));
+        let (expected, actual) = (Some(expected.to_string()), Some(actual.to_string()));
+        let first = Difference::unmet(self.tick, None, signal, expected, actual);
         Stop::breach(first, note, None)
     }
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use self::driver::Driver;
 use self::inputs::Inputs;
-use super::compare::{Comparison, Difference, Divergence};
+use super::compare::{Comparison, Difference, Failure};
 use crate::format::profile::Strictness;
 use crate::format::protocol::TickPlan;
 use crate::format::protocol::simulation::Control;
@@ -21,7 +21,7 @@ use crate::{Error, Result};
 
 /// A rule of the contract that did not hold.
 pub struct Breach {
-    pub difference: Difference,
+    pub difference: Failure,
     /// What was expected and what came, if it showed in a trace.
     pub traces: Option<[Trace; 2]>,
 }
@@ -33,8 +33,8 @@ enum Stop {
 }
 
 impl Stop {
-    fn breach(first: Divergence, note: &str, traces: Option<[Trace; 2]>) -> Self {
-        let difference = Difference {
+    fn breach(first: Difference, note: &str, traces: Option<[Trace; 2]>) -> Self {
+        let difference = Failure {
             note: Some(note.into()),
             ..first.into()
         };

@@ -15,7 +15,7 @@ use crate::format::greeting::Capabilities;
 use crate::format::json;
 use crate::format::profile::Profile;
 use crate::format::trace::Line;
-use crate::judge::compare::{Comparison, Divergence};
+use crate::judge::compare::{Claim, Comparison, Difference, Signal};
 use crate::judge::expect::{Claims, History, Reckoning};
 
 impl Session {
@@ -97,7 +97,7 @@ struct NodeClaims<'a, 'n> {
 }
 
 impl NodeClaims<'_, '_> {
-    fn check(&self) -> Result<(), Divergence> {
+    fn check(&self) -> Result<(), Difference> {
         let is_shown = |actor: &str, tick| self.node.figure(actor, tick).is_some();
         self.on_trace_of(self.node).check(&is_shown)?;
         self.check_view()?;
@@ -117,27 +117,47 @@ impl NodeClaims<'_, '_> {
         }
     }
 
-    fn check_view(&self) -> Result<(), Divergence> {
+    fn check_view(&self) -> Result<(), Difference> {
         let (expectation, node) = (self.expectation, self.node);
         if let Some(worlds) = &expectation.worlds {
             let expected = |_| Some(BTreeSet::from_iter(worlds));
             let actual = |tick| Some(node.worlds(tick).map(|(world, _)| world).collect());
-            self.throughout("worlds", expected, actual, PartialEq::eq)?;
+            self.throughout(
+                Signal::Claim(Claim::Worlds),
+                expected,
+                actual,
+                PartialEq::eq,
+            )?;
         }
         if let Some(actors) = &expectation.actors {
             let expected = |_| Some(Vec::from_iter(actors));
             let actual = |tick| Some(node.actors(tick));
-            self.throughout("actors", expected, actual, PartialEq::eq)?;
+            self.throughout(
+                Signal::Claim(Claim::Actors),
+                expected,
+                actual,
+                PartialEq::eq,
+            )?;
         }
         let figure = |tick| node.figure(expectation.actor.as_ref()?, tick);
         if let Some(vars) = &expectation.vars {
             let actual = |tick| Some(&*figure(tick)?.vars);
-            self.throughout("vars", |_| Some(vars), actual, PartialEq::eq)?;
+            self.throughout(
+                Signal::Claim(Claim::Vars),
+                |_| Some(vars),
+                actual,
+                PartialEq::eq,
+            )?;
         }
         if let Some(shown) = expectation.shown {
             let actual = |tick| Some(figure(tick)?.shown.into());
             let agree = |a: &Value, b: &Value| self.values_agree(Field::At, a, b);
-            self.throughout("shown", |_| Some(shown.into()), actual, agree)?;
+            self.throughout(
+                Signal::Claim(Claim::Shown),
+                |_| Some(shown.into()),
+                actual,
+                agree,
+            )?;
         }
         Ok(())
     }
@@ -149,11 +169,11 @@ impl NodeClaims<'_, '_> {
     /// In every tick of the range there must be something to expect, and it must be there.
     fn throughout<T: Serialize>(
         &self,
-        what: &str,
+        signal: Signal,
         expected: impl Fn(u32) -> Option<T>,
         actual: impl Fn(u32) -> Option<T>,
         agree: impl Fn(&T, &T) -> bool,
-    ) -> Result<(), Divergence> {
+    ) -> Result<(), Difference> {
         let claims = self.on_trace_of(self.node);
         for tick in self.ticks.clone() {
             let wanted = expected(tick);
@@ -165,7 +185,7 @@ impl NodeClaims<'_, '_> {
                 let as_json = |value: Option<T>| value.as_ref().map(json::to_string);
                 return Err(self.expectation.unmet(
                     tick,
-                    what,
+                    signal,
                     as_json(wanted),
                     as_json(actual(tick)),
                 ));
@@ -174,12 +194,17 @@ impl NodeClaims<'_, '_> {
         Ok(())
     }
 
-    fn same_state(&self) -> Result<(), Divergence> {
+    fn same_state(&self) -> Result<(), Difference> {
         let named = self.expectation.actor.as_deref();
         if named.is_none() {
             let expected = |tick| Some(self.authority.actors(tick)).filter(|all| !all.is_empty());
             let actual = |tick| Some(self.node.actors(tick));
-            self.throughout("actors", expected, actual, PartialEq::eq)?;
+            self.throughout(
+                Signal::Claim(Claim::Actors),
+                expected,
+                actual,
+                PartialEq::eq,
+            )?;
         }
         for actor in &self.authority.run.trace.actors {
             let declared = ActorId::parse(actor).declared;
@@ -190,7 +215,7 @@ impl NodeClaims<'_, '_> {
                 // An actor that is named must be there. The others are compared while they are.
                 if named.is_some() || self.authority.figure(actor, tick).is_some() {
                     self.same_state_of(actor, tick)
-                        .map_err(|first| Divergence {
+                        .map_err(|first| Difference {
                             actor: Some(actor.clone()),
                             ..first
                         })?;
@@ -200,14 +225,14 @@ impl NodeClaims<'_, '_> {
         Ok(())
     }
 
-    fn same_state_of(&self, actor: &str, tick: u32) -> Result<(), Divergence> {
+    fn same_state_of(&self, actor: &str, tick: u32) -> Result<(), Difference> {
         let in_tick = Self {
             ticks: tick..=tick,
             ..self.clone()
         };
         let expected = |tick| Some(&self.authority.figure(actor, tick)?.vars);
         let actual = |tick| Some(&self.node.figure(actor, tick)?.vars);
-        in_tick.throughout("vars", expected, actual, PartialEq::eq)?;
+        in_tick.throughout(Signal::Claim(Claim::Vars), expected, actual, PartialEq::eq)?;
 
         let is_horse = ActorId::parse(actor).is_horse;
         for &field in &self.comparison.fields {
@@ -217,13 +242,13 @@ impl NodeClaims<'_, '_> {
             let expected = |tick| self.authority.history().value(actor, field, tick);
             let actual = |tick| self.node.history().value(actor, field, tick);
             let agree = |a: &&Value, b: &&Value| self.values_agree(field, a, b);
-            in_tick.throughout(field.into(), expected, actual, agree)?;
+            in_tick.throughout(Signal::State(field), expected, actual, agree)?;
         }
         Ok(())
     }
 
     /// The same records in the same order, whatever their ticks, and at least one.
-    fn same_records(&self) -> Result<(), Divergence> {
+    fn same_records(&self) -> Result<(), Difference> {
         let expectation = self.expectation;
         let of_authority = self.on_trace_of(self.authority);
         let of_node = self.on_trace_of(self.node);
@@ -231,7 +256,7 @@ impl NodeClaims<'_, '_> {
         let actual: Vec<_> = of_node.records(self.ticks.clone()).collect();
         if expected.is_empty() && actual.is_empty() {
             let wanted = json::to_string(&expectation.record);
-            return Err(expectation.unmet(*self.ticks.end(), "record", wanted, None));
+            return Err(expectation.unmet(*self.ticks.end(), Signal::Record(None), wanted, None));
         }
         let pairs = expected.iter().zip(&actual);
         let alike = pairs
@@ -242,6 +267,6 @@ impl NodeClaims<'_, '_> {
             return Ok(());
         };
         let (expected, actual) = (expected.map(Line::brief), actual.map(Line::brief));
-        Err(expectation.unmet(differing.tick, "record", expected, actual))
+        Err(expectation.unmet(differing.tick, Signal::Record(None), expected, actual))
     }
 }

@@ -85,7 +85,7 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
         // What was expected is only a copy of the subject's trace.
         Origin::Stated => false,
         // It is our engine's, which adds nothing where the subject agrees.
-        Origin::NoGolden => outcome.difference().is_some(),
+        Origin::NoGolden => outcome.failure().is_some(),
     };
     // Whatever fails here is the outcome's own error, which the page shows.
     let playable = outcome
@@ -99,7 +99,7 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
             golden: Some(&traces.expected).filter(|_| shows_expected),
             subject: Some(&traces.actual),
             divergence: outcome
-                .difference()
+                .failure()
                 .filter(|_| shows_expected)
                 .map(|difference| (&traces.comparison, difference.first.tick)),
         },

@@ -9,7 +9,7 @@ use crate::explain::verdict::{Grade, Limit, RuleVerdict};
 use crate::format::catalogue::Evidence;
 use crate::format::config::RowRemark;
 use crate::judge::Run;
-use crate::judge::compare::Divergence;
+use crate::judge::compare::Difference;
 use crate::words::{Language, say};
 
 /// How many characters of a value a cell shows.
@@ -168,11 +168,11 @@ fn simplest_failure(rules: &[&RuleVerdict], run: &Run, language: Language) -> Op
         .iter()
         .filter(|outcome| ids.contains(&outcome.id))
         .min_by_key(|outcome| outcome.case.as_ref().map(|file| file.case.steps.len()))?;
-    let first = &simplest.difference()?.first;
+    let first = &simplest.failure()?.first;
     Some(divergence_in_words(&simplest.id, first, language))
 }
 
-fn divergence_in_words(case: &str, first: &Divergence, language: Language) -> String {
+fn divergence_in_words(case: &str, first: &Difference, language: Language) -> String {
     let shown = |side: &Option<String>| match side {
         None => say!(language, "common.nothing"),
         Some(value) => match value.char_indices().nth(VALUE_WIDTH) {
@@ -181,8 +181,8 @@ fn divergence_in_words(case: &str, first: &Divergence, language: Language) -> St
         },
     };
     let what = match &first.actor {
-        Some(actor) => format!("{actor} {}", first.what),
-        None => first.what.clone(),
+        Some(actor) => format!("{actor} {}", first.what()),
+        None => first.what(),
     };
     say!(
         language,
@@ -190,7 +190,7 @@ fn divergence_in_words(case: &str, first: &Divergence, language: Language) -> St
         case,
         tick = first.tick,
         what,
-        actual = shown(&first.actual),
-        expected = shown(&first.expected),
+        actual = shown(&first.sides()[1]),
+        expected = shown(&first.sides()[0]),
     )
 }
