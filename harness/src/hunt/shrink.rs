@@ -135,28 +135,29 @@ impl Shrinker<'_, '_> {
     /// Moves each step, with all that follow it, toward the one before.
     fn close_gaps(&mut self) {
         for index in 0..self.case.steps.len() {
-            let gap = |case: &Case| {
-                Some(
-                    case.steps.get(index)?.tick
-                        - index
-                            .checked_sub(1)
-                            .map_or(0, |before| case.steps[before].tick),
-                )
-            };
-            let mut shift = gap(&self.case).unwrap_or(0);
+            let mut shift = self.gap_before(index);
             while shift > 0 {
                 let moved = self.attempt(|case| {
                     for step in &mut case.steps[index..] {
-                        (step.tick, step.until) =
-                            (step.tick - shift, step.until.map(|until| until - shift));
+                        step.tick -= shift;
+                        step.until = step.until.map(|until| until - shift);
                     }
                 });
                 shift = if moved {
-                    gap(&self.case).unwrap_or(0).min(shift)
+                    self.gap_before(index).min(shift)
                 } else {
                     shift / 2
                 };
             }
         }
+    }
+
+    /// The ticks between a step and the one before it, or the start of the case.
+    fn gap_before(&self, index: usize) -> u32 {
+        let steps = &self.case.steps;
+        let Some(step) = steps.get(index) else {
+            return 0;
+        };
+        step.tick - steps[..index].last().map_or(0, |before| before.tick)
     }
 }

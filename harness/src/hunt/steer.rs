@@ -1,5 +1,7 @@
 //! Choosing the next case, toward the branches that have been reached least.
 
+use std::rc::Rc;
+
 use m2parity_engine::{Branch, Branches, Mistakes};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -20,7 +22,7 @@ pub struct Pilot<'a> {
     mistakes: Mistakes,
     /// By branch: how many of the chosen cases reached it, and some cases that do.
     visits: Vec<u32>,
-    examples: Vec<Vec<std::rc::Rc<Case>>>,
+    examples: Vec<Vec<Rc<Case>>>,
 }
 
 impl<'a> Pilot<'a> {
@@ -40,13 +42,13 @@ impl<'a> Pilot<'a> {
 
     /// Takes a case as a starting point for variations.
     pub fn learn(&mut self, file: &CaseFile) {
-        self.measure(file)
-            .into_iter()
-            .for_each(|reached| self.keep(&file.case, &reached));
+        if let Some(reached) = self.measure(file) {
+            self.keep(&file.case, &reached);
+        }
     }
 
     fn keep(&mut self, case: &Case, reached: &Branches) {
-        let case = std::rc::Rc::new(case.clone());
+        let case = Rc::new(case.clone());
         for examples in reached.iter().map(Branch::index) {
             match &mut self.examples[examples] {
                 examples if examples.len() < KEPT => examples.push(case.clone()),
@@ -78,24 +80,19 @@ impl<'a> Pilot<'a> {
 
     /// Nothing if no draft could be run.
     pub fn next(&mut self) -> Option<CaseFile> {
-        let drafts: Vec<_> = (0..DRAFTS)
-            .filter_map(|_| CaseFile::generated("hunt", self.draft()).ok())
-            .collect();
-        let scored = drafts.into_iter().filter_map(|file| {
-            let reached = self.measure(&file)?;
-            Some((
-                reached
-                    .iter()
-                    .map(|branch| self.rarity(branch.index()))
-                    .sum::<f64>(),
-                reached,
-                file,
-            ))
-        });
-        let (_, reached, file) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        reached
-            .iter()
-            .for_each(|branch| self.visits[branch.index()] += 1);
+        let mut scored = Vec::new();
+        for _ in 0..DRAFTS {
+            if let Ok(file) = CaseFile::generated("hunt", self.draft())
+                && let Some(reached) = self.measure(&file)
+            {
+                let rarities = reached.iter().map(|branch| self.rarity(branch.index()));
+                scored.push((rarities.sum::<f64>(), reached, file));
+            }
+        }
+        let (_, reached, file) = scored.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        for branch in reached.iter() {
+            self.visits[branch.index()] += 1;
+        }
         self.keep(&file.case, &reached);
         Some(file)
     }

@@ -19,49 +19,50 @@ pub fn each<I: Sync, T: Send>(
     items: &[I],
     work: impl Fn(&mut dyn Subject, &I) -> T + Sync,
 ) -> Result<(Greeting, Vec<T>)> {
-    let next = AtomicUsize::new(0);
-    let job = || {
+    let next_index = AtomicUsize::new(0);
+    let job = || -> Result<_> {
         let mut subject = launch()?;
-        let claim = || {
-            Some(next.fetch_add(1, Ordering::Relaxed))
-                .filter(|&index| index < items.len() && !was_interrupted())
-        };
-        let done: Vec<_> = std::iter::from_fn(claim)
-            .map(|index| (index, work(&mut *subject, &items[index])))
-            .collect();
-        Ok((subject.greeting().clone(), done))
+        let mut done = Vec::new();
+        loop {
+            let index = next_index.fetch_add(1, Ordering::Relaxed);
+            if index >= items.len() || was_interrupted() {
+                return Ok((subject.greeting().clone(), done));
+            }
+            done.push((index, work(&mut *subject, &items[index])));
+        }
     };
-    let shares: Vec<Result<_>> = thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs.get().min(items.len()))
-            .map(|_| scope.spawn(job))
-            .collect();
-        let joined = others.into_iter().map(|other| {
-            other
-                .join()
-                .unwrap_or_else(|panic| panic::resume_unwind(panic))
-        });
-        [job()].into_iter().chain(joined).collect()
-    });
+    let mut shares = on_threads(jobs.get().min(items.len()), job);
 
-    // If only some copies start, as with a port that allows one instance, those have done all the
-    // work.
-    let (started, failed): (Vec<_>, Vec<_>) = shares.into_iter().partition(Result::is_ok);
-    let (greetings, done): (Vec<Greeting>, Vec<_>) =
-        if started.is_empty() { failed } else { started }
-            .into_iter()
-            .collect::<Result<_>>()?;
+    // If only some copies start, as with a port that allows one instance, those did all the work.
+    if shares.iter().any(Result::is_ok) {
+        shares.retain(Result::is_ok);
+    }
+    let (greetings, done): (Vec<Greeting>, Vec<_>) = shares.into_iter().collect::<Result<_>>()?;
+    let first = &greetings[0];
     if greetings
         .iter()
-        .any(|greeting| greeting.capabilities != greetings[0].capabilities)
+        .any(|other| other.capabilities != first.capabilities)
     {
-        return Err(
-            Kind::Protocol.error("two copies of the subject declared different capabilities")
-        );
+        let cause = "two copies of the subject declared different capabilities";
+        return Err(Kind::Protocol.error(cause));
     }
     let mut done: Vec<_> = done.into_iter().flatten().collect();
     done.sort_by_key(|&(index, _)| index);
-    Ok((
-        greetings[0].clone(),
-        done.into_iter().map(|(_, result)| result).collect(),
-    ))
+    let results = done.into_iter().map(|(_, result)| result).collect();
+    Ok((first.clone(), results))
+}
+
+/// Runs the job on this thread, and on as many others as make up `count`.
+fn on_threads<T: Send>(count: usize, job: impl Fn() -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        let others: Vec<_> = (1..count).map(|_| scope.spawn(&job)).collect();
+        let mut results = vec![job()];
+        for other in others {
+            match other.join() {
+                Ok(result) => results.push(result),
+                Err(panic) => panic::resume_unwind(panic),
+            }
+        }
+        results
+    })
 }

@@ -42,30 +42,17 @@ pub struct Selection {
 impl Selection {
     /// Chooses among sorted ids.
     pub fn apply<'a>(&self, ids: &[&'a str]) -> Result<Vec<&'a str>> {
-        let mut chosen =
-            BTreeSet::from_iter(ids.iter().copied().filter(|_| self.filters.is_empty()));
-        for given in &self.filters {
-            // A path from the shell's completion will do too.
-            let filter = given.replace('\\', "/");
-            let filter = filter
-                .strip_prefix("cases/")
-                .unwrap_or(&filter)
-                .trim_end_matches(".yaml");
-            let folder = format!("{}/", filter.trim_end_matches('/'));
-            let tests: [&dyn Fn(&str) -> bool; 3] =
-                [&|id| id == filter, &|id| id.starts_with(&folder), &|id| {
-                    id.contains(filter)
-                }];
-            let test = tests
-                .into_iter()
-                .find(|test| ids.iter().any(|id| test(id)))
-                .ok_or_else(|| {
-                    Kind::Usage.error(format!(
-                        "the filter matches nothing: {}",
-                        UnknownName::among("case", given, ids)
-                    ))
-                })?;
-            chosen.extend(ids.iter().filter(|id| test(id)));
+        let mut chosen = BTreeSet::new();
+        if self.filters.is_empty() {
+            chosen.extend(ids.iter().copied());
+        }
+        for filter in &self.filters {
+            let matched = matching(filter, ids);
+            if matched.is_empty() {
+                let unknown = UnknownName::among("case", filter, ids);
+                return Err(Kind::Usage.error(format!("the filter matches nothing: {unknown}")));
+            }
+            chosen.extend(matched);
         }
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
         let chosen: Vec<_> = chosen.into_iter().skip(index - 1).step_by(count).collect();
@@ -83,4 +70,22 @@ impl Selection {
     pub fn owns_absent(&self) -> bool {
         self.filters.is_empty() && self.shard.is_none_or(|shard| shard.index == 1)
     }
+}
+
+fn matching<'a>(filter: &str, ids: &[&'a str]) -> Vec<&'a str> {
+    // A path from the shell's completion will do too.
+    let path = filter.replace('\\', "/");
+    let filter = path.strip_prefix("cases/").unwrap_or(&path);
+    let filter = filter.trim_end_matches(".yaml");
+    let folder = format!("{}/", filter.trim_end_matches('/'));
+
+    let mut matched = ids.to_vec();
+    if ids.contains(&filter) {
+        matched.retain(|id| *id == filter);
+    } else if ids.iter().any(|id| id.starts_with(&folder)) {
+        matched.retain(|id| id.starts_with(&folder));
+    } else {
+        matched.retain(|id| id.contains(filter));
+    }
+    matched
 }

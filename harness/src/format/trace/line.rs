@@ -31,25 +31,25 @@ pub(super) fn parse<'a>(
     let parsed = deserializer
         .deserialize_map(LineVisitor(fields))
         .and_then(|head| deserializer.end().map(|()| head));
-    parsed.map_err(|error| match error.classify() {
-        serde_json::error::Category::Eof => format!("the line is cut short: `{}`", excerpt(line)),
-        _ if !line.starts_with('{') => format!(
-            "not a JSON record: `{}`; logs belong on standard error",
-            excerpt(line)
-        ),
-        _ if line.contains('\r') => "lines end in CR alone; end them in LF or CRLF".into(),
-        _ if ["NaN", "nan", "Inf", "inf"].iter().any(|word| {
-            line.get(error.column().saturating_sub(1)..)
-                .is_some_and(|rest| rest.starts_with(word))
-        }) =>
-        {
-            format!(
-                "JSON has no NaN or infinity; write null (column {})",
-                error.column()
-            )
-        }
-        _ => format!("{} (column {})", without_position(&error), error.column()),
-    })
+    parsed.map_err(|error| explain(line, &error))
+}
+
+fn explain(line: &str, error: &serde_json::Error) -> String {
+    let column = error.column();
+    let from_error = line.get(column.saturating_sub(1)..).unwrap_or_default();
+    let not_numbers = ["NaN", "nan", "Inf", "inf"];
+    if error.is_eof() {
+        format!("the line is cut short: `{}`", excerpt(line))
+    } else if !line.starts_with('{') {
+        let shown = excerpt(line);
+        format!("not a JSON record: `{shown}`; logs belong on standard error")
+    } else if line.contains('\r') {
+        "lines end in CR alone; end them in LF or CRLF".into()
+    } else if not_numbers.iter().any(|word| from_error.starts_with(word)) {
+        format!("JSON has no NaN or infinity; write null (column {column})")
+    } else {
+        format!("{} (column {column})", without_position(error))
+    }
 }
 
 fn excerpt(line: &str) -> String {
@@ -78,7 +78,6 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Head<'de>, A::Error> {
         let (mut head, mut stray) = (Head::default(), None);
-        let mut seen = 0_u32;
         while let Some(Text(key)) = map.next_key()? {
             match &*key {
                 "tick" => head.tick = Some(map.next_value::<Count>()?.0),
@@ -87,11 +86,10 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
                 "ticks" => head.ticks = Some(map.next_value::<Count>()?.0),
                 _ if !matches!(&*head.kind, "" | "state") => _ = map.next_value::<IgnoredAny>()?,
                 _ => match key.parse::<Field>() {
-                    Ok(field) if seen & 1 << field as u32 != 0 => {
+                    Ok(field) if self.0.iter().any(|&(seen, _)| seen == field) => {
                         return Err(de::Error::duplicate_field(field.into()));
                     }
                     Ok(field) => {
-                        seen |= 1 << field as u32;
                         self.0.push((field, map.next_value_seed(ValueOf(field))?));
                     }
                     Err(_) => stray = Some(map.next_value::<IgnoredAny>().map(|_| key)?),

@@ -5,6 +5,7 @@ mod line;
 mod read;
 mod record;
 mod replay;
+mod span;
 mod write;
 
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use m2parity_engine::{Field, Name, RecordType, Value};
 pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::Recorder;
-pub use self::replay::{ActorState, Replay, Span};
+pub use self::replay::{ActorState, Replay};
+pub use self::span::Span;
 pub use self::write::{append_tick, write};
 use crate::Result;
 
@@ -104,19 +106,14 @@ impl<'a> Tick<'a> {
     /// Takes off the front what belongs to tick `number`, and moves on to the next.
     fn split_off(&mut self) -> Self {
         let number = self.number;
-        let (records, changes);
-        (records, self.records) = self.records.split_at(
-            self.records
-                .iter()
-                .take_while(|line| line.tick == number)
-                .count(),
-        );
-        (changes, self.changes) = self.changes.split_at(
-            self.changes
-                .iter()
-                .take_while(|change| change.tick == number)
-                .count(),
-        );
+        let lines = self.records.iter();
+        let record_count = lines.take_while(|line| line.tick == number).count();
+        let changes = self.changes.iter();
+        let change_count = changes.take_while(|change| change.tick == number).count();
+        let (records, later_records) = self.records.split_at(record_count);
+        let (changes, later_changes) = self.changes.split_at(change_count);
+        self.records = later_records;
+        self.changes = later_changes;
         self.number += 1;
         Self {
             number,

@@ -1,8 +1,6 @@
-//! Whole states, and motions from entry to exit, worked out from a trace's changes.
+//! Whole states, worked out from a trace's changes.
 
-use std::collections::HashMap;
-
-use m2parity_engine::{ActorId, Field, Key, Play, RecordType, Value};
+use m2parity_engine::{Field, Key, Value};
 use strum::{EnumCount, IntoEnumIterator};
 
 use super::{Tick, Trace, Walk};
@@ -79,20 +77,6 @@ impl<'a> Iterator for Replay<'a> {
     }
 }
 
-/// One motion of one actor, as its state shows it at the ends of ticks.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Span {
-    /// An index into the trace's actors.
-    pub actor: u32,
-    pub motion: Key,
-    pub once: bool,
-    pub entry: u32,
-    /// The tick in which the next motion began or the actor left. Nothing if the trace ends first.
-    pub exit: Option<u32>,
-    /// Whether the actor's clock passed the motion's `end` before it exited.
-    pub completed: bool,
-}
-
 impl Trace {
     /// Its ticks in turn, with every actor's whole state.
     pub fn replay(&self) -> Replay<'_> {
@@ -100,75 +84,5 @@ impl Trace {
             walk: self.walk(),
             states: vec![ActorState::default(); self.actors.len()],
         }
-    }
-
-    /// In the order of their entry.
-    pub fn spans(&self) -> Vec<Span> {
-        let (mut spans, mut open) = (Vec::<Span>::new(), vec![None::<usize>; self.actors.len()]);
-        let horses: HashMap<_, _> = self
-            .actors
-            .iter()
-            .zip(0..)
-            .filter_map(|(name, index)| Some((ActorId::parse(name).rider()?, index)))
-            .collect();
-        let mut replay = self.replay();
-        while let Some(tick) = replay.next() {
-            let of_kind = |kind| {
-                tick.records
-                    .iter()
-                    .filter(move |line| line.kind == Some(kind))
-                    .filter_map(|line| line.actor)
-            };
-            let restarts = tick
-                .changes
-                .iter()
-                .filter(|change| matches!(change.field, Field::Motion | Field::Start));
-            for actor in restarts
-                .map(|change| change.actor)
-                .chain(of_kind(RecordType::Play))
-            {
-                let state = &replay.states[actor as usize];
-                let is_new =
-                    open[actor as usize].is_none_or(|span| spans[span].entry < tick.number);
-                if let Some(motion) = state.key().filter(|_| is_new) {
-                    if let Some(span) = open[actor as usize].replace(spans.len()) {
-                        spans[span].exit = Some(tick.number);
-                    }
-                    let once = state.get(Field::Play) == Some(&Value::Play(Play::Once));
-                    spans.push(Span {
-                        actor,
-                        motion,
-                        once,
-                        entry: tick.number,
-                        exit: None,
-                        completed: false,
-                    });
-                }
-            }
-            for change in tick
-                .changes
-                .iter()
-                .filter(|change| change.field == Field::Time)
-            {
-                let state = &replay.states[change.actor as usize];
-                if let (Some(span), Some(end)) =
-                    (open[change.actor as usize], state.number(Field::End))
-                {
-                    spans[span].completed |=
-                        spans[span].once && state.number(Field::Time) > Some(end);
-                }
-            }
-            for rider in of_kind(RecordType::Despawn) {
-                let horse = horses.get(&*self.actors[rider as usize]).copied();
-                for span in horse
-                    .into_iter()
-                    .chain([rider])
-                    .filter_map(|actor| open[actor as usize].take())
-                {
-                    spans[span].exit = Some(tick.number);
-                }
-            }
-        }
-        spans
     }
 }

@@ -32,18 +32,12 @@ fn items(list: &Json) -> impl Iterator<Item = &Json> {
 
 /// The keys of a schema and of its alternatives.
 fn keys(schema: &Json) -> Vec<&str> {
-    let own = schema["properties"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(key, _)| key.as_str());
-    own.chain(
-        ["oneOf", "anyOf"]
-            .into_iter()
-            .flat_map(|list| items(&schema[list]))
-            .flat_map(keys),
-    )
-    .collect()
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    let mut all: Vec<_> = properties.map(|(key, _)| key.as_str()).collect();
+    for alternative in items(&schema["oneOf"]).chain(items(&schema["anyOf"])) {
+        all.extend(keys(alternative));
+    }
+    all
 }
 
 /// Each is worded so that the same mistake in another case reads the same.
@@ -52,56 +46,55 @@ pub(super) fn mistakes(
     golden: &Trace,
     trace: &Trace,
 ) -> BTreeSet<(Topic, String)> {
-    let mut answers = Vec::new();
+    let mut all = BTreeSet::new();
+    for (topic, mistakes) in [
+        (Topic::Answers, of_answer(golden, trace)),
+        (Topic::Records, of_records(declared, golden, trace)),
+        (Topic::State, of_state(declared, golden, trace)),
+    ] {
+        all.extend(mistakes.into_iter().map(|mistake| (topic, mistake)));
+    }
+    all
+}
+
+fn of_answer(golden: &Trace, trace: &Trace) -> Vec<String> {
+    let mut mistakes = Vec::new();
     if trace.ticks != golden.ticks {
         let excess = i64::from(trace.ticks) - i64::from(golden.ticks);
-        answers.push(format!(
+        mistakes.push(format!(
             "`ticks` in `end` is off by {excess:+}; it is the length of the request's `ticks`"
         ));
     }
-    let strangers = trace
-        .actors
-        .iter()
-        .filter(|actor| !golden.actors.contains(actor));
-    answers.extend(
-        strangers.map(|actor| format!("the case has no actor `{actor}`; use the spawn's `id`")),
-    );
-
-    let mut records: Vec<_> = trace
-        .records
-        .iter()
-        .flat_map(|line| of_record(declared, line))
-        .collect();
-    let results = |trace: &Trace| {
-        trace
-            .records
-            .iter()
-            .filter(|line| line.kind == Some(RecordType::Result))
-            .count()
-    };
-    if declared.records.contains(&RecordType::Result) && results(trace) != results(golden) {
-        records.push("each step that has a `result` must write one, and no other step may".into());
+    for actor in &trace.actors {
+        if !golden.actors.contains(actor) {
+            mistakes.push(format!(
+                "the case has no actor `{actor}`; use the spawn's `id`"
+            ));
+        }
     }
-    let found = [
-        (Topic::Answers, answers),
-        (Topic::Records, records),
-        (Topic::State, of_state(declared, golden, trace)),
-    ];
-    found
-        .into_iter()
-        .flat_map(|(topic, mistakes)| mistakes.into_iter().map(move |mistake| (topic, mistake)))
-        .collect()
+    mistakes
+}
+
+fn of_records(declared: &Capabilities, golden: &Trace, trace: &Trace) -> Vec<String> {
+    let mut mistakes = Vec::new();
+    for line in &trace.records {
+        mistakes.extend(of_record(declared, line));
+    }
+    let is_result = |line: &&Line| line.kind == Some(RecordType::Result);
+    let results = |trace: &Trace| trace.records.iter().filter(is_result).count();
+    if declared.records.contains(&RecordType::Result) && results(trace) != results(golden) {
+        mistakes.push("each step that has a `result` must write one, and no other step may".into());
+    }
+    mistakes
 }
 
 fn of_record(declared: &Capabilities, line: &Line) -> Vec<String> {
     let fields = line.fields();
     let Some(kind) = line.kind else {
-        let name = fields
-            .get("type")
-            .and_then(Json::as_str)
-            .unwrap_or_default();
+        let name = fields.get("type").and_then(Json::as_str);
         let known = RecordType::iter().map(<&str>::from).chain(["state", "end"]);
-        return vec![UnknownName::among("record type", name, known).to_string()];
+        let unknown = UnknownName::among("record type", name.unwrap_or_default(), known);
+        return vec![unknown.to_string()];
     };
     if !declared.records.contains(&kind) {
         return vec![format!(
@@ -110,22 +103,21 @@ fn of_record(declared: &Capabilities, line: &Line) -> Vec<String> {
     }
     let schema = &SCHEMAS[&kind];
     let known = [keys(schema), vec!["tick", "actor"]].concat();
-    let has_actor = !matches!(
-        kind,
-        RecordType::Race | RecordType::Slot | RecordType::MotionFile
-    );
-    let required = items(&schema["required"])
-        .filter_map(Json::as_str)
-        .chain(has_actor.then_some("actor"));
-    let missing = required
-        .filter(|key| !fields.contains_key(*key))
-        .map(|key| format!("`{kind}` lacks `{key}`"));
-    let unknown = fields.keys().filter(|key| !known.contains(&key.as_str()));
-    missing
-        .chain(
-            unknown.map(|key| format!("in `{kind}`: {}", UnknownName::among("key", key, &known))),
-        )
-        .collect()
+    let mut required = Vec::from_iter(items(&schema["required"]).filter_map(Json::as_str));
+    let descriptions = [RecordType::Race, RecordType::Slot, RecordType::MotionFile];
+    if !descriptions.contains(&kind) {
+        required.push("actor");
+    }
+
+    let mut mistakes = Vec::new();
+    for key in required.iter().filter(|key| !fields.contains_key(**key)) {
+        mistakes.push(format!("`{kind}` lacks `{key}`"));
+    }
+    for key in fields.keys().filter(|key| !known.contains(&key.as_str())) {
+        let unknown = UnknownName::among("key", key, &known);
+        mistakes.push(format!("in `{kind}`: {unknown}"));
+    }
+    mistakes
 }
 
 /// Where each field of each actor is first reported.
@@ -140,40 +132,42 @@ fn first_reports(trace: &Trace) -> BTreeMap<(&str, Field), &Change> {
 }
 
 fn of_state(declared: &Capabilities, golden: &Trace, trace: &Trace) -> Vec<String> {
-    let (due, given, mut mistakes) = (first_reports(golden), first_reports(trace), Vec::new());
-    for (place @ (_, field), first) in due
-        .iter()
-        .filter(|((_, field), _)| declared.state.contains(field))
-    {
-        // These two fields have more than one type.
-        let is_free = |value: &Value| {
-            *field == Field::Target || *field == Field::Motion && *value == Value::Null
-        };
-        match given
-            .get(place)
-            .filter(|change| change.tick == first.tick)
-            .map(|change| &change.value)
-        {
-            None => mistakes.push(format!(
+    let (due, given) = (first_reports(golden), first_reports(trace));
+    let mut mistakes = Vec::new();
+    for ((actor, field), first) in due {
+        if !declared.state.contains(&field) {
+            continue;
+        }
+        match given.get(&(actor, field)) {
+            Some(report) if report.tick == first.tick => {
+                if !have_one_type(field, &report.value, &first.value) {
+                    let value = json::to_string(&report.value);
+                    let example = json::to_string(&first.value);
+                    mistakes.push(format!(
+                        "`{field}` cannot be {value}; it is written like {example}"
+                    ));
+                }
+            }
+            _ => mistakes.push(format!(
                 "`{field}` is missing from an actor's state in the tick of its spawn"
             )),
-            Some(value) if is_free(value) || is_free(&first.value) => {}
-            Some(value) if discriminant(value) != discriminant(&first.value) => {
-                let (value, example) = (json::to_string(value), json::to_string(&first.value));
-                mistakes.push(format!(
-                    "`{field}` cannot be {value}; it is written like {example}"
-                ));
-            }
-            Some(_) => {}
         }
     }
-    let undeclared = given
-        .keys()
-        .filter(|(_, field)| !declared.state.contains(field));
-    mistakes.extend(
-        undeclared.map(|(_, field)| {
-            format!("`{field}` is reported but not declared, so it is not judged")
-        }),
-    );
+    for (_, field) in given.keys() {
+        if !declared.state.contains(field) {
+            mistakes.push(format!(
+                "`{field}` is reported but not declared, so it is not judged"
+            ));
+        }
+    }
     mistakes
+}
+
+/// A target may be of several types, and a motion may be null.
+fn have_one_type(field: Field, a: &Value, b: &Value) -> bool {
+    match (field, a, b) {
+        (Field::Target, ..) => true,
+        (Field::Motion, Value::Null, _) | (Field::Motion, _, Value::Null) => true,
+        _ => discriminant(a) == discriminant(b),
+    }
 }

@@ -4,14 +4,13 @@ mod form;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use m2parity_engine::RecordType;
 use serde_json::{Value, json};
 
-use super::{Check, Outcome, Traces, Verdict};
+use super::{Check, Traces, Verdict};
+use crate::Result;
 use crate::format::case::{Case, CaseFile};
-use crate::format::trace::Trace;
+use crate::format::trace::{Line, Trace};
 use crate::subject::{Job, Log, Process, Reach, Subject};
-use crate::{Error, Result};
 
 /// Each may have taken a whole time-out, and more would say nothing new.
 const ENOUGH_ERRORS: usize = 3;
@@ -49,114 +48,53 @@ pub struct Examination {
 }
 
 /// An error means that the suite or the settings are at fault, and not the adapter.
-pub fn examine(check: Check, reach: Reach, log: Option<Log>) -> Result<Examination> {
-    let (check, mut found) = (
-        Check {
-            keeps_traces: true,
-            ..check
-        },
-        Examination::default(),
-    );
-    let Some(mut process) = found.attempt(Topic::Greeting, None, Process::start(reach, log))?
-    else {
+pub fn examine(mut check: Check, reach: Reach, log: Option<Log>) -> Result<Examination> {
+    check.keeps_traces = true;
+    let mut found = Examination::default();
+    let started = Process::start(reach, log);
+    let Some(mut process) = found.attempt(Topic::Greeting, None, started)? else {
         return Ok(found);
     };
     let answered = found.run_suite(&check, &mut process)?;
-    let Some((sample, _)) = answered
-        .iter()
-        .max_by_key(|(file, _)| file.case.actors.len() == 1)
-    else {
+    let has_one_actor = |(file, _): &&Answered| file.case.actors.len() == 1;
+    let Some((sample, _)) = answered.iter().max_by_key(has_one_actor) else {
         return Ok(found);
     };
     found.check_form(&process, &answered);
-
-    let mut run = |case: &CaseFile| {
-        process.run(Job {
-            case,
-            assets: &*check.suite.assets(case)?,
-        })
-    };
-    // Backwards, so that each case follows another than it did the first time.
-    for (case, traces) in answered.iter().rev() {
-        let Some(again) = found.attempt(Topic::Isolation, Some(&case.id), run(case))? else {
-            break;
-        };
-        if !again.is_some_and(|again| are_alike(&again, &traces.actual)) {
-            let mistake = "a second run gave another trace; start each case with new actors, \
-                           clocks and generator";
-            found.note(Topic::Isolation, Some(&case.id), mistake);
-        }
-    }
-    let ticks = sample.case.ticks.max(LONG_TICKS);
-    let long = CaseFile::generated(
-        "long-request",
-        Case {
-            ticks,
-            ..sample.case.clone()
-        },
-    )?;
-    if let Some(Some(trace)) = found.attempt(Topic::LongRequest, None, run(&long))?
-        && trace.ticks != ticks
-    {
-        found.note(
-            Topic::LongRequest,
-            None,
-            format!("it ran {} of {ticks} ticks", trace.ticks),
-        );
-    }
-
-    let answer = process
-        .converse(|connection| connection.ask::<Value>(&json!({ "type": "from_a_later_version" })));
-    if let Some(answer) = found
-        .attempt(Topic::UnknownRequest, None, answer)?
-        .filter(|it| it["type"] != "error")
-    {
-        found.note(
-            Topic::UnknownRequest,
-            None,
-            format!("it answered {:.80}", answer.to_string()),
-        );
-    }
-    if found.attempt(
-        Topic::Bye,
-        None,
-        process.converse(|connection| Ok(connection.close())),
-    )? == Some(false)
-    {
-        found.note(
-            Topic::Bye,
-            None,
-            "it had to be stopped; exit on `bye`, and at the end of the input",
-        );
-    }
+    found.check_isolation(&check, &mut process, &answered)?;
+    found.check_long_request(&check, &mut process, sample.case.clone())?;
+    found.check_unknown_request(&mut process)?;
+    found.check_bye(&mut process)?;
     Ok(found)
+}
+
+/// A case that the adapter gave a trace of.
+type Answered = (CaseFile, Traces);
+
+fn run_case(check: &Check, process: &mut Process, case: &CaseFile) -> Result<Option<Trace>> {
+    let assets = &check.suite.assets(case)?;
+    process.run(Job { case, assets })
 }
 
 /// The order of keys and of actors' states is free, also from one run to the next.
 fn are_alike(a: &Trace, b: &Trace) -> bool {
-    let records = |trace: &Trace| Vec::from_iter(trace.records.iter().map(|line| line.fields()));
-    let changes = |trace: &Trace| -> BTreeMap<_, _> {
-        let changes = trace.changes.iter();
-        changes
-            .map(|it| {
-                (
-                    (it.tick, trace.actors[it.actor as usize].clone(), it.field),
-                    it.value.clone(),
-                )
-            })
-            .collect()
+    let records = |trace: &Trace| Vec::from_iter(trace.records.iter().map(Line::fields));
+    let changes = |trace: &Trace| {
+        let mut values = BTreeMap::new();
+        for change in &trace.changes {
+            let actor = trace.actors[change.actor as usize].clone();
+            values.insert((change.tick, actor, change.field), change.value.clone());
+        }
+        values
     };
     a == b || a.ticks == b.ticks && records(a) == records(b) && changes(a) == changes(b)
 }
 
 impl Examination {
     fn note(&mut self, topic: Topic, case: Option<&str>, mistake: impl Into<String>) {
-        self.topics
-            .entry(topic)
-            .or_default()
-            .entry(mistake.into())
-            .or_default()
-            .extend(case.map(Into::into));
+        let mistakes = self.topics.entry(topic).or_default();
+        let cases = mistakes.entry(mistake.into()).or_default();
+        cases.extend(case.map(Into::into));
     }
 
     /// Notes an error that is the subject's fault, and passes any other on.
@@ -168,29 +106,24 @@ impl Examination {
     ) -> Result<Option<T>> {
         self.topics.entry(topic).or_default();
         match result {
-            Err(Error { kind, cause, .. }) if kind.is_subjects() => self.note(topic, case, cause),
-            other => return other.map(Some),
+            Ok(value) => Ok(Some(value)),
+            Err(error) if error.kind.is_subjects() => {
+                self.note(topic, case, error.cause);
+                Ok(None)
+            }
+            Err(error) => Err(error),
         }
-        Ok(None)
     }
 
-    fn run_suite(
-        &mut self,
-        check: &Check,
-        process: &mut Process,
-    ) -> Result<Vec<(CaseFile, Traces)>> {
-        let (mut answered, mut errors) = (Vec::new(), 0);
+    fn run_suite(&mut self, check: &Check, process: &mut Process) -> Result<Vec<Answered>> {
+        let mut answered = Vec::new();
+        let mut errors = 0;
         for id in check.suite.ids() {
-            let Outcome {
-                case,
-                verdict,
-                traces,
-                ..
-            } = check.judge(process, id);
-            // A session is many calls rather than one answer, and `check` already reports a wrong
-            // one.
-            answered.extend(case.filter(|file| file.case.sync.is_none()).zip(traces));
-            match verdict {
+            let outcome = check.judge(process, id);
+            // A session is many calls rather than one answer, and `check` reports a wrong one.
+            let case = outcome.case.filter(|file| file.case.sync.is_none());
+            answered.extend(case.zip(outcome.traces));
+            match outcome.verdict {
                 Verdict::Fail(_) => self.differing += 1,
                 Verdict::Error(error) => {
                     self.attempt::<()>(Topic::Answers, Some(id), Err(error))?;
@@ -204,42 +137,88 @@ impl Examination {
         }
         self.judged = answered.len();
         if answered.is_empty() && errors == 0 {
-            self.note(
-                Topic::Greeting,
-                None,
-                "every case is unsupported; declare more steps, records or state",
-            );
+            let mistake = "every case is unsupported; declare more steps, records or state";
+            self.note(Topic::Greeting, None, mistake);
         }
         Ok(answered)
     }
 
-    fn check_form(&mut self, process: &Process, answered: &[(CaseFile, Traces)]) {
+    fn check_form(&mut self, process: &Process, answered: &[Answered]) {
         let declared = &process.greeting().capabilities;
         for topic in [Topic::Answers, Topic::Records, Topic::State] {
             self.topics.entry(topic).or_default();
         }
+        let (mut due, mut written) = (BTreeSet::new(), BTreeSet::new());
         for (case, traces) in answered {
             for (topic, mistake) in form::mistakes(declared, &traces.expected, &traces.actual) {
                 self.note(topic, Some(&case.id), mistake);
             }
+            due.extend(traces.expected.records.iter().filter_map(|line| line.kind));
+            written.extend(traces.actual.records.iter().filter_map(|line| line.kind));
         }
-        let kinds = |side: fn(&Traces) -> &Trace| -> BTreeSet<RecordType> {
-            answered
-                .iter()
-                .flat_map(|(_, traces)| &side(traces).records)
-                .filter_map(|line| line.kind)
-                .collect()
-        };
-        let (due, written) = (
-            kinds(|traces| &traces.expected),
-            kinds(|traces| &traces.actual),
-        );
         for kind in (&due & &declared.records).difference(&written) {
-            self.note(
-                Topic::Records,
-                None,
-                format!("`{kind}` is declared, but never written"),
-            );
+            let mistake = format!("`{kind}` is declared, but never written");
+            self.note(Topic::Records, None, mistake);
         }
+    }
+
+    fn check_isolation(
+        &mut self,
+        check: &Check,
+        process: &mut Process,
+        answered: &[Answered],
+    ) -> Result<()> {
+        // Backwards, so that each case follows another than it did the first time.
+        for (case, traces) in answered.iter().rev() {
+            let ran = run_case(check, process, case);
+            let Some(again) = self.attempt(Topic::Isolation, Some(&case.id), ran)? else {
+                break;
+            };
+            if !again.is_some_and(|again| are_alike(&again, &traces.actual)) {
+                let mistake = "a second run gave another trace; start each case with new actors, \
+                               clocks and generator";
+                self.note(Topic::Isolation, Some(&case.id), mistake);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_long_request(
+        &mut self,
+        check: &Check,
+        process: &mut Process,
+        sample: Case,
+    ) -> Result<()> {
+        let ticks = sample.ticks.max(LONG_TICKS);
+        let long = CaseFile::generated("long-request", Case { ticks, ..sample })?;
+        let ran = run_case(check, process, &long);
+        if let Some(trace) = self.attempt(Topic::LongRequest, None, ran)?.flatten()
+            && trace.ticks != ticks
+        {
+            let mistake = format!("it ran {} of {ticks} ticks", trace.ticks);
+            self.note(Topic::LongRequest, None, mistake);
+        }
+        Ok(())
+    }
+
+    fn check_unknown_request(&mut self, process: &mut Process) -> Result<()> {
+        let request = json!({ "type": "from_a_later_version" });
+        let answer = process.converse(|connection| connection.ask::<Value>(&request));
+        if let Some(answer) = self.attempt(Topic::UnknownRequest, None, answer)?
+            && answer["type"] != "error"
+        {
+            let mistake = format!("it answered {:.80}", answer.to_string());
+            self.note(Topic::UnknownRequest, None, mistake);
+        }
+        Ok(())
+    }
+
+    fn check_bye(&mut self, process: &mut Process) -> Result<()> {
+        let has_exited = process.converse(|connection| Ok(connection.close()));
+        if self.attempt(Topic::Bye, None, has_exited)? == Some(false) {
+            let mistake = "it had to be stopped; exit on `bye`, and at the end of the input";
+            self.note(Topic::Bye, None, mistake);
+        }
+        Ok(())
     }
 }
