@@ -86,6 +86,8 @@ pub enum NotCovered {
     SelectingMain,
     #[error("`{0}` is more than {MAX_DISTANCE} from main, which is not covered; keep it nearer")]
     TooFar(Name),
+    #[error("`{0}` would cross the whole view in one tick, which is not covered; slow it down")]
+    TooFast(Name),
     #[error("`{0}` is added while it is still leaving, which is not covered; wait 0.7 s for it")]
     AddingLeaver(Name),
     #[error(

@@ -38,7 +38,7 @@ mod vocabulary;
 mod world;
 
 pub use fault::{Fault, NotCovered, TickError, limits};
-pub use game::Roster;
+pub use game::{Game, Roster};
 pub use observer::{
     EffectPlace, ImpactOn, Landing, Notice, Observer, Record, RecordType, SentFunc, SentPacket,
     Stance,
@@ -50,5 +50,5 @@ pub use vocabulary::{
     Settings, Spawn, Sphere, Stage, State, Target, TickInput, TickItem, UnknownName, UpdateChanges,
     Value, Vec3, Verb, Weapon,
 };
-pub(crate) use vocabulary::{geometry, rounding as record, rule, step};
-pub use world::{SnapshotError, World};
+pub(crate) use vocabulary::{rounding as record, rule};
+pub use world::{SnapshotError, World, load_race};

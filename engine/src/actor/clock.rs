@@ -2,126 +2,140 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Acting;
-use crate::geometry::Rotation;
-use crate::rule::rule;
-use crate::{Mistake, Observer};
+use super::{Actor, ActorRules, Listener};
+use crate::vocabulary::rule::rule;
+use crate::{Mistake, Mistakes, Observer};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Clock {
-    pub time: f32,
+pub(crate) struct Clock {
+    pub(super) time: f32,
     /// What the last commit added.
     pub advance: f32,
-    pub hit_stop: f32,
+    pub(super) hit_stop: f32,
     /// The sum of [`Mistake::WideClock`], which the client does not have.
-    wide: f64,
+    wide_time: f64,
+    /// While the clock is skewed, what `time` was before.
+    unskewed_time: Option<f32>,
 }
 
 impl Clock {
-    pub fn new(age: f32) -> Self {
+    pub(super) fn new(age: f32) -> Self {
         Self {
             time: age,
             advance: 0.0,
             hit_stop: 0.0,
-            wide: age.into(),
+            wide_time: age.into(),
+            unskewed_time: None,
         }
     }
 
-    pub fn set(&mut self, time: f32) {
-        (self.time, self.wide) = (time, time.into());
-    }
-
-    fn add_wide(&mut self) -> f32 {
-        self.wide += f64::from(self.advance);
-        self.wide as f32
+    pub(super) fn set(&mut self, time: f32) {
+        self.time = time;
+        self.wide_time = time.into();
+        self.unskewed_time = None;
     }
 }
 
-impl<O: Observer> Acting<'_, '_, O> {
-    pub(super) fn set_hit_stop(&mut self, seconds: f32) {
-        let left = self.me.clock.hit_stop;
-        rule!(
-            self,
-            if left > 0.0 {
-                "clock.hit-stop:replaced"
-            } else {
-                "clock.hit-stop:set"
-            }
-        );
-        self.me.clock.hit_stop = if self.makes(Mistake::HitStopAdds) {
-            left + seconds
-        } else {
-            seconds
-        };
+impl Actor {
+    /// Shifts its `time`, and its horse's, until [`Self::unskew_clock`].
+    pub fn skew_clock(&mut self, seconds: f32) {
+        self.clock.unskewed_time.get_or_insert(self.clock.time);
+        self.clock.time += seconds;
+        if let Some(horse) = &mut self.horse {
+            horse.skew_clock(seconds);
+        }
     }
 
-    /// The fourth part of tick.order.
+    /// After a commit, gives the clock the very `time` that it would have had without the skew.
+    pub fn unskew_clock(&mut self, mistakes: Mistakes) {
+        let clock = &mut self.clock;
+        if let Some(before) = clock.unskewed_time.take() {
+            clock.time = if self.condition.paralysed {
+                before
+            } else if mistakes.has(Mistake::WideClock) {
+                clock.wide_time as f32
+            } else {
+                before + clock.advance
+            };
+        }
+        if let Some(horse) = &mut self.horse {
+            horse.unskew_clock(mistakes);
+        }
+    }
+}
+
+impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
+    pub fn set_hit_stop(&mut self, mut seconds: f32) {
+        let left = self.me.clock.hit_stop;
+        rule!(self, "clock.hit-stop:replaced" if left > 0.0, else "clock.hit-stop:set");
+        if self.makes(Mistake::HitStopAdds) {
+            seconds += left;
+        }
+        self.me.clock.hit_stop = seconds;
+    }
+
+    /// The commit of tick.order: clock, fade, movement, pose.
     #[inline(always)]
     pub fn commit(&mut self) {
         if self.me.horse.is_some() {
-            self.aside().commit_horse();
+            self.reborrow().commit_horse();
         }
-        self.commit_own();
+        self.commit_self();
     }
 
     #[inline(always)]
-    pub(super) fn commit_own(&mut self) {
-        let paralysed = self.me.condition.paralysed;
-        if paralysed {
+    pub(super) fn commit_self(&mut self) {
+        if self.me.condition.paralysed {
             rule!(self, "clock.paralysis");
+            self.me.body.pending = None;
         } else {
             self.advance_clock();
         }
         self.fade();
         if let Some(movement) = self.me.body.pending {
+            self.me.body.at = self.me.body.at + movement;
             self.me.body.pending = None;
-            if !paralysed {
-                self.me.body.at = self.me.body.at + movement;
-            }
         }
-        self.carry_by_root();
-
-        let body = &mut self.me.body;
-        body.previous_pose = body.pose;
-        body.pose.at = body.at;
-        if body.pose.rotation.degrees != body.facing {
-            body.pose.rotation = Rotation::new(body.facing);
-        }
-        rule!(
-            self,
-            if self.me.body.pose == self.me.body.previous_pose {
-                "tick.pose:declined"
-            } else {
-                "tick.pose:moved"
-            }
-        );
+        self.record_pose();
     }
 
     #[inline(always)]
     fn advance_clock(&mut self) {
-        let (dt, hit_stop) = (self.scene.stage.dt, self.me.clock.hit_stop);
-        let (advance, left) = if hit_stop > dt {
-            rule!(self, "clock.hit-stop:frozen");
-            (0.0, hit_stop - dt)
-        } else {
-            rule!(
-                self,
-                if hit_stop == 0.0 {
-                    "clock.hit-stop:declined"
-                } else {
-                    "clock.hit-stop:resumed"
-                }
-            );
-            (dt - hit_stop, 0.0)
-        };
+        let advance = self.spend_hit_stop();
+        self.tell_layers_of(advance);
+
         rule!(self, "clock.local");
-        let wide = self.makes(Mistake::WideClock);
-        let clock = &mut self.me.clock;
-        (clock.advance, clock.hit_stop) = (advance, left);
-        clock.time = if wide {
-            clock.add_wide()
-        } else {
-            clock.time + advance
-        };
+        self.me.clock.advance = advance;
+        self.me.clock.time += advance;
+        if self.makes(Mistake::WideClock) {
+            self.me.clock.wide_time += f64::from(advance);
+            self.me.clock.time = self.me.clock.wide_time as f32;
+        }
+    }
+
+    /// Gives the advance: what the hit-stop leaves of dt.
+    #[inline(always)]
+    fn spend_hit_stop(&mut self) -> f32 {
+        let (dt, hit_stop) = (self.context.environment.dt, self.me.clock.hit_stop);
+        if hit_stop > dt {
+            rule!(self, "clock.hit-stop:frozen");
+            self.me.clock.hit_stop = hit_stop - dt;
+            return 0.0;
+        }
+        rule!(self, "clock.hit-stop:declined" if hit_stop == 0.0, else "clock.hit-stop:resumed");
+        self.me.clock.hit_stop = 0.0;
+        dt - hit_stop
+    }
+
+    #[inline(always)]
+    fn record_pose(&mut self) {
+        let body = &self.me.body;
+        let is_still = body.pose.at == body.at && body.pose.rotation.degrees == body.turned_facing;
+        rule!(self, "tick.pose:declined" if is_still, else "tick.pose:moved");
+
+        let body = &mut self.me.body;
+        body.previous_pose = body.pose;
+        body.pose.at = body.at;
+        body.pose.rotation.change_to(body.turned_facing);
     }
 }

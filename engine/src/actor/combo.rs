@@ -2,73 +2,69 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Acting;
+use super::{ActorRules, Listener, Request};
 use crate::resource::MotionData;
-use crate::rule::rule;
-use crate::step::{BLEND, GAIT_BLEND};
-use crate::{Mistake, Mode, Motion, Notice, Observer, Play, Stance};
+use crate::vocabulary::geometry::wrap;
+use crate::vocabulary::rule::rule;
+use crate::{Mistake, Mode, Motion, NotCovered, Notice, Observer, Stance};
 
-const ATTACK_TURN: f32 = 0.1;
+/// How long the turn toward an attack takes, in seconds.
+pub(crate) const SHORT_TURN: f32 = 0.1;
 /// The share of `MotionDuration` after which a motion without a combo window takes input.
 const NEARLY_OVER: f32 = 0.9;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Combo {
+pub(crate) struct Combo {
     /// `combo` in a trace.
-    pub step: u32,
+    pub(super) step: u32,
     pub combo_type: i32,
-    pub buffered: bool,
-    pub buffered_next: bool,
+    pub(super) buffered: bool,
+    pub(super) buffered_next: bool,
     aim: f32,
 }
 
-impl<O: Observer> Acting<'_, '_, O> {
-    /// The `combo` step.
-    pub(super) fn strike(&mut self, motion: Motion, facing: f32) {
+/// The arguments of `use_skill`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SkillUse {
+    pub motion: Motion,
+    pub skill: u32,
+    pub loops: i32,
+    pub moving: bool,
+}
+
+impl SkillUse {
+    /// The bit of a `skill` notification's `arg` that says `moving`.
+    pub const MOVING_BIT: i32 = 16;
+}
+
+impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
+    pub fn combo(&mut self, motion: Motion, facing: f32) {
         rule!(self, "attack.direct:combo");
-        self.turn_to(facing, ATTACK_TURN);
+        self.turn_to(facing, SHORT_TURN);
         self.me.body.heading = facing;
-        self.intercept(motion, Play::Once, BLEND, self.me.ratios.attack_speed, 0);
-        self.notify(Notice::Attack {
-            stance: Stance {
-                facing: self.me.body.turn.goal,
-                ..self.stance()
-            },
-            motion,
-        });
-        self.me.strikes.point = self.me.body.at;
+        self.intercept(Request::once(motion).at_speed(self.me.ratios.attack_speed));
+        let stance = Stance {
+            at: self.me.body.at,
+            facing: self.me.body.turn.goal,
+        };
+        self.notify(Notice::Attack { stance, motion });
+        self.me.combat.strike_point = self.me.body.at;
     }
 
-    pub(super) fn attack(&mut self, facing: f32) -> bool {
-        let motion = self.race().normal_attacks.get(&self.me.mode);
-        rule!(
-            self,
-            if motion.is_some() {
-                "attack.direct:normal"
-            } else {
-                "attack.direct:no-normal-attack"
-            }
-        );
-        motion.map(|&motion| self.strike(motion, facing)).is_some()
+    pub fn attack(&mut self, facing: f32) -> bool {
+        let Some(&motion) = self.race().normal_attacks.get(&self.me.mode) else {
+            rule!(self, "attack.direct:no-normal-attack");
+            return false;
+        };
+        rule!(self, "attack.direct:normal");
+        self.combo(motion, facing);
+        true
     }
 
-    pub(super) fn attack_input(&mut self, facing: f32) {
-        let share = if self.makes(Mistake::AttackWaitsForEnd) {
-            1.0
-        } else {
-            NEARLY_OVER
-        };
-        let is_normal = |data: &MotionData| {
-            data.attack
-                .as_ref()
-                .is_some_and(|attack| attack.motion_type == 1)
-        };
+    pub fn attack_input(&mut self, facing: f32) {
         if self.me.motion().is_waiting() {
             rule!(self, "attack.input:waiting");
-        } else if self
-            .data()
-            .is_some_and(|data| is_normal(data) && self.me.elapsed() > data.duration * share)
-        {
+        } else if self.normal_attack_is_nearly_over() {
             rule!(self, "attack.input:nearly-over");
         } else {
             return rule!(self, "attack.input:busy");
@@ -77,7 +73,19 @@ impl<O: Observer> Acting<'_, '_, O> {
         self.attack(facing);
     }
 
-    pub(super) fn combo_input(&mut self, facing: f32) -> bool {
+    fn normal_attack_is_nearly_over(&self) -> bool {
+        let Some(data) = self.data() else {
+            return false;
+        };
+        let mut share = NEARLY_OVER;
+        if self.makes(Mistake::AttackWaitsForEnd) {
+            share = 1.0;
+        }
+        let motion_type = data.attack.as_ref().map(|attack| attack.motion_type);
+        motion_type == Some(1) && self.me.elapsed() > data.duration * share
+    }
+
+    pub fn combo_input(&mut self, facing: f32) -> bool {
         self.me.combo.aim = facing;
         let advances = if self.me.combo.buffered {
             rule!(self, "combo.window:already-buffered");
@@ -85,11 +93,15 @@ impl<O: Observer> Acting<'_, '_, O> {
         } else if self.me.combo.step == 0 {
             rule!(self, "combo.window:first");
             true
+        } else if let Some(data) = self.data() {
+            self.judge_timing(data)
         } else {
-            self.data().is_some_and(|data| self.judge_timing(data))
+            let undefined = NotCovered::ComboWithoutData(self.me.name.clone());
+            self.context.fail(undefined);
+            false
         };
         if advances {
-            self.advance();
+            self.advance_combo();
         }
         advances
     }
@@ -97,19 +109,15 @@ impl<O: Observer> Acting<'_, '_, O> {
     /// Whether input during a combo's step advances it now. Input that does not may be buffered.
     fn judge_timing(&mut self, data: &MotionData) -> bool {
         let elapsed = self.me.elapsed();
-        let Some(window) = data.combo else {
-            let nearly_over = elapsed > data.duration * NEARLY_OVER;
-            rule!(
-                self,
-                if nearly_over {
-                    "combo.no-window:nearly-over"
-                } else {
-                    "combo.no-window:too-early"
-                }
-            );
-            return nearly_over;
+        let Some(mut window) = data.combo else {
+            let advances = elapsed > data.duration * NEARLY_OVER;
+            rule!(self, "combo.no-window:nearly-over" if advances, else "combo.no-window:too-early");
+            return advances;
         };
-        if elapsed > window.input_limit && !self.makes(Mistake::NoInputLimit) {
+        if self.makes(Mistake::NoInputLimit) {
+            window.input_limit = f32::INFINITY;
+        }
+        if elapsed > window.input_limit {
             rule!(self, "combo.window:too-late");
             if self.me.mode.is_bow() {
                 rule!(self, "combo.bow:buffered");
@@ -120,155 +128,126 @@ impl<O: Observer> Acting<'_, '_, O> {
             return true;
         } else if elapsed > window.pre_input {
             rule!(self, "combo.buffer:buffered");
-            self.me.combo.buffered = !self.makes(Mistake::NoInputBuffer);
+            if self.makes(Mistake::NoInputBuffer) {
+                return false;
+            }
+            self.me.combo.buffered = true;
         } else {
             rule!(self, "combo.window:too-early");
         }
         false
     }
 
+    /// The combo buffer phase.
     #[inline(always)]
-    pub(super) fn combo_buffer(&mut self) {
+    pub fn combo_buffer(&mut self) {
         if self.me.combo.step == 0 {
             self.me.combo.buffered = false;
             if self.me.combo.buffered_next {
-                self.aside().release_bow();
+                self.reborrow().release_bow();
             }
         } else if self.me.playback.data.is_none() {
-            self.aside().reset_combo();
+            self.reborrow().reset_combo();
         } else if self.me.combo.buffered {
-            self.aside().release_buffer();
+            self.reborrow().release_buffer();
         }
     }
 
     fn release_buffer(&mut self) {
         let window = self.data().and_then(|data| data.combo);
-        let due = window.is_some_and(|window| self.me.elapsed() > window.direct_input);
-        rule!(
-            self,
-            if due {
-                "combo.buffer:released"
-            } else {
-                "combo.buffer:declined"
-            }
-        );
-        if due {
-            self.advance();
-            self.me.combo.buffered = false;
+        if !window.is_some_and(|window| self.me.elapsed() > window.direct_input) {
+            return rule!(self, "combo.buffer:declined");
         }
+        rule!(self, "combo.buffer:released");
+        self.advance_combo();
+        self.me.combo.buffered = false;
     }
 
     fn release_bow(&mut self) {
-        let casting = self.me.motion().is_casting();
-        rule!(
-            self,
-            if casting {
-                "combo.bow:casting"
-            } else {
-                "combo.bow:released"
-            }
-        );
-        if !casting {
-            self.advance();
-            self.me.combo.buffered_next = false;
+        if self.me.motion().is_casting() {
+            return rule!(self, "combo.bow:casting");
         }
+        rule!(self, "combo.bow:released");
+        self.advance_combo();
+        self.me.combo.buffered_next = false;
     }
 
     pub(super) fn reset_combo(&mut self) {
-        rule!(
-            self,
-            if self.me.combo.step > 0 {
-                "combo.reset"
-            } else {
-                "combo.reset:declined"
-            }
-        );
+        rule!(self, "combo.reset" if self.me.combo.step > 0, else "combo.reset:declined");
         self.me.combo.step = 0;
     }
 
-    fn advance(&mut self) {
-        let mounted = self.me.horse.is_some();
-        let fixed_type =
-            mounted || self.me.mode.is_bow() || matches!(self.me.mode, Mode::GENERAL | Mode::HORSE);
-        rule!(
-            self,
-            if fixed_type {
-                "combo.type:zero"
-            } else {
-                "combo.type:as-set"
-            }
-        );
-        let combo_type = if fixed_type {
-            0
-        } else {
-            self.me.combo.combo_type
-        };
-        let table = self
-            .race()
-            .combos
-            .get(&(self.me.mode, combo_type))
-            .map_or(&[][..], Vec::as_slice);
-        let motion = table.get(self.me.combo.step as usize);
-        self.me.combo.step += 1;
-        let Some(&motion) = motion else {
-            return rule!(self, "combo.advance:no-step");
+    fn advance_combo(&mut self) {
+        let combo_type = self.combo_type();
+        let table = self.race().combos.get(&(self.me.mode, combo_type));
+        let table = table.map_or(&[][..], Vec::as_slice);
+        let Some(&motion) = table.get(self.me.combo.step as usize) else {
+            rule!(self, "combo.advance:no-step");
+            self.me.combo.step += 1;
+            return;
         };
         rule!(self, "combo.advance:played");
-        self.strike(motion, self.me.combo.aim);
+        self.me.combo.step += 1;
+        self.combo(motion, self.me.combo.aim);
         if self.me.combo.step as usize == table.len() {
-            rule!(
-                self,
-                if mounted {
-                    "combo.end:mounted"
-                } else {
-                    "combo.end:on-foot"
-                }
-            );
-            if mounted || self.makes(Mistake::ComboWrapsOnFoot) {
-                self.me.combo.step = 1;
-            }
+            self.end_combo();
         }
     }
 
-    pub(super) fn use_skill(
-        &mut self,
-        motion: Motion,
-        skill: u32,
-        loops: i32,
-        moving: bool,
-    ) -> bool {
+    fn combo_type(&mut self) -> i32 {
+        let mode = self.me.mode;
+        if matches!(mode, Mode::GENERAL | Mode::HORSE) || mode.is_bow() || self.me.horse.is_some() {
+            rule!(self, "combo.type:zero");
+            return 0;
+        }
+        rule!(self, "combo.type:as-set");
+        self.me.combo.combo_type
+    }
+
+    fn end_combo(&mut self) {
+        if self.me.horse.is_some() {
+            rule!(self, "combo.end:mounted");
+            self.me.combo.step = 1;
+            return;
+        }
+        rule!(self, "combo.end:on-foot");
+        if self.makes(Mistake::ComboWrapsOnFoot) {
+            self.me.combo.step = 1;
+        }
+    }
+
+    pub fn use_skill(&mut self, using: SkillUse) -> bool {
         if self.me.condition.dead || self.me.condition.stunned || self.me.motion().is_down() {
             rule!(self, "skill.use:refused");
             return false;
         }
-        rule!(
-            self,
-            if moving {
-                "skill.use:moving"
-            } else {
-                "skill.use:standing"
+        let is_moving = self.me.motion().is_moving();
+        let mut arg = using.loops;
+        if using.moving {
+            rule!(self, "skill.use:moving");
+            arg |= SkillUse::MOVING_BIT;
+            if !is_moving {
+                self.start_moving();
             }
-        );
-        match (moving, self.me.motion().is_moving()) {
-            (true, false) => self.set_off(),
-            (false, true) => self.stop(GAIT_BLEND),
-            _ => {}
+        } else {
+            rule!(self, "skill.use:standing");
+            if is_moving {
+                self.stop();
+            }
         }
-        self.me.body.heading = self.me.body.turn.goal;
-        self.intercept(motion, Play::Once, BLEND, 1.0, skill);
+        self.me.body.heading = wrap(self.me.body.turn.goal);
+        self.intercept(Request {
+            skill: using.skill,
+            ..Request::once(using.motion)
+        });
         self.notify(Notice::Skill {
             stance: self.stance(),
-            motion,
-            arg: loops | if moving { 16 } else { 0 },
+            motion: using.motion,
+            arg,
         });
-        if loops > 0 {
-            self.set_loop_count(loops);
+        if using.loops > 0 {
+            self.set_loop_count(using.loops);
         }
         true
-    }
-
-    pub(super) fn set_loop_count(&mut self, loops: i32) {
-        rule!(self, "loop.override");
-        self.me.playback.loops = loops;
     }
 }

@@ -1,197 +1,142 @@
-//! Firing frames: motion events and the sound script.
+//! Firing frames, and what each motion event does.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Acting;
-use crate::resource::{EventEffect, MotionData, Sound};
-use crate::rule::rule;
-use crate::{
-    EffectPlace, Fault, Kind, Mistake, Notice, Observer, Play, Record, Vec3, limits::MAX_CATCH_UP,
-};
+use super::{Actor, ActorRules, Listener, Reference, Serial};
+use crate::limits::MAX_CATCH_UP;
+use crate::resource::{EventEffect, MotionData, ProjectileData};
+use crate::vocabulary::geometry::floored_angle;
+use crate::vocabulary::rule::rule;
+use crate::{EffectPlace, Fault, Mistake, Notice, Observer, Play, Record, Target, Vec3};
 
+/// How far before its target a warp lands.
 const WARP_GAP: f32 = 270.0;
-const EARSHOT: f32 = 5000.0;
-const SOUND_PAUSE: f32 = 0.3;
 
-impl<O: Observer> Acting<'_, '_, O> {
+/// A projectile as its launcher lets it go.
+pub(crate) struct Launch<'a> {
+    pub file: &'a Arc<str>,
+    pub data: &'a ProjectileData,
+    pub from: Vec3,
+    /// Its own copy of the launcher's `target`, just read.
+    pub target: Reference,
+}
+
+impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
+    /// The frames phase. `find` gives any other actor, for the events that have a target.
     #[inline(always)]
-    pub(super) fn fire_frames(&mut self) {
-        let (frame, attacking) = (self.me.playback.frame, self.me.playback.outline.is_attack);
-        rule!(
-            self,
-            if attacking {
-                "event.attack-clock"
-            } else {
-                "event.tick-clock"
+    pub fn fire_frames<'o>(&mut self, find: impl FnOnce(Serial) -> Option<&'o Actor>) {
+        let (frame, until) = (self.me.playback.frame, self.first_frame_not_due());
+        if until <= frame {
+            return;
+        }
+        if until > self.me.playback.quiet_until {
+            let target = self.me.targets.current().and_then(|target| target.actor);
+            self.reborrow()
+                .fire_cues(frame..until, target.and_then(find));
+        } else if self.variant().is_some_and(|it| !it.cues.is_empty()) {
+            rule!(self, "event.frame:declined");
+        }
+        self.me.playback.frame = until;
+    }
+
+    #[inline(always)]
+    fn first_frame_not_due(&mut self) -> i32 {
+        let by_tick = |me: &Actor| me.playback.frame.saturating_add(1);
+        let by_time = |me: &Actor| (me.elapsed() * 60.0) as i32;
+        if self.me.is_attacking() {
+            rule!(self, "event.attack-clock");
+            if self.makes(Mistake::AttacksFirePerTick) {
+                return by_tick(self.me);
             }
-        );
-        let by_time = if attacking {
-            !self.makes(Mistake::AttacksFirePerTick)
+            by_time(self.me)
         } else {
-            self.makes(Mistake::OneEventClock)
-        };
-        let until = if by_time {
-            (self.me.elapsed() * 60.0) as i32
-        } else {
-            frame.saturating_add(1)
-        };
-        if until > frame {
-            if until > self.me.playback.quiet_until {
-                self.aside().fire_cues(frame..until);
+            rule!(self, "event.tick-clock");
+            if self.makes(Mistake::OneEventClock) {
+                return by_time(self.me);
             }
-            self.me.playback.frame = until;
+            by_tick(self.me)
         }
     }
 
-    /// Frames without an event or a sound are only counted.
-    fn fire_cues(&mut self, frames: Range<i32>) {
+    /// Fires those of the frames that have an event or a sound. The others are only counted.
+    /// `other` is the actor's target, if that is another actor.
+    fn fire_cues(&mut self, frames: Range<i32>, other: Option<&Actor>) {
         if frames.len() > MAX_CATCH_UP as usize {
-            return self.scene.fail(Fault::TooManyFrames(self.me.name.clone()));
+            let fault = Fault::TooManyFrames(self.me.name.clone());
+            return self.context.fail(fault);
         }
-        self.me.playback.quiet_until = frames.end.saturating_add_unsigned(MAX_CATCH_UP);
-        let Some(variant) = self.variant() else {
-            return;
-        };
-        for &cue in variant.cues.iter().skip_while(|&&cue| cue < frames.start) {
-            if cue >= frames.end {
-                self.me.playback.quiet_until = cue.min(self.me.playback.quiet_until);
-                break;
+        let mut quiet_until = frames.end.saturating_add_unsigned(MAX_CATCH_UP);
+        if let Some(variant) = self.variant() {
+            for &cue in variant.cues.iter().skip_while(|&&cue| cue < frames.start) {
+                if cue >= frames.end {
+                    quiet_until = quiet_until.min(cue);
+                    break;
+                }
+                self.fire(&variant.data, cue, other);
             }
-            self.fire(&variant.data, cue);
         }
+        self.me.playback.quiet_until = quiet_until;
     }
 
     #[inline(always)]
     pub(super) fn wrap_frames(&mut self) {
-        if self.me.playback.play == Play::Loop && self.me.playback.frame >= self.me.playback.frames
-        {
-            rule!(self, "event.wrap");
-            if !self.makes(Mistake::FramesNeverWrap) {
-                self.me.playback.go_to(0);
-            }
+        if self.me.playback.play != Play::Loop {
+            return;
         }
+        if self.me.playback.frame < self.me.playback.frames {
+            return rule!(self, "event.wrap:declined");
+        }
+        rule!(self, "event.wrap");
+        if self.makes(Mistake::FramesNeverWrap) {
+            return;
+        }
+        self.me.playback.set_frame(0);
     }
 
-    fn fire(&mut self, data: &MotionData, frame: i32) {
-        let mut fired = 0;
-        for (index, event) in (0..)
-            .zip(&data.events)
-            .filter(|(_, event)| event.frame == frame)
-        {
+    fn fire(&mut self, data: &MotionData, frame: i32, other: Option<&Actor>) {
+        let events = (0..).zip(&data.events).filter(|(_, it)| it.frame == frame);
+        let sounds = data.sounds.iter().filter(|sound| sound.frame == frame);
+        let count = events.clone().count() + sounds.clone().count();
+        rule!(self, "event.order:several" if count > 1, else "event.order:single");
+
+        for (index, event) in events {
             self.reach(event.frame_branch());
-            self.write(Record::Event {
-                index,
-                kind: event.kind(),
-                frame,
-            });
-            self.run_event(&event.effect, frame);
-            fired += 1;
+            let kind = event.kind();
+            self.write(Record::Event { index, kind, frame });
+            self.run_event(&event.effect, frame, other);
         }
-        for sound in data.sounds.iter().filter(|sound| sound.frame == frame) {
+        for sound in sounds {
             rule!(self, "event.frame:sound");
-            if self.is_heard(sound) {
-                self.write(Record::Sound {
-                    file: &sound.file,
-                    frame,
-                });
-            }
-            fired += 1;
+            self.play_script_sound(sound);
         }
-        rule!(
-            self,
-            if fired > 1 {
-                "event.order:several"
-            } else {
-                "event.order:single"
-            }
-        );
     }
 
-    fn run_event(&mut self, event: &EventEffect, frame: i32) {
+    #[rustfmt::skip]
+    fn run_event(&mut self, event: &EventEffect, frame: i32, other: Option<&Actor>) {
         match *event {
-            EventEffect::Effect {
-                ref file,
-                offset,
-                ref bone,
-                independent,
-                attaching,
-                following,
-            } => {
+            EventEffect::Effect { ref file, offset, ref bone, independent, attaching, following } => {
                 if independent || attaching && !following {
-                    rule!(self, "event.effect:placed");
-                    let pose = self.me.body.pose;
-                    self.place_effect(
-                        file,
-                        if self.makes(Mistake::EffectNotTurned) {
-                            pose.at + offset
-                        } else {
-                            pose.through(offset)
-                        },
-                    );
+                    self.place_own_effect(file, offset);
                 } else {
-                    rule!(
-                        self,
-                        if attaching {
-                            "event.effect:on-bone"
-                        } else {
-                            "event.effect:on-actor"
-                        }
-                    );
-                    let place = EffectPlace::Attached {
-                        on: &self.me.name,
-                        bone: attaching.then_some(bone),
-                        offset,
-                    };
-                    self.scene
-                        .observer
-                        .record(Some(&self.me.name), &Record::Effect { file, place });
+                    self.attach_own_effect(file, attaching.then_some(bone), offset);
                 }
             }
-            EventEffect::TargetEffect {
-                ref file,
-                fishing: true,
-                ..
-            } => self.cast_line(file),
-            EventEffect::TargetEffect {
-                ref file,
-                offset,
-                following,
-                ..
-            } => self.target_effect(file, offset, following),
-            EventEffect::Shake {
-                seconds,
-                power,
-                range,
-            } => {
-                let range = range as f32;
-                let too_far =
-                    (self.me.body.at - self.scene.stage.listener).length_squared() > range * range;
-                rule!(
-                    self,
-                    if too_far {
-                        "event.shake:too-far"
-                    } else {
-                        "event.shake:felt"
-                    }
-                );
-                if !too_far || self.makes(Mistake::ShakeIgnoresRange) {
-                    self.write(Record::Shake { seconds, power });
-                }
+            EventEffect::TargetEffect { ref file, fishing: true, .. } => self.fishing_effect(file),
+            EventEffect::TargetEffect { ref file, offset, following, .. } => {
+                self.target_effect(file, offset, following, other);
             }
-            EventEffect::Splash {
-                seconds,
-                send,
-                damage,
-                ref spheres,
-            } => self.place_splash(seconds, send, damage, spheres),
+            EventEffect::Shake { seconds, power, range } => self.shake(seconds, power, range),
+            EventEffect::Splash { seconds, send, damage, ref spheres } => {
+                self.place_splash(seconds, send, damage, spheres);
+            }
             EventEffect::Sound { ref file } => {
                 rule!(self, "event.sound");
                 self.write(Record::Sound { file, frame });
             }
-            EventEffect::Fly {
-                ref file, offset, ..
-            } => self.launch(file, offset),
+            EventEffect::Fly { ref file, offset, ref projectile, .. } => {
+                self.fly(file, offset, projectile.as_ref(), other);
+            }
             EventEffect::Show {} => {
                 rule!(self, "event.visibility:show");
                 self.set_hidden(false);
@@ -200,56 +145,39 @@ impl<O: Observer> Acting<'_, '_, O> {
                 rule!(self, "event.visibility:hide");
                 self.set_hidden(true);
             }
-            EventEffect::Warp {} => self.warp(),
+            EventEffect::Warp {} => self.warp(other),
         }
     }
 
     fn place_effect(&mut self, file: &str, at: Vec3) {
-        self.write(Record::Effect {
-            file,
-            place: EffectPlace::World { at },
-        });
+        let place = EffectPlace::World { at };
+        self.write(Record::Effect { file, place });
     }
 
-    pub(super) fn set_hidden(&mut self, hidden: bool) {
-        (self.me.looks.hidden, self.me.looks.alpha) = (hidden, if hidden { 0.0 } else { 1.0 });
+    fn place_own_effect(&mut self, file: &str, offset: Vec3) {
+        rule!(self, "event.effect:placed");
+        let mut at = self.me.body.pose.through(offset);
+        if self.makes(Mistake::EffectNotTurned) {
+            at = self.me.body.pose.at + offset;
+        }
+        self.place_effect(file, at);
     }
 
-    /// Whether there was one.
-    pub(super) fn end_fishing_effect(&mut self) -> bool {
-        self.me
-            .looks
-            .fishing_effect
-            .take()
-            .map(|file| self.write(Record::EffectEnd { file: &file }))
-            .is_some()
+    fn attach_own_effect(&mut self, file: &str, bone: Option<&str>, offset: Vec3) {
+        rule!(self, "event.effect:on-bone" if bone.is_some(), else "event.effect:on-actor");
+        let on = &*self.me.name;
+        let place = EffectPlace::Attached { on, bone, offset };
+        self.context.about(on).write(Record::Effect { file, place });
     }
 
-    fn cast_line(&mut self, file: &Arc<str>) {
-        rule!(self, "event.fishing");
-        self.end_fishing_effect();
-        self.place_effect(file, self.me.looks.fishing_spot);
-        self.me.looks.fishing_effect = Some(file.clone());
-    }
-
-    fn target_effect(&mut self, file: &str, offset: Vec3, following: bool) {
-        let followed = self
-            .me
-            .targets
-            .current
-            .and_then(|target| self.actor(target.actor?))
-            .filter(|_| following);
-        if let Some(on) = followed.map(|actor| actor.name.clone()) {
-            rule!(self, "event.target-effect:attached");
-            self.write(Record::Effect {
-                file,
-                place: EffectPlace::Attached {
-                    on: &on,
-                    bone: None,
-                    offset,
-                },
-            });
-        } else if let Some(position) = self.read_target_position() {
+    fn target_effect(&mut self, file: &str, offset: Vec3, following: bool, other: Option<&Actor>) {
+        if following && let Some(Target::Actor(on)) = self.me.shown_target(other) {
+            let mut reporter = self.context.about(&self.me.name);
+            rule!(reporter, "event.target-effect:attached");
+            let bone = None;
+            let place = EffectPlace::Attached { on, bone, offset };
+            reporter.write(Record::Effect { file, place });
+        } else if let Some(position) = self.read_target_position(other) {
             rule!(self, "event.target-effect:placed");
             self.place_effect(file, position + offset);
         } else {
@@ -257,100 +185,84 @@ impl<O: Observer> Acting<'_, '_, O> {
         }
     }
 
-    fn launch(&mut self, file: &str, offset: Vec3) {
-        rule!(
-            self,
-            if self.me.targets.current.is_some() {
-                "event.fly:launched"
-            } else {
-                "event.fly:no-target"
-            }
-        );
-        let (me, others) = (&*self.me, &self.others);
-        let find = |id| {
-            if id == me.id {
-                Some(me)
-            } else {
-                others.find(id)
-            }
+    fn fishing_effect(&mut self, file: &Arc<str>) {
+        rule!(self, "event.fishing");
+        self.end_fishing_effect();
+        self.place_effect(file, self.me.looks.fishing_spot);
+        self.me.looks.fishing_effect = Some(file.clone());
+    }
+
+    pub(super) fn end_fishing_effect(&mut self) {
+        if let Some(file) = self.me.looks.fishing_effect.take() {
+            self.write(Record::EffectEnd { file: &file });
+        }
+    }
+
+    fn shake(&mut self, seconds: f32, power: i32, range: i32) {
+        let mut range = range as f32;
+        if self.makes(Mistake::ShakeIgnoresRange) {
+            range = f32::INFINITY;
+        }
+        let to_listener = self.me.body.at - self.context.environment.listener_at;
+        if to_listener.length_squared() > range * range {
+            return rule!(self, "event.shake:too-far");
+        }
+        rule!(self, "event.shake:felt");
+        self.write(Record::Shake { seconds, power });
+    }
+
+    fn fly(
+        &mut self,
+        file: &Arc<str>,
+        offset: Vec3,
+        projectile: Option<&ProjectileData>,
+        other: Option<&Actor>,
+    ) {
+        let Some(target) = self.me.shown_target(other) else {
+            return rule!(self, "event.fly:no-target");
         };
-        let Some(target) = me.targets.current.and_then(|target| target.shown(find)) else {
-            return;
-        };
-        let (pose, skill) = (me.body.pose, me.playback.skill);
-        let from = if self.makes(Mistake::FlyTurned) {
-            pose.through(offset)
-        } else {
-            pose.at + offset
-        };
-        self.scene.observer.record(
-            Some(&me.name),
-            &Record::Fly {
+        let skill = self.me.playback.skill;
+        let mut from = self.me.body.pose.at + offset;
+        if self.makes(Mistake::FlyTurned) {
+            from = self.me.body.pose.through(offset);
+        }
+        let mut reporter = self.context.about(&self.me.name);
+        rule!(reporter, "event.fly:launched");
+        reporter.write(Record::Fly {
+            file,
+            from,
+            target,
+            skill,
+        });
+        if let Some((data, target)) = projectile.zip(self.me.copy_of_target(other)) {
+            let launch = Launch {
                 file,
+                data,
                 from,
                 target,
-                skill,
-            },
-        );
+            };
+            L::launched(self.context, self.me, launch);
+        }
         self.notify(Notice::Shoot { skill });
     }
 
-    fn warp(&mut self) {
-        let Some(target) = self.read_target_position() else {
+    pub(super) fn set_hidden(&mut self, hidden: bool) {
+        self.me.looks.hidden = hidden;
+        self.me.looks.alpha = if hidden { 0.0 } else { 1.0 };
+    }
+
+    fn warp(&mut self, other: Option<&Actor>) {
+        let Some(target) = self.read_target_position(other) else {
             return rule!(self, "event.warp:no-target");
         };
         let landing = target - (target - self.me.body.at).unit() * WARP_GAP;
-        let blocked = self.scene.stage.is_blocked(landing.map(f32::trunc));
-        rule!(
-            self,
-            if blocked {
-                "event.warp:blocked"
-            } else {
-                "event.warp:landed"
-            }
-        );
-        if !blocked {
+        if self.context.environment.is_blocked(landing.map(f32::trunc)) {
+            rule!(self, "event.warp:blocked");
+        } else {
+            rule!(self, "event.warp:landed");
             self.place(landing);
         }
-        let direction = (target - self.me.body.at).flat().map(f32::floor).unit();
-        let angle = (-direction.y).acos().to_degrees();
-        self.look_at(if direction.x < 0.0 {
-            360.0 - angle
-        } else {
-            angle
-        });
+        self.look_at(floored_angle(self.me.body.at, target));
         self.notify(Notice::Warp(self.stance()));
-    }
-
-    fn is_heard(&mut self, sound: &Sound) -> bool {
-        if self.me.kind == Kind::Pc && !self.makes(Mistake::PlayersThrottled) {
-            rule!(self, "sound.frame");
-            return true;
-        }
-        let too_far = (self.me.body.at - self.scene.stage.listener)
-            .flat()
-            .length_squared()
-            > EARSHOT * EARSHOT;
-        if too_far && !self.makes(Mistake::SoundsAtAnyDistance) {
-            rule!(self, "sound.throttle:too-far");
-            return false;
-        }
-        let (now, throttled) = (self.scene.stage.now, !self.makes(Mistake::NoSoundThrottle));
-        match self.scene.stage.sounds_passed.get_mut(&sound.spelling) {
-            Some(last) if now - *last < SOUND_PAUSE && throttled => {
-                rule!(self, "sound.throttle:too-soon");
-                return false;
-            }
-            Some(last) => *last = now,
-            None => {
-                _ = self
-                    .scene
-                    .stage
-                    .sounds_passed
-                    .insert(sound.spelling.clone(), now)
-            }
-        }
-        rule!(self, "sound.throttle:passed");
-        true
     }
 }

@@ -1,48 +1,40 @@
-//! Hit tests: whom an attacker's sweeps and splash reach in this tick.
+//! Hit windows: whether an attacker's sweep or splash reaches a victim in this tick.
 
-use std::mem;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::reactions::Hit;
-use super::{Acting, Actor, ActorId};
-use crate::geometry::{Rotation, Segment};
-use crate::resource::{Attack, Damage, Race};
-use crate::rule::rule;
-use crate::{Mistake, Observer, Rectangle, Sphere, Vec3};
+use super::splash::Splash;
+use super::{Actor, ActorRules, Hit, Listener, Races, Serial};
+use crate::resource::Attack;
+use crate::vocabulary::geometry::Segment;
+use crate::vocabulary::rule::rule;
+use crate::{Mistake, Observer, Rectangle, Vec3};
 
 const BLADE_RADIUS: f32 = 20.0;
-const VICTIM_LIMIT: usize = 16;
+pub(super) const VICTIM_LIMIT: i32 = 16;
 /// The one race that is hit from further away, and never pushed.
-pub(super) const GIANT: u32 = 2493;
+pub(crate) const GIANT_RACE: u32 = 2493;
 
 /// What an actor remembers of the hits that it dealt and took.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Strikes {
+pub(super) struct Combat {
     /// Where its pushes come from.
-    pub point: Vec3,
-    /// On the world's clock.
+    pub strike_point: Vec3,
+    /// Compared with now.
     pub immune_until: f32,
-    /// Who may push it, and when on its own clock that was set.
-    pub owner: Option<(ActorId, f32)>,
-    swept: Vec<Swept>,
-    splash: Splash,
+    pub owner: Option<super::push::Owner>,
+    pub swept: Vec<SweptVictim>,
+    pub splash: Splash,
 }
 
+/// A victim that a window remembers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Swept {
+pub(super) struct SweptVictim {
     window: u32,
-    victim: ActorId,
+    victim: Serial,
+    /// On the attacker's clock.
     until: f32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Splash {
-    hit: Hit,
-    until: f32,
-    /// Centres in the world, with their radii.
-    spheres: Vec<([f32; 3], f32)>,
-    victims: Vec<ActorId>,
 }
 
 /// A sample that is due in this tick, in the world and flat on the ground.
@@ -52,361 +44,219 @@ pub(crate) struct Blade {
     segment: Segment,
 }
 
-impl Strikes {
-    pub fn forget_sweeps(&mut self) {
-        self.swept.clear();
-    }
+/// Which of an actor's attacks can hit in this tick.
+#[derive(Clone, Copy)]
+pub(crate) struct AttacksDue {
+    sweep: bool,
+    splash: bool,
 }
 
-impl<'w, O: Observer> Acting<'_, 'w, O> {
-    pub(super) fn place_splash(
-        &mut self,
-        seconds: f32,
-        send: bool,
-        damage: Damage,
-        spheres: &[Sphere],
-    ) {
-        rule!(self, "splash.place");
-        let Rotation { sin, cos, .. } = Rotation::new(630.0 - self.me.body.facing);
-        let at = self.me.body.at;
-        let fixed = |&Sphere {
-                         radius,
-                         at: Vec3 { x, y, z },
-                     }: &Sphere| {
-            (
-                (at + Vec3::new(x * sin + y * cos, x * cos - y * sin, z)).into(),
-                radius,
-            )
-        };
-        let splash = &mut self.me.strikes.splash;
-        (splash.hit, splash.until) = (
-            Hit {
-                damage,
-                skill: self.me.playback.skill,
-                send,
-            },
-            self.me.clock.time + seconds,
-        );
-        splash.victims.clear();
-        splash.spheres.clear();
-        splash.spheres.extend(spheres.iter().map(fixed));
-    }
+/// The actor that an attacker is tested against.
+pub(crate) struct Victim<'a, 'w> {
+    pub actor: &'a mut Actor,
+    pub races: &'w Races,
+}
 
+impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
+    /// Opens the hit tests phase. The caller then offers each victim to [`Self::test_victim`].
     #[inline(always)]
-    pub(super) fn hit_tests(&mut self) {
-        if self.me.playback.outline.is_attack {
-            rule!(self, "hit.when:attacking");
-            return self.test_victims();
-        }
-        rule!(
-            self,
-            if self.me.playback.trail {
-                "hit.when:other-type"
-            } else {
-                "hit.when:declined"
+    pub fn attacks_due(&mut self) -> Option<AttacksDue> {
+        if !self.me.is_attacking() {
+            rule!(self, "hit.when:other-type" if self.me.playback.trail, else "hit.when:declined");
+            if self.me.splash_is_live() {
+                rule!(self, "splash.time:not-attacking");
             }
-        );
-        if self.splash_is_live() {
-            rule!(self, "splash.time:not-attacking");
+            return None;
         }
-    }
+        rule!(self, "hit.when:attacking");
 
-    fn splash_is_live(&self) -> bool {
-        self.me.clock.time < self.me.strikes.splash.until
-            && !self.me.strikes.splash.spheres.is_empty()
-    }
-
-    #[inline(always)]
-    fn test_victims(&mut self) {
-        let elapsed = self.me.elapsed();
+        let splash = self.me.splash_is_live();
+        rule!(self, "splash.time:live" if splash, else "splash.time:declined");
+        let (elapsed, dt) = (self.me.elapsed(), self.context.environment.dt);
+        let sample_times = self.me.playback.outline.sweep;
         let sweep =
-            self.me.playback.outline.sweep.is_some_and(|(first, last)| {
-                first <= elapsed && elapsed - self.scene.stage.dt <= last
-            });
-        let splash = self.splash_is_live();
-        rule!(
-            self,
-            if splash {
-                "splash.time:live"
-            } else {
-                "splash.time:declined"
-            }
-        );
-        if sweep || splash {
-            self.aside().test_near_victims(sweep, splash);
-        } else {
+            sample_times.is_some_and(|(first, last)| first <= elapsed && elapsed - dt <= last);
+        if !sweep && !splash {
             rule!(self, "hit.sweep:declined");
+            return None;
         }
+        self.context.blades.clear();
+        Some(AttacksDue { sweep, splash })
     }
 
-    #[inline(never)]
-    fn test_near_victims(&mut self, sweep: bool, splash: bool) {
-        let sweep = self
-            .data()
-            .and_then(|data| data.attack.as_ref())
-            .filter(|_| sweep);
-        let mut near = mem::take(&mut self.scene.scratch.near);
-        self.scene.scratch.blades.clear();
-        self.find_near(sweep, splash, &mut near);
-        // Out of `self` for the while, so that a victim and the attacker can both be changed.
-        let mut others = mem::take(&mut self.others);
-        for &index in &near {
-            let Some(victim) = others.at(index as usize) else {
-                continue;
-            };
-            self.scene.observer.engaged(&self.me.name, &victim.name);
-            if !self.may_hit(victim) {
-                continue;
-            }
-            let cast = &self.scene.cast[index as usize];
-            let splashed = if splash {
-                self.test_splash(victim, &cast.race)
-            } else {
-                None
-            };
-            if let Some(hit) = splashed.or_else(|| self.test_sweep(sweep?, victim, &cast.race)) {
-                self.land(hit, victim, cast);
-            }
+    /// The ground outside which these attacks touch nothing.
+    pub fn attack_area(&mut self, due: AttacksDue) -> Option<Rectangle> {
+        if let Some(attack) = self.sweep_of(due) {
+            self.place_blades(attack);
         }
-        (self.others, self.scene.scratch.near) = (others, near);
+        let blades = self.context.blades.iter();
+        let ends = blades.flat_map(|blade| [blade.segment.from, blade.segment.at(1.0)]);
+        let under_blades = ends.map(|end| Rectangle::around(end, BLADE_RADIUS));
+        let under_splash = self.me.combat.splash.areas().filter(|_| due.splash);
+        under_blades.chain(under_splash).reduce(Rectangle::union)
     }
 
-    /// The actors that could be touched, in spawn order. In a small world, that is everyone.
-    fn find_near(&mut self, sweep: Option<&Attack>, splash: bool, near: &mut Vec<u32>) {
-        near.clear();
-        if !self.scene.is_crowded() {
-            return near.extend(0..self.scene.cast.len() as u32);
+    /// Tests the splash, and if that did not land, the sweep. The caller lands the hit.
+    #[inline]
+    pub fn test_victim(&mut self, due: AttacksDue, victim: &Victim) -> Option<Hit> {
+        if self.is_immune(victim.actor) {
+            return None;
         }
-        if let Some(attack) = sweep {
-            self.draw_blades(attack);
+        if due.splash
+            && let Some(hit) = self.test_splash(victim)
+        {
+            return Some(hit);
         }
-        let ends = self
-            .scene
-            .scratch
-            .blades
-            .iter()
-            .flat_map(|blade| [blade.segment.from, blade.segment.at(1.0)]);
-        let spheres = self.me.strikes.splash.spheres.iter().filter(|_| splash);
-        let area = (ends.map(|end| Rectangle::around(end, BLADE_RADIUS)))
-            .chain(spheres.map(|&(centre, radius)| Rectangle::around(centre.into(), radius.abs())))
-            .reduce(Rectangle::union);
-        if let Some(area) = area {
-            let everyone = self
-                .others
-                .before
-                .iter()
-                .chain([&*self.me])
-                .chain(self.others.after.iter());
-            self.scene
-                .scratch
-                .grid
-                .find(area, everyone.zip(self.scene.cast), near);
-        }
+        self.test_sweep(self.sweep_of(due)?, victim)
     }
 
-    fn may_hit(&mut self, victim: &Actor) -> bool {
-        let foe = victim.team != self.me.team;
-        rule!(
-            self,
-            if foe {
-                "hit.teams:other"
-            } else {
-                "hit.teams:same"
-            }
-        );
-        if !foe {
-            return false;
-        }
-        let immune = victim.strikes.immune_until > self.scene.stage.now;
-        match (victim.condition.dead, immune) {
-            (true, _) => rule!(self, "hit.immunity:dead"),
-            (_, true) => rule!(self, "hit.immunity:immune"),
-            _ => rule!(self, "hit.immunity:open"),
-        }
-        !victim.condition.dead && !immune
+    fn sweep_of(&self, due: AttacksDue) -> Option<&'w Attack> {
+        self.data().filter(|_| due.sweep)?.attack.as_ref()
     }
 
-    fn in_range(&mut self, victim: &Actor, range: f32) -> bool {
-        let Vec3 { x, y, z } = victim.body.at - self.me.body.at;
-        let y = if self.makes(Mistake::RangeOnGround) {
-            y
+    fn is_immune(&mut self, victim: &Actor) -> bool {
+        if victim.condition.dead {
+            rule!(self, "hit.immunity:dead");
+            true
+        } else if victim.combat.immune_until > self.context.environment.now {
+            rule!(self, "hit.immunity:immune");
+            true
         } else {
-            z
+            rule!(self, "hit.immunity:open");
+            false
+        }
+    }
+
+    pub(super) fn is_in_range(&mut self, victim: &Actor, range: f32) -> bool {
+        let d = victim.body.at - self.me.body.at;
+        // The client counts height twice and leaves y out.
+        let mut squared = d.x * d.x + d.z * d.z + d.z * d.z;
+        if self.makes(Mistake::RangeOnGround) {
+            squared = d.length_squared();
+        }
+        let is_inside = squared < range * range;
+        rule!(self, "hit.range:inside" if is_inside, else "hit.range:outside");
+        is_inside
+    }
+
+    fn test_sweep(&mut self, attack: &Attack, victim: &Victim) -> Option<Hit> {
+        let is_giant = victim.actor.race == GIANT_RACE;
+        if !self.is_in_range(victim.actor, if is_giant { 500.0 } else { 300.0 }) {
+            return None;
+        }
+        self.place_blades(attack);
+        let Some(window) = self.first_window_that_touches(attack, victim) else {
+            rule!(self, "hit.sweep:missed");
+            return None;
         };
-        let inside = x * x + y * y + z * z < range * range;
-        rule!(
-            self,
-            if inside {
-                "hit.range:inside"
-            } else {
-                "hit.range:outside"
-            }
-        );
-        inside
-    }
-
-    fn test_splash(&mut self, victim: &Actor, race: &Race) -> Option<Hit> {
-        if !self.in_range(victim, 1000.0) {
+        rule!(self, "hit.sweep:touched");
+        if self.remember_exceeds_limit(attack, window, victim.actor.serial) {
             return None;
         }
-        if self.me.strikes.splash.victims.contains(&victim.id) {
-            rule!(self, "splash.hit:earlier-victim");
-            return None;
-        }
-        let touched = race.model.defending.iter().any(|defending| {
-            let path = victim.body.path_of(defending);
-            (0..self.me.strikes.splash.spheres.len()).any(|sphere| {
-                let (centre, radius) = self.me.strikes.splash.spheres[sphere];
-                self.touches(
-                    Segment {
-                        from: centre.into(),
-                        along: Vec3::ZERO,
-                    },
-                    path,
-                    radius + defending.radius,
-                )
-            })
-        });
-        if !touched {
-            rule!(self, "splash.hit:missed");
-            return None;
-        }
-        let splash = &mut self.me.strikes.splash;
-        splash.victims.push(victim.id);
-        let limit = Some(splash.hit.damage.hit_limit)
-            .filter(|&limit| limit != 0)
-            .unwrap_or(VICTIM_LIMIT as i32);
-        if splash.victims.len() as i32 > limit {
-            rule!(self, "splash.hit:over-limit");
-            return None;
-        }
-        rule!(self, "splash.hit:landed");
-        self.me.strikes.point = self.me.body.at;
-        Some(self.me.strikes.splash.hit)
-    }
-
-    /// Puts this tick's blades into the scratch list, unless they are there already.
-    fn draw_blades(&mut self, attack: &Attack) {
-        if !self.scene.scratch.blades.is_empty() {
-            return;
-        }
-        let (elapsed, reach, body) = (self.me.elapsed(), self.me.ratios.reach, &self.me.body);
-        let (rotation, at) = (body.pose.rotation.changed_to(body.facing), body.pose.at);
-        for (window, samples) in (0..).zip(attack.windows.iter().map(|window| &window.samples)) {
-            let first =
-                samples.partition_point(|sample| sample.time < elapsed - self.scene.stage.dt);
-            let blades = samples[first..]
-                .iter()
-                .take_while(|sample| sample.time <= elapsed)
-                .map(|sample| {
-                    let tip = sample.base + (sample.tip - sample.base) * reach;
-                    let segment =
-                        Segment::between(rotation.turn(sample.base) + at, rotation.turn(tip) + at);
-                    Blade {
-                        window,
-                        segment: segment.flat(),
-                    }
-                });
-            self.scene.scratch.blades.extend(blades);
-        }
-        rule!(
-            self,
-            if reach == 1.0 {
-                "hit.reach:declined"
-            } else {
-                "hit.reach"
-            }
-        );
-    }
-
-    fn test_sweep(&mut self, attack: &Attack, victim: &Actor, race: &Race) -> Option<Hit> {
-        if !self.in_range(victim, if victim.race == GIANT { 500.0 } else { 300.0 }) {
-            return None;
-        }
-        self.draw_blades(attack);
-        let blades = mem::take(&mut self.scene.scratch.blades);
-        let touching = blades.chunk_by(|a, b| a.window == b.window).find(|blades| {
-            !self.spares(attack, blades[0].window, victim)
-                && race.model.defending.iter().any(|defending| {
-                    let path = victim.body.path_of(defending).flat();
-                    blades.iter().any(|blade| {
-                        self.touches(blade.segment, path, BLADE_RADIUS + defending.radius)
-                    })
-                })
-        });
-        let window = touching.map(|blades| blades[0].window);
-        self.scene.scratch.blades = blades;
-        rule!(
-            self,
-            if window.is_some() {
-                "hit.sweep:touched"
-            } else {
-                "hit.sweep:missed"
-            }
-        );
-        let hit = Hit {
+        Some(Hit {
             damage: attack.damage,
             skill: self.me.playback.skill,
             send: true,
-        };
-        self.remember(attack, window?, victim).then_some(hit)
+        })
+    }
+
+    /// Works out this tick's blades, unless that has been done for an earlier victim.
+    fn place_blades(&mut self, attack: &Attack) {
+        if !self.context.blades.is_empty() {
+            return;
+        }
+        let reach = self.me.ratios.reach;
+        rule!(self, "hit.reach:declined" if reach == 1.0, else "hit.reach");
+        let (elapsed, dt) = (self.me.elapsed(), self.context.environment.dt);
+        let mut placing = self.me.body.pose;
+        placing.rotation.change_to(self.me.body.facing);
+
+        for (window, data) in (0..).zip(&attack.windows) {
+            let first_due = data.samples.partition_point(|it| it.time < elapsed - dt);
+            let later = data.samples[first_due..].iter();
+            for sample in later.take_while(|sample| sample.time <= elapsed) {
+                let tip = sample.base + (sample.tip - sample.base) * reach;
+                let segment = Segment::between(placing.through(sample.base), placing.through(tip));
+                let segment = segment.flat();
+                self.context.blades.push(Blade { window, segment });
+            }
+        }
+    }
+
+    fn first_window_that_touches(&mut self, attack: &Attack, victim: &Victim) -> Option<u32> {
+        let mut first = 0;
+        while let Some(&Blade { window, .. }) = self.context.blades.get(first) {
+            let later = self.context.blades[first..].iter();
+            let end = first + later.take_while(|blade| blade.window == window).count();
+            if !self.window_skips(attack, window, victim.actor.serial)
+                && self.blades_touch(first..end, victim)
+            {
+                return Some(window);
+            }
+            first = end;
+        }
+        None
+    }
+
+    fn blades_touch(&mut self, blades: Range<usize>, victim: &Victim) -> bool {
+        for defending in victim.races.own.model.defending.iter() {
+            let path = victim.actor.body.defending(defending).path().flat();
+            for index in blades.clone() {
+                let blade = self.context.blades[index].segment;
+                let radii = BLADE_RADIUS + defending.radius;
+                if self.context.touches(&self.me.name, blade, path, radii) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn memory_of(&self, window: u32, victim: Serial) -> Option<SweptVictim> {
+        let mut swept = self.me.combat.swept.iter().copied();
+        swept.find(|swept| swept.window == window && swept.victim == victim)
     }
 
     /// Whether the window skips a victim that it has touched before.
-    fn spares(&mut self, attack: &Attack, window: u32, victim: &Actor) -> bool {
-        let memory = self
-            .me
-            .strikes
-            .swept
-            .iter()
-            .find(|swept| swept.window == window && swept.victim == victim.id);
-        let Some(&Swept { until, .. }) = memory else {
+    fn window_skips(&mut self, attack: &Attack, window: u32, victim: Serial) -> bool {
+        let Some(memory) = self.memory_of(window, victim) else {
             return false;
         };
-        if attack.motion_type == 2 && !self.makes(Mistake::ComboHitsRepeat) {
-            rule!(self, "hit.repeat:once-only");
-            return true;
+        let mut hits_once = attack.motion_type == 2;
+        if self.makes(Mistake::ComboHitsRepeat) {
+            hits_once = false;
         }
-        let too_soon = until > self.me.clock.time;
-        rule!(
-            self,
-            if too_soon {
-                "hit.repeat:too-soon"
-            } else {
-                "hit.repeat:again"
-            }
-        );
-        too_soon
+        if hits_once {
+            rule!(self, "hit.repeat:once-only");
+            true
+        } else if memory.until > self.me.clock.time {
+            rule!(self, "hit.repeat:too-soon");
+            true
+        } else {
+            rule!(self, "hit.repeat:again");
+            false
+        }
     }
 
-    /// Whether the window is still within its limit of victims.
-    fn remember(&mut self, attack: &Attack, window: u32, victim: &Actor) -> bool {
-        let swept = &mut self.me.strikes.swept;
-        let earlier = swept.iter().filter(|swept| swept.window == window).count();
-        let is_new = !swept
-            .iter()
-            .any(|swept| swept.window == window && swept.victim == victim.id);
-        if is_new {
-            swept.push(Swept {
+    /// Remembers a touched victim, and says whether the window now holds too many.
+    fn remember_exceeds_limit(&mut self, attack: &Attack, window: u32, victim: Serial) -> bool {
+        let swept = self.me.combat.swept.iter();
+        let held_before = swept.filter(|swept| swept.window == window).count() as i32;
+        let mut held = held_before;
+        if self.memory_of(window, victim).is_none() {
+            held += 1;
+            self.me.combat.swept.push(SweptVictim {
                 window,
-                victim: victim.id,
+                victim,
                 until: self.me.clock.time + attack.damage.invisible,
             });
         }
-        let limit = if matches!(attack.motion_type, 1 | 2) {
-            VICTIM_LIMIT as i32
-        } else {
-            attack.damage.hit_limit
+        let limit = match attack.motion_type {
+            1 | 2 => VICTIM_LIMIT,
+            _ => attack.damage.hit_limit,
         };
-        let over = earlier > 0 && (earlier + usize::from(is_new)) as i32 > limit;
-        rule!(
-            self,
-            if over {
-                "hit.limit"
-            } else {
-                "hit.limit:declined"
-            }
-        );
-        !over
+        let exceeds = held_before > 0 && held > limit;
+        rule!(self, "hit.limit" if exceeds, else "hit.limit:declined");
+        exceeds
     }
 }

@@ -1,80 +1,81 @@
-//! From a requested motion to a slot, and from a slot to a variant.
+//! Motion keys and weighted picks: from a requested motion to a slot, and on to a variant.
 
-use super::Acting;
-use crate::resource::Variant;
-use crate::rule::rule;
+use super::{ActorRules, Listener};
+use crate::resource::{SlotLookup, Variant, variant_for_roll};
+use crate::vocabulary::rule::rule;
 use crate::{Key, Kind, Mistake, Mode, Motion, Observer, Record};
 
-impl<O: Observer> Acting<'_, '_, O> {
-    pub(super) fn set_mode(&mut self, mode: Mode) {
-        let polymorphed = self.me.kind == Kind::Poly
-            || self.me.kind == Kind::Pc && self.me.race >= Kind::PLAYER_RACES;
-        rule!(
-            self,
-            if polymorphed {
-                "key.polymorph"
-            } else {
-                "key.polymorph:declined"
-            }
-        );
-        self.me.mode = if polymorphed && !self.makes(Mistake::PolymorphKeepsMode) {
-            Mode::GENERAL
-        } else {
-            mode
+impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
+    pub fn set_mode(&mut self, mode: Mode) {
+        let is_polymorphed = match self.me.kind {
+            Kind::Poly => true,
+            Kind::Pc => self.me.race >= Kind::PLAYER_RACES,
+            _ => false,
         };
+        if is_polymorphed {
+            rule!(self, "key.polymorph");
+            self.me.mode = Mode::GENERAL;
+        } else {
+            rule!(self, "key.polymorph:declined");
+            self.me.mode = mode;
+        }
+        if self.makes(Mistake::PolymorphKeepsMode) {
+            self.me.mode = mode;
+        }
     }
 
+    /// The slot that a request for this motion uses.
     pub(super) fn look_up(&mut self, motion: Motion) -> Option<Key> {
         let (race, mode) = (self.race(), self.me.mode);
-        let slot_in =
-            |mode| Some(Key { mode, motion }).filter(|&key| race.slot_range(key).is_some());
-        if let Some(key) = slot_in(mode) {
-            rule!(self, "key.own");
-            return Some(key);
-        }
-        if !race.modes.contains(&mode) && !self.makes(Mistake::UnregisteredModeFallsBack) {
-            rule!(self, "key.unregistered-mode");
-            return None;
-        }
-        rule!(
-            self,
-            if mode.is_horse_weapon() {
-                "key.parent:horse"
-            } else {
-                "key.parent:general"
+        let slot_in = |mode| Some(Key { mode, motion }).filter(|&key| !race.slot(key).is_empty());
+        let mut found = match race.look_up(Key { mode, motion }) {
+            SlotLookup::Own(key) => {
+                rule!(self, "key.own");
+                return Some(key);
             }
-        );
-        let parent = if self.makes(Mistake::HorseFallsToGeneral) {
-            Mode::GENERAL
-        } else {
-            mode.parent()
+            SlotLookup::UnregisteredMode if self.makes(Mistake::UnregisteredModeFallsBack) => {
+                slot_in(mode.parent())
+            }
+            SlotLookup::UnregisteredMode => {
+                rule!(self, "key.unregistered-mode");
+                return None;
+            }
+            SlotLookup::Parent(key) => Some(key),
+            SlotLookup::Missing => None,
         };
-        let key = slot_in(parent)
-            .or_else(|| slot_in(Mode::GENERAL).filter(|_| self.makes(Mistake::FallbackChain)));
-        if key.is_none() {
+        rule!(self, "key.parent:horse" if mode.is_horse_weapon(), else "key.parent:general");
+        if self.makes(Mistake::HorseFallsToGeneral) {
+            found = slot_in(Mode::GENERAL);
+        }
+        if self.makes(Mistake::FallbackChain) {
+            found = found.or_else(|| slot_in(Mode::GENERAL));
+        }
+        if found.is_none() {
             rule!(self, "key.missing");
         }
-        key
+        found
     }
 
+    /// The number of the variant to start.
     pub(super) fn pick(&mut self, key: Key, slot: &[Variant]) -> usize {
         if slot.len() < 2 {
             rule!(self, "pick.single");
             if self.makes(Mistake::SingleVariantRolls) {
-                self.scene.stage.generator.roll();
+                self.context.environment.generator.roll();
             }
             return 0;
         }
-        let roll = self.scene.stage.generator.roll();
-        rule!(
-            self,
-            if self.scene.stage.generator.is_stuck() {
-                "pick.generator:stuck"
-            } else {
-                "pick.generator:roll"
+        let generator = &mut self.context.environment.generator;
+        let roll = generator.roll();
+        rule!(self, "pick.generator:stuck" if generator.is_stuck(), else "pick.generator:roll");
+
+        let variant = match self.weigh(slot, roll) {
+            Some(variant) => {
+                rule!(self, "pick.remainder:declined");
+                variant
             }
-        );
-        let variant = self.weigh(roll, slot);
+            None => self.remainder(slot),
+        };
         self.write(Record::Pick {
             motion: key,
             roll,
@@ -83,35 +84,34 @@ impl<O: Observer> Acting<'_, '_, O> {
         variant
     }
 
-    fn weigh(&mut self, roll: u32, slot: &[Variant]) -> usize {
-        slot.iter().for_each(|variant| {
-            self.scene
-                .observer
-                .loaded_by(Some(&self.me.name), &variant.weighed_by)
-        });
+    fn weigh(&mut self, slot: &[Variant], mut roll: u32) -> Option<usize> {
+        for variant in slot {
+            let observer = &mut self.context.observer;
+            observer.loaded_by(Some(&self.me.name), &variant.weighed_by);
+        }
         let total: u32 = slot.iter().map(|variant| u32::from(variant.weight)).sum();
         match total {
             ..100 => rule!(self, "pick.weights:under-100"),
             100 => rule!(self, "pick.weights:exactly-100"),
             101.. => rule!(self, "pick.weights:over-100"),
         }
-        let roll = if self.makes(Mistake::NormalisedWeights) {
-            roll * total / 100
-        } else {
-            roll
-        };
-        let mut sum = u32::from(self.makes(Mistake::InclusiveWeights));
-        let exceeding = slot.iter().position(|variant| {
-            sum += u32::from(variant.weight);
-            sum > roll
-        });
-        exceeding.unwrap_or_else(|| {
-            rule!(self, "pick.remainder");
-            if self.makes(Mistake::RemainderPicksLast) {
-                slot.len() - 1
-            } else {
-                0
-            }
-        })
+        if self.makes(Mistake::NormalisedWeights) {
+            roll = roll * total / 100;
+        }
+        if self.makes(Mistake::InclusiveWeights) {
+            return match roll {
+                0 => Some(0),
+                _ => variant_for_roll(slot, roll - 1),
+            };
+        }
+        variant_for_roll(slot, roll)
+    }
+
+    fn remainder(&mut self, slot: &[Variant]) -> usize {
+        rule!(self, "pick.remainder");
+        if self.makes(Mistake::RemainderPicksLast) {
+            return slot.len() - 1;
+        }
+        0
     }
 }

@@ -1,109 +1,85 @@
-//! Death, revival, and the gates that say what an actor may do.
+//! Life and gates: death, revival, and what an actor may do.
 
-use super::{Acting, Actor, Condition};
-use crate::resource::Race;
-use crate::rule::{branch, rule};
-use crate::step::GAIT_BLEND;
+use super::{Actor, ActorRules, Condition, Listener, Reporter, Request};
+use crate::vocabulary::rule::rule;
 use crate::{Kind, Mistake, Motion, Observer};
 
-pub(super) struct Gates {
-    pub locked: bool,
-    pub can_move: bool,
-    pub can_attack: bool,
-}
-
 impl Actor {
-    fn can_cancel(&self, race: &Race) -> bool {
-        self.variant(race)
-            .and_then(|variant| variant.data.looping)
-            .is_some_and(|looping| looping.cancel)
+    /// gate.act
+    pub fn can_act(&self) -> bool {
+        let is = &self.condition;
+        !(is.dead || is.stunned || is.paralysed || is.fainted || is.asleep)
     }
 
-    pub(super) fn is_locked(&self, race: &Race) -> bool {
+    pub fn can_move(&self) -> bool {
+        self.can_act() && !self.is_locked()
+    }
+
+    /// gate.lock
+    pub fn is_locked(&self) -> bool {
         let motion = self.motion();
-        let always =
-            motion.is_attack() || motion.is_special() || motion.is_fishing() || motion.is_emote();
-        always || motion.is_skill() && !self.can_cancel(race)
+        motion.is_attack()
+            || motion.is_special()
+            || motion.is_fishing()
+            || motion.is_emote()
+            || motion.is_skill() && !self.playback.may_cancel
     }
 
-    pub(super) fn gates(&self, race: &Race, observer: &mut impl Observer) -> Gates {
-        let Condition {
-            dead,
-            stunned,
-            fainted,
-            paralysed,
-            asleep,
-            ..
-        } = self.condition;
-        let can_act = !(dead || stunned || fainted || paralysed || asleep);
-        let (locked, casting) = (self.is_locked(race), self.motion().is_casting());
-        let committed = casting && !self.can_cancel(race);
-        let branches = [
-            branch!(if can_act {
-                "gate.act:declined"
-            } else {
-                "gate.act"
-            }),
-            branch!(if locked {
-                "gate.lock"
-            } else {
-                "gate.lock:declined"
-            }),
-            match casting {
-                true => branch!(if committed {
-                    "gate.attack:committed"
-                } else {
-                    "gate.attack:may-cancel"
-                }),
-                false => branch!("gate.attack:declined"),
-            },
-        ];
-        branches
-            .into_iter()
-            .for_each(|branch| observer.rule(Some(&self.name), branch));
-        Gates {
-            locked,
-            can_move: can_act && !locked,
-            can_attack: can_act && !committed,
+    /// gate.attack
+    pub fn can_attack(&self) -> bool {
+        self.can_act() && !self.is_casting_without_cancel()
+    }
+
+    /// Whether it is casting without `LoopCancelEnable`.
+    pub fn is_casting_without_cancel(&self) -> bool {
+        self.motion().is_casting() && !self.playback.may_cancel
+    }
+
+    pub(super) fn report_gates(&self, mut reporter: Reporter<impl Observer>) {
+        rule!(reporter, "gate.act:declined" if self.can_act(), else "gate.act");
+        rule!(reporter, "gate.lock" if self.is_locked(), else "gate.lock:declined");
+        if self.is_casting_without_cancel() {
+            rule!(reporter, "gate.attack:committed");
+        } else if self.motion().is_casting() {
+            rule!(reporter, "gate.attack:may-cancel");
+        } else {
+            rule!(reporter, "gate.attack:declined");
         }
     }
 }
 
-impl<O: Observer> Acting<'_, '_, O> {
-    pub(super) fn die(&mut self) {
+impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
+    pub fn die(&mut self) {
         if self.me.condition.dead {
             return rule!(self, "life.die:already-dead");
         }
         if self.me.motion().is_moving() {
             rule!(self, "life.die:moving");
-            self.stop(GAIT_BLEND);
+            self.stop();
         }
         self.me.body.heading = self.me.body.facing;
-        let motion = self.me.motion();
-        let plays = self.me.kind == Kind::Stone || !(motion.is_down() || motion.is_dying());
-        rule!(
-            self,
-            if plays {
-                "life.die:plays"
-            } else {
-                "life.die:lying"
-            }
-        );
-        if plays {
-            self.play_once(Motion::DEAD);
+        let is_lying = self.me.motion().is_down() || self.me.motion().is_dying();
+        if is_lying && self.me.kind != Kind::Stone {
+            rule!(self, "life.die:lying");
+        } else {
+            rule!(self, "life.die:plays");
+            self.intercept(Request::once(Motion::DEAD));
         }
         self.me.condition.dead = true;
     }
 
-    pub(super) fn revive(&mut self) {
+    pub fn revive(&mut self) {
         rule!(self, "life.revive");
         self.me.condition = Condition::default();
-        self.me.main &= self.makes(Mistake::ReviveKeepsMain);
+        if self.makes(Mistake::ReviveKeepsMain) {
+            return;
+        }
+        self.me.main = false;
     }
 
-    pub(super) fn set_sleep(&mut self, asleep: bool) {
+    pub fn set_sleep(&mut self, asleep: bool) {
         rule!(self, "life.sleep");
         self.me.condition.asleep = asleep;
-        self.stop(GAIT_BLEND);
+        self.stop();
     }
 }

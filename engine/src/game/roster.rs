@@ -14,6 +14,15 @@ pub struct Roster {
     main: u32,
 }
 
+/// The VIDs that a step names.
+#[derive(Clone, Copy)]
+pub(super) struct ResolvedStep {
+    /// That of its actor, or of main for input.
+    pub vid: u32,
+    /// That of the actor among its arguments.
+    pub other: Option<u32>,
+}
+
 impl Roster {
     /// Refuses an entry that fails its own check, an id given twice, and anything but one main.
     pub fn new(entries: Vec<CharacterEntry>) -> Result<Self, Fault> {
@@ -51,17 +60,25 @@ impl Roster {
         self.vids.get(id).copied().ok_or_else(unknown)
     }
 
+    pub(super) fn main_vid(&self) -> u32 {
+        self.main
+    }
+
     pub(super) fn entry(&self, vid: u32) -> &CharacterEntry {
         &self.entries[vid as usize - 1]
     }
 
     /// Refuses a step that is wrong for these characters, or not covered, whatever else happens.
     pub fn check(&self, actor: Option<&str>, action: &Action) -> Result<(), Fault> {
-        self.subject_of(actor, action).map(drop)
+        self.resolve(actor, action).map(drop)
     }
 
-    /// Checks a step, and gives the VID that it is about: its actor's, or main's for input.
-    pub(super) fn subject_of(&self, actor: Option<&str>, action: &Action) -> Result<u32, Fault> {
+    /// Checks a step, and gives the VIDs that it names.
+    pub(super) fn resolve(
+        &self,
+        actor: Option<&str>,
+        action: &Action,
+    ) -> Result<ResolvedStep, Fault> {
         let verb = action.verb();
         if verb.level() != Level::Game {
             return Err(Fault::OtherLevel(verb));
@@ -73,7 +90,10 @@ impl Roster {
             (None, true) => return Err(Fault::NoActor(verb)),
             (Some(_), false) => return Err(Fault::InputWithActor(verb)),
         };
-        let other = self.other_of(action)?;
+        let other = action
+            .other_actor()
+            .map(|(_, id)| self.vid(id))
+            .transpose()?;
         let entry = self.entry(vid);
         match (action, other) {
             (Action::GcAdd(_) | Action::GcUpdate(_), _) => {
@@ -91,19 +111,13 @@ impl Roster {
             }
             _ => {}
         }
-        Ok(vid)
-    }
-
-    /// The VID that a step's arguments name.
-    pub(super) fn other_of(&self, action: &Action) -> Result<Option<u32>, Fault> {
-        let other = action.other_actor().map(|(_, id)| self.vid(id));
-        other.transpose()
+        Ok(ResolvedStep { vid, other })
     }
 
     /// Checks a step, and gives it with every key of a `gc_add` or `gc_update` filled in.
     /// Steps must come in order of arrival, since each is remembered for those after it.
     pub fn complete(&mut self, actor: Option<&str>, action: &Action) -> Result<Action, Fault> {
-        let vid = self.subject_of(actor, action)?;
+        let vid = self.resolve(actor, action)?.vid;
         let entry = self.remember(vid, action);
         Ok(match action {
             Action::GcAdd(changes) => Action::GcAdd(entry.whole_add(changes.entrance)),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Centimetres, z up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "[f32; 3]", into = "[f32; 3]")]
+#[allow(missing_docs, reason = "the fields are the axes")]
 pub struct Vec3 {
     pub x: f32,
     pub y: f32,
@@ -15,12 +16,15 @@ pub struct Vec3 {
 }
 
 impl Vec3 {
+    /// The origin.
     pub const ZERO: Self = Self::new(0.0, 0.0, 0.0);
 
+    /// From its axes.
     pub const fn new(x: f32, y: f32, z: f32) -> Self {
         Self { x, y, z }
     }
 
+    /// Changes each axis.
     pub fn map(self, change: impl Fn(f32) -> f32) -> Self {
         Self::new(change(self.x), change(self.y), change(self.z))
     }
@@ -30,14 +34,25 @@ impl Vec3 {
         Self { z: 0.0, ..self }
     }
 
+    /// The dot product.
     pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
+    pub(crate) fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    /// The square of its length.
     pub fn length_squared(self) -> f32 {
         self.dot(self)
     }
 
+    /// In three dimensions.
     pub fn length(self) -> f32 {
         self.length_squared().sqrt()
     }
@@ -89,6 +104,38 @@ impl Mul<f32> for Vec3 {
     }
 }
 
+/// wrap(g) of docs/game.md. It takes off or adds 360 only once.
+pub(crate) fn wrap(mut degrees: f32) -> f32 {
+    if degrees >= 360.0 {
+        degrees -= 360.0;
+    }
+    if degrees < 0.0 {
+        degrees += 360.0;
+    }
+    degrees
+}
+
+/// `degrees % 360`, without the slow call for the angles that a turn gives.
+#[inline]
+pub(crate) fn modulo_360(degrees: f32) -> f32 {
+    match degrees {
+        0.0..360.0 => degrees,
+        360.0..720.0 => degrees - 360.0,
+        _ => degrees % 360.0,
+    }
+}
+
+/// The facing from one point toward another as event.warp takes it, from floored components.
+pub(crate) fn floored_angle(from: Vec3, to: Vec3) -> f32 {
+    let direction = (to - from).flat().map(f32::floor).unit();
+    let angle = (-direction.y).acos().to_degrees();
+    if direction.x < 0.0 {
+        360.0 - angle
+    } else {
+        angle
+    }
+}
+
 /// An angle about z, with its sine and cosine.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rotation {
@@ -103,12 +150,11 @@ impl Rotation {
         Self { degrees, sin, cos }
     }
 
-    /// This rotation if it is that angle already, which spares the trigonometry.
-    pub fn changed_to(self, degrees: f32) -> Self {
-        if self.degrees == degrees {
-            self
-        } else {
-            Self::new(degrees)
+    /// Spares the trigonometry if it is that angle already.
+    #[inline(always)]
+    pub fn change_to(&mut self, degrees: f32) {
+        if self.degrees != degrees {
+            *self = Self::new(degrees);
         }
     }
 
@@ -126,6 +172,46 @@ impl Rotation {
     }
 }
 
+/// A right-handed rotation about any axis.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AxisRotation {
+    /// A unit vector.
+    pub axis: Vec3,
+    sin: f32,
+    cos: f32,
+}
+
+impl AxisRotation {
+    pub fn about(axis: Vec3, degrees: f32) -> Self {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        Self { axis, sin, cos }
+    }
+
+    /// The shortest from one unit vector to another. Opposite ones give half a turn about z, and
+    /// a zero vector gives no turn.
+    pub fn shortest(from: Vec3, to: Vec3) -> Self {
+        let (normal, cos) = (from.cross(to), from.dot(to));
+        let sin = normal.length();
+        if sin == 0.0 {
+            let axis = Vec3::new(0.0, 0.0, 1.0);
+            let cos = if cos < 0.0 { -1.0 } else { 1.0 };
+            return Self { axis, sin, cos };
+        }
+        let axis = normal.unit();
+        Self { axis, sin, cos }
+    }
+
+    pub fn degrees(self) -> f32 {
+        self.sin.atan2(self.cos).to_degrees()
+    }
+
+    /// By Rodrigues' formula.
+    pub fn turn(self, vector: Vec3) -> Vec3 {
+        let along_axis = self.axis * (self.axis.dot(vector) * (1.0 - self.cos));
+        vector * self.cos + self.axis.cross(vector) * self.sin + along_axis
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub at: Vec3,
@@ -138,9 +224,12 @@ impl Pose {
     }
 }
 
+/// A sphere of a model or a splash.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sphere {
+    /// In centimetres.
     pub radius: f32,
+    /// Its centre, from the actor.
     #[serde(serialize_with = "super::rounding::rounded")]
     pub at: Vec3,
 }
@@ -174,6 +263,11 @@ impl Rectangle {
         Self([x0 - margin, y0 - margin, x1 + margin, y1 + margin])
     }
 
+    /// Grown to cover the rounding of 32-bit coordinates, which grows with their size.
+    pub(crate) fn grown_past_rounding(self) -> Self {
+        self.grown(1.0 + self.0.iter().map(|edge| edge.abs()).sum::<f32>() * 1e-5)
+    }
+
     pub(crate) fn contains(&self, point: Vec3) -> bool {
         let [x0, y0, x1, y1] = self.0;
         (x0..=x1).contains(&point.x) && (y0..=y1).contains(&point.y)
@@ -188,6 +282,13 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
+    pub fn point(at: Vec3) -> Self {
+        Self {
+            from: at,
+            along: Vec3::ZERO,
+        }
+    }
+
     pub fn between(from: Vec3, to: Vec3) -> Self {
         Self {
             from,
@@ -215,5 +316,50 @@ impl Segment {
             true => self.from,
             false => self.at(self.along.dot(point - self.from) / self.along.length_squared()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const X: Vec3 = Vec3::new(1.0, 0.0, 0.0);
+    const Y: Vec3 = Vec3::new(0.0, 1.0, 0.0);
+    const Z: Vec3 = Vec3::new(0.0, 0.0, 1.0);
+
+    #[track_caller]
+    fn assert_near(a: Vec3, b: Vec3) {
+        assert!((a - b).length() < 1e-5, "{a:?} is not {b:?}");
+    }
+
+    #[test]
+    fn facing_0_looks_along_minus_y_and_90_along_x() {
+        assert_near(Rotation::new(0.0).forward(), Y * -1.0);
+        assert_near(Rotation::new(90.0).forward(), X);
+        assert_near(Rotation::new(90.0).turn(Y * -1.0), X);
+        assert_eq!(floored_angle(Vec3::ZERO, X * -7.0), 270.0);
+    }
+
+    #[test]
+    fn rotations_about_an_axis_are_right_handed() {
+        assert_near(AxisRotation::about(Z, 90.0).turn(X), Y);
+        assert_near(AxisRotation::about(Y, 90.0).turn(Z), X);
+        assert_near(AxisRotation::shortest(X, Z).turn(X + Y), Z + Y);
+        assert_near(AxisRotation::shortest(Y, Y * -1.0).turn(X + Z), Z - X);
+    }
+
+    #[test]
+    fn wrap_goes_round_once_and_modulo_keeps_the_sign() {
+        assert_eq!([360.0, 800.0, -10.0].map(wrap), [0.0, 440.0, 350.0]);
+        assert_eq!([360.0, 800.0, -10.0].map(modulo_360), [0.0, 80.0, -10.0]);
+    }
+
+    #[test]
+    fn the_nearest_point_stays_on_its_segment() {
+        let segment = Segment::between(Vec3::ZERO, X * 10.0);
+        assert_eq!(segment.nearest_to(X * 5.0 + Y), X * 5.0);
+        assert_eq!(segment.nearest_to(X * 40.0), X * 10.0);
+        let too_short = Segment::between(Vec3::ZERO, X * 0.09);
+        assert_eq!(too_short.nearest_to(X), Vec3::ZERO);
     }
 }

@@ -97,15 +97,14 @@ mistakes! {
         "add 3 s to its end and hold the last pose";
 
     Run AlwaysRootMotion "always-root-motion" "msa.accumulation":
-        "Accumulation moves the actor in every case",
+        "clips move the actor in every case",
         "apply root motion only in cases with root_motion: true";
     Load LenientAccumulation "lenient-accumulation" "msa.accumulation":
         "an Accumulation without three values is ignored", "fail the file";
-    Run RootIgnoresHeading "root-ignores-heading" "root.accumulation":
-        "Accumulation is applied along the world's axes", "turn it by the heading";
-    Run RootIgnoresSpeed "root-ignores-speed" "root.accumulation":
-        "Accumulation is spread over the length at speed 1",
-        "spread it over the length at the motion's speed";
+    Run RootIgnoresHeading "root-ignores-heading" "travel.move":
+        "a clip's travel is applied along the world's axes", "turn it by the heading";
+    Run RootIgnoresSpeed "root-ignores-speed" "travel.move":
+        "a clip's travel is covered at speed 1", "cover stride × speed seconds of it in each tick";
 
     Run ExtraLoop "extra-loop" "loop.count":
         "a motion rewinds while its loop count is above 0",

@@ -3,6 +3,7 @@
 mod actor_id;
 mod argument;
 mod bit_set;
+mod branches;
 mod character;
 mod generator;
 pub(crate) mod geometry;

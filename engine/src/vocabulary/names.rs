@@ -92,6 +92,11 @@ impl Motion {
         matches!(self, Self::WALK | Self::RUN)
     }
 
+    /// `DAMAGE` or `DAMAGE_BACK`.
+    pub fn is_flinching(self) -> bool {
+        matches!(self, Self::DAMAGE | Self::DAMAGE_BACK)
+    }
+
     pub fn is_down(self) -> bool {
         matches!(self, Self::DAMAGE_FLYING | Self::DAMAGE_FLYING_BACK)
     }

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{Fault, World};
+use super::World;
 use crate::resource::{Loaded, MotionData, Pack, ResourceError, VariantSummary, normalise};
-use crate::rule::branch;
-use crate::{Mistake, Mistakes, Observer, Record};
+use crate::vocabulary::rule::branch;
+use crate::{Fault, Mistake, Mistakes, Observer, Record};
 
 fn length(pack: &Pack, data: &MotionData, mistakes: Mistakes) -> Result<f32, ResourceError> {
     if mistakes.has(Mistake::MsaDuration) {
@@ -21,7 +21,7 @@ impl World {
         number: u32,
         observer: &mut impl Observer,
     ) -> Result<(), Fault> {
-        let (pack, mistakes) = (&*self.pack, self.stage.mistakes);
+        let (pack, mistakes) = (&**self.pack(), self.population.environment.mistakes);
         let lookup = pack.race(number, mistakes)?;
         observer.loaded_by(None, &lookup.loaded_by);
         let summary = lookup.race.as_ref().map(|race| race.summary());
@@ -47,14 +47,9 @@ impl World {
             for variant in slot {
                 let (data, length) = (&variant.data, length(pack, &variant.data, mistakes)?);
                 observer.loaded_by(None, &variant.weighed_by);
-                observer.rule(
-                    None,
-                    branch!(if length == data.duration {
-                        "duration.clip:same"
-                    } else {
-                        "duration.clip:differs"
-                    }),
-                );
+                let is_same = length == data.duration;
+                let branch = branch!("duration.clip:same" if is_same, else "duration.clip:differs");
+                observer.rule(None, branch);
                 variants.push(VariantSummary {
                     file: &data.file,
                     weight: variant.weight,
@@ -78,7 +73,9 @@ impl World {
         file: &str,
         observer: &mut impl Observer,
     ) -> Result<(), Fault> {
-        let lookup = self.pack.motion(file, self.stage.mistakes)?;
+        let lookup = self
+            .pack()
+            .motion(file, self.population.environment.mistakes)?;
         observer.loaded_by(None, &lookup.loaded_by);
         let data = if let Loaded::Ok(data) = &lookup.outcome {
             Some(&**data)

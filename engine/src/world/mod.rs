@@ -1,150 +1,61 @@
-//! A world: its actors, and the order of a tick.
+//! A world: the actors of an actor case, and the order of their tick.
 
 mod describe;
 mod grid;
-mod inspect;
-mod snapshot;
+pub(crate) mod population;
+pub(crate) mod snapshot;
+mod steps;
+mod update;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use self::population::Population;
+pub use self::population::load_race;
+use self::snapshot::Contents;
 pub use self::snapshot::SnapshotError;
-use crate::actor::{self, Acting, Actor, ActorId, Blade, Cast};
+use self::update::Recording;
+use crate::actor::{Actor, Environment, Serial};
 use crate::resource::Pack;
-use crate::rule::branch;
 use crate::{
-    Action, Fault, Generator, Level, Mistake, Mistakes, Name, Observer, Queued, Rectangle,
-    Settings, Spawn, TickError, TickInput, TickItem, UnknownName, Vec3, Verb,
+    Action, ActorId, Fault, Generator, Level, Name, Observer, Settings, Spawn, State, TickError,
+    TickInput, TickItem, UnknownName, Vec3, Verb,
 };
 
-/// A plain value: a clone is a snapshot, and shares only immutable resources.
+/// The last byte is the version. Raise it with any change to what a world holds.
+const SNAPSHOT_HEADER: &[u8; 4] = b"M2W\x02";
+
+/// Actors that steps call directly.
+///
+/// It is a plain value: a clone is a snapshot, and shares only immutable resources.
 #[derive(Clone)]
 pub struct World {
-    pack: Arc<Pack>,
-    stage: Stage,
-    /// In spawn order.
-    actors: Vec<Actor>,
-    /// The races of each of `actors`.
-    cast: Vec<Cast>,
-    ids: HashMap<Name, ActorId>,
-    scratch: Scratch,
+    population: Population<Actor>,
+    spawns: Spawns,
+    serials: HashMap<Name, Serial>,
 }
 
-/// What all actors share.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Stage {
-    pub generator: Generator,
-    pub dt: f32,
-    pub now: f32,
-    pub listener: Vec3,
-    /// When each sound last passed the throttle.
-    pub sounds_passed: BTreeMap<Arc<str>, f32>,
-    pub root_motion: bool,
-    milliseconds: u64,
+/// What a world remembers of its spawns.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Spawns {
+    count: u32,
     /// The index of the actor that was declared main.
     main: Option<usize>,
-    spawned: u32,
-    blocked: Arc<[Rectangle]>,
-    mistakes: Mistakes,
-}
-
-impl Stage {
-    pub fn is_blocked(&self, point: Vec3) -> bool {
-        self.blocked
-            .iter()
-            .any(|rectangle| rectangle.contains(point))
-    }
-}
-
-/// Buffers kept between ticks only so that a tick allocates nothing.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    pub blades: Vec<Blade>,
-    pub near: Vec<u32>,
-    pub grid: grid::Grid,
-    queue: Vec<Queued>,
-    fault: Option<Fault>,
-}
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-/// The world without its actors, as one of them sees it.
-pub(crate) struct Scene<'w, O> {
-    pub stage: &'w mut Stage,
-    pub cast: &'w [Cast],
-    pub pack: &'w Pack,
-    pub scratch: &'w mut Scratch,
-    pub observer: &'w mut O,
-    pub mistakes: Mistakes,
-}
-
-impl<O> Scene<'_, O> {
-    /// Rules cannot fail in the client, so they go on, and the world reports the fault afterwards.
-    #[cold]
-    pub fn fail(&mut self, fault: impl Into<Fault>) {
-        self.scratch.fault.get_or_insert(fault.into());
-    }
-
-    /// Whether the index of victims is worth building.
-    pub fn is_crowded(&self) -> bool {
-        self.cast.len() > 12
-    }
 }
 
 impl World {
-    pub fn new(
-        pack: Arc<Pack>,
-        Settings {
-            seed,
-            blocked,
-            root_motion,
-            mistakes,
-        }: Settings,
-    ) -> Self {
-        let stage = Stage {
-            generator: Generator::new(seed),
-            dt: 0.0,
-            now: 0.0,
-            listener: Vec3::ZERO,
-            sounds_passed: BTreeMap::new(),
-            root_motion,
-            milliseconds: 0,
-            main: None,
-            spawned: 0,
-            blocked: blocked.into(),
-            mistakes,
-        };
+    /// A world with no actors yet.
+    pub fn new(pack: Arc<Pack>, settings: Settings) -> Self {
         Self {
-            pack,
-            stage,
-            actors: Vec::new(),
-            cast: Vec::new(),
-            ids: HashMap::default(),
-            scratch: Scratch::default(),
+            population: Population::new(pack, Environment::new(settings)),
+            spawns: Spawns::default(),
+            serials: HashMap::default(),
         }
     }
 
-    pub fn pack(&self) -> &Arc<Pack> {
-        &self.pack
-    }
-
-    /// The ids of its actors, in spawn order.
-    pub fn actors(&self) -> impl Iterator<Item = &Name> {
-        self.actors.iter().map(|actor| &actor.name)
-    }
-
-    pub fn contains(&self, actor: &str) -> bool {
-        self.ids.contains_key(actor)
-    }
-
-    /// Runs a tick: its items in order, the rest of tick.order, and the state report.
+    /// Runs a tick (tick.order), and reports state if the observer wants it.
     #[inline(always)]
     pub fn tick<'a>(
         &mut self,
@@ -166,76 +77,35 @@ impl World {
         Ok(())
     }
 
-    /// Opens a tick. Its spawns and then its steps follow, and [`Self::end_tick`] runs the rest of it.
+    /// Opens a tick, for a caller whose next step depends on what the last one did. Its calls of
+    /// [`Self::spawn`] and [`Self::apply`] follow, and then [`Self::end_tick`].
     #[inline]
     pub fn begin_tick(&mut self, milliseconds: u32) {
-        let stage = &mut self.stage;
-        stage.milliseconds += u64::from(milliseconds);
-        stage.dt = if stage.mistakes.has(Mistake::SixtiethTick) {
-            1.0 / 60.0
-        } else {
-            milliseconds as f32 / 1000.0
-        };
-        stage.now = stage.milliseconds.cast_signed() as f32 / 1000.0;
+        self.population.begin_tick(milliseconds);
     }
 
+    /// Adds an actor after all others.
     pub fn spawn(&mut self, spawn: &Spawn, observer: &mut impl Observer) -> Result<(), Fault> {
         spawn.check()?;
         if self.contains(&spawn.id) {
             return Err(Fault::DuplicateActor(spawn.id.clone()));
         }
-        let id = ActorId(self.stage.spawned);
-        let index = self.admit(Actor::new(id, spawn))?;
-        self.stage.spawned += 1;
-        if spawn.main {
-            self.stage.main = Some(index);
-        }
-        self.act(observer, |actors, scene| {
-            Acting::new(actors, index, scene).enter(spawn.mode)
-        })
-    }
-
-    /// Adds an actor after all others, and gives its index.
-    fn admit(&mut self, actor: Actor) -> Result<usize, Fault> {
-        self.cast.push(self.cast_of(&actor)?);
-        self.ids.insert(actor.name.clone(), actor.id);
-        self.actors.push(actor);
-        Ok(self.actors.len() - 1)
-    }
-
-    fn cast_of(&self, actor: &Actor) -> Result<Cast, Fault> {
-        let Some(race) = self
-            .pack
-            .race(actor.race, self.stage.mistakes)?
-            .race
-            .clone()
-        else {
-            let known = self
-                .pack
-                .race_numbers()?
-                .into_iter()
-                .filter(|&race| race != actor.race);
-            return Err(Fault::UnknownRace {
-                race: actor.race,
-                nearest: known.min_by_key(|race| race.abs_diff(actor.race)),
-            });
+        let serial = Serial {
+            order: self.spawns.count,
+            life: 0,
         };
-        Ok(Cast {
-            race,
-            horse: actor
-                .horse
-                .as_ref()
-                .map(|horse| self.cast_of(horse).map(Arc::new))
-                .transpose()?,
-        })
-    }
-
-    fn locate(&self, actor: &str) -> Result<usize, Fault> {
-        let index = self
-            .ids
-            .get(actor)
-            .and_then(|&id| actor::position(&self.actors, id));
-        index.ok_or_else(|| Fault::UnknownActor(UnknownName::among("actor", actor, self.actors())))
+        let root_motion = self.population.environment.root_motion;
+        let actor = Actor::new(serial, spawn, root_motion);
+        let index = self.population.insert(actor)?;
+        self.serials.insert(spawn.id.clone(), serial);
+        self.spawns.count += 1;
+        if spawn.main {
+            self.spawns.main = Some(index);
+        }
+        self.population
+            .apply_rules(&mut Recording, observer, |all| {
+                all.actor(index).enter(spawn.mode);
+            })
     }
 
     /// Carries out a step. `actor` is absent for those that describe a resource.
@@ -245,103 +115,141 @@ impl World {
         action: &Action,
         observer: &mut impl Observer,
     ) -> Result<(), Fault> {
+        let verb = action.verb();
         match action {
             &Action::DescribeRace { race } => return self.describe_race(race, observer),
             Action::DescribeMotion { file } => return self.describe_motion(file, observer),
-            _ if action.verb().level() != Level::Actor => {
-                return Err(Fault::OtherLevel(action.verb()));
-            }
+            _ if verb.level() != Level::Actor => return Err(Fault::OtherLevel(verb)),
             _ => action.check()?,
         }
-        let index = self.locate(actor.ok_or(Fault::NoActor(action.verb()))?)?;
-        let other = action
-            .other_actor()
-            .map(|(_, name)| self.locate(name))
-            .transpose()?
-            .map(|other| self.actors[other].id);
-        self.act(observer, |actors, scene| {
-            Acting::new(actors, index, scene).perform(action, other)
-        })?;
-        if action.verb() == Verb::Despawn {
-            let gone = self.actors.remove(index);
-            self.cast.remove(index);
-            self.stage.main = self
-                .stage
-                .main
-                .filter(|&main| main != index)
-                .map(|main| main - usize::from(main > index));
-            self.ids.remove(&gone.name);
-            self.act(observer, |actors, scene| {
-                (0..actors.len())
-                    .for_each(|index| Acting::new(actors, index, scene).forget(gone.id));
+        let Some(actor) = actor else {
+            return Err(Fault::NoActor(verb));
+        };
+        let index = self.index_of(actor)?;
+        let other = match action.other_actor() {
+            Some((_, other)) => Some(self.population.members()[self.index_of(other)?].serial),
+            None => None,
+        };
+        self.population
+            .apply_rules(&mut Recording, observer, |all| {
+                all.actor(index).perform(action, other);
             })?;
+        if verb == Verb::Despawn {
+            self.remove(index, observer)?;
         }
         Ok(())
     }
 
-    /// Runs the tick from the listener's move to the commits (tick.order).
+    fn remove(&mut self, index: usize, observer: &mut impl Observer) -> Result<(), Fault> {
+        let Actor { serial, name, .. } = &self.population.members()[index];
+        self.serials.remove(name);
+        self.spawns.main = match self.spawns.main {
+            Some(main) if main == index => None,
+            Some(main) if main > index => Some(main - 1),
+            main => main,
+        };
+        self.population.remove(&[*serial], &mut Recording, observer)
+    }
+
+    /// Runs the tick that [`Self::begin_tick`] opened, from the listener's move to the commits.
     #[inline(always)]
     pub fn end_tick(&mut self, observer: &mut impl Observer) -> Result<(), Fault> {
-        if let Some(main) = self.stage.main.and_then(|index| self.actors.get(index)) {
-            self.stage.listener = main.body.at;
-        }
-        self.scratch.grid.expire();
-        self.act(observer, |actors, scene| {
-            for index in 0..actors.len() {
-                scene
-                    .observer
-                    .rule(Some(&actors[index].name), branch!("tick.order"));
-                Acting::new(actors, index, scene).update();
-            }
-            for (actor, cast) in actors.iter_mut().zip(scene.cast) {
-                Acting::alone(actor, cast, scene).commit();
-            }
+        let main = self.spawns.main;
+        let population = &mut self.population;
+        population.apply_rules(&mut Recording, observer, |all| all.update_and_commit(main))?;
+        population.end_tick();
+        Ok(())
+    }
+
+    /// Shifts now and every actor's `time` for the coming tick only. A port that keeps time in 64
+    /// bits may resolve a tie the other way, and this shows what then follows.
+    pub fn skew_clocks(&mut self, seconds: f32) {
+        self.population.skew_clocks(seconds);
+    }
+
+    /// Reports every actor's state, and then its horse's.
+    pub fn report(&self, observer: &mut impl Observer) {
+        self.population.report(observer);
+    }
+
+    /// The state of an actor or a horse, if it is there.
+    pub fn state(&self, actor: &str) -> Option<State<'_>> {
+        let id = ActorId::parse(actor);
+        self.population.state(self.find(id.declared)?, id)
+    }
+
+    /// Where its resources come from.
+    pub fn pack(&self) -> &Arc<Pack> {
+        &self.population.pack
+    }
+
+    /// The ids of its actors, in spawn order.
+    pub fn actors(&self) -> impl Iterator<Item = &Name> {
+        self.population.actors().map(|actor| &actor.name)
+    }
+
+    /// Whether that actor has spawned, and not despawned.
+    pub fn contains(&self, actor: &str) -> bool {
+        self.serials.contains_key(actor)
+    }
+
+    /// Each actor's `at`, in spawn order.
+    pub fn positions(&self) -> impl Iterator<Item = (&Name, Vec3)> {
+        let actors = self.population.actors();
+        actors.map(|actor| (&actor.name, actor.body.at))
+    }
+
+    /// The actors that the other world has too, but in another state.
+    pub fn differing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Name> {
+        self.population.actors().filter_map(|actor| {
+            let theirs = &other.population.members()[other.find(&actor.name)?];
+            (theirs != actor).then_some(&actor.name)
         })
     }
 
-    /// Reports every actor's state, and then its horse's: the last part of tick.order.
-    pub fn report(&mut self, observer: &mut impl Observer) {
-        for (actor, cast) in self.actors.iter().zip(&self.cast) {
-            self.scratch.queue.clear();
-            self.scratch.queue.extend(actor.queued());
-            let horse = actor.horse.as_deref().zip(cast.horse.as_deref());
-            for (actor, cast) in [(actor, cast)].into_iter().chain(horse) {
-                actor.report_resources(&cast.race, observer);
-                actor.report_state(&cast.race, &self.scratch.queue, &self.actors, observer);
-            }
-        }
+    /// The generator of its picks.
+    pub fn generator_mut(&mut self) -> &mut Generator {
+        &mut self.population.environment.generator
     }
 
-    #[inline(always)]
-    fn act<O: Observer>(
-        &mut self,
-        observer: &mut O,
-        act: impl FnOnce(&mut [Actor], &mut Scene<O>),
-    ) -> Result<(), Fault> {
-        let Self {
-            pack,
-            stage,
-            actors,
-            cast,
-            scratch,
-            ..
-        } = self;
-        let mistakes = stage.mistakes;
-        act(
-            actors,
-            &mut Scene {
-                stage,
-                cast,
-                pack,
-                scratch,
-                observer,
-                mistakes,
-            },
-        );
-        if self.scratch.fault.is_none() {
-            Ok(())
-        } else {
-            self.scratch.fault.take().map_or(Ok(()), Err)
-        }
+    /// Everything but the pack as bytes, for a snapshot that has to leave the process.
+    pub fn snapshot(&self) -> Vec<u8> {
+        self.typed_contents().seal(SNAPSHOT_HEADER)
+    }
+
+    /// The world that [`Self::snapshot`] was taken of.
+    pub fn from_snapshot(pack: Arc<Pack>, bytes: &[u8]) -> Result<Self, SnapshotError> {
+        let (population, spawns) = Population::from_snapshot(pack, SNAPSHOT_HEADER, bytes)?;
+        let named = |actor: &Actor| (actor.name.clone(), actor.serial);
+        Ok(Self {
+            serials: population.actors().map(named).collect(),
+            population,
+            spawns,
+        })
+    }
+
+    /// What a snapshot holds, with its fields' names. The shape may change with any version.
+    pub fn contents(&self) -> impl Serialize {
+        self.typed_contents()
+    }
+
+    fn typed_contents(&self) -> Contents<'_, Actor, &Spawns> {
+        self.population.contents(&self.spawns)
+    }
+
+    fn find(&self, actor: &str) -> Option<usize> {
+        self.population.index_of(*self.serials.get(actor)?)
+    }
+
+    fn index_of(&self, actor: &str) -> Result<usize, Fault> {
+        let unknown = || Fault::UnknownActor(UnknownName::among("actor", actor, self.actors()));
+        self.find(actor).ok_or_else(unknown)
+    }
+}
+
+/// Two worlds are equal if their snapshots hold the same. Their packs are not compared.
+impl PartialEq for World {
+    fn eq(&self, other: &Self) -> bool {
+        self.typed_contents() == other.typed_contents()
     }
 }

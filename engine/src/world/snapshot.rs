@@ -1,15 +1,18 @@
-//! A world as bytes, for a snapshot that has to leave the process. Within one, clone the world.
+//! A world or a game as bytes. Resources are named, not copied.
 
 use std::sync::Arc;
 
-use super::{Fault, Settings, Stage, World};
-use crate::actor::Actor;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::population::{Member, Population};
+use crate::Fault;
+use crate::actor::Environment;
 use crate::resource::Pack;
 
-/// The last byte is the version. Raise it with any change to the fields of the stage or of an actor.
-const HEADER: &[u8; 4] = b"M2W\x01";
-
+/// Why bytes are not taken as a snapshot.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each has its message")]
 pub enum SnapshotError {
     #[error("not a snapshot of this version of the engine")]
     Version,
@@ -19,30 +22,49 @@ pub enum SnapshotError {
     Pack(#[from] Fault),
 }
 
-impl World {
-    /// Everything but the pack, generator included. Resources are named, not copied.
-    pub fn snapshot(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(&(&self.stage, &self.actors), HEADER.to_vec())
-            .expect("a world is plain data, and a vector takes any number of bytes");
+/// All that a snapshot holds. `rest` is what a world or a game keeps besides its population.
+#[derive(PartialEq, Serialize)]
+pub(crate) struct Contents<'a, M, R> {
+    environment: &'a Environment,
+    actors: &'a [M],
+    rest: R,
+}
+
+impl<M: Serialize, R: Serialize> Contents<'_, M, R> {
+    /// The header, the contents and a checksum.
+    pub fn seal(&self, header: &[u8]) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(self, header.to_vec())
+            .expect("the contents are plain data, and a vector takes any number of bytes");
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
+}
 
-    pub fn from_snapshot(pack: Arc<Pack>, bytes: &[u8]) -> Result<Self, SnapshotError> {
+impl<M: Member + DeserializeOwned> Population<M> {
+    pub fn contents<R>(&self, rest: R) -> Contents<'_, M, R> {
+        Contents {
+            environment: &self.environment,
+            actors: self.members(),
+            rest,
+        }
+    }
+
+    pub fn from_snapshot<R: DeserializeOwned>(
+        pack: Arc<Pack>,
+        header: &[u8],
+        bytes: &[u8],
+    ) -> Result<(Self, R), SnapshotError> {
         let (signed, checksum) = bytes.split_last_chunk().ok_or(SnapshotError::Damaged)?;
         if crc32fast::hash(signed).to_le_bytes() != *checksum {
             return Err(SnapshotError::Damaged);
         }
-        let body = signed.strip_prefix(HEADER).ok_or(SnapshotError::Version)?;
-        let (stage, actors): (Stage, Vec<Actor>) =
+        let body = signed.strip_prefix(header).ok_or(SnapshotError::Version)?;
+        let (environment, members, rest): (Environment, Vec<M>, R) =
             postcard::from_bytes(body).map_err(|_| SnapshotError::Damaged)?;
-        let mut world = Self {
-            stage,
-            ..Self::new(pack, Settings::default())
-        };
-        for actor in actors {
-            world.admit(actor)?;
+        let mut population = Self::new(pack, environment);
+        for member in members {
+            population.insert(member)?;
         }
-        Ok(world)
+        Ok((population, rest))
     }
 }

@@ -199,12 +199,7 @@ fn the_core_suites_manifest_tells_captured_goldens_from_the_engines() {
         .iter()
         .filter(|case| !case["golden"].is_null())
     {
-        let kind = if case["id"].as_str().unwrap().starts_with("root/") {
-            "engine"
-        } else {
-            "client"
-        };
-        assert_eq!(case["golden"]["kind"], kind, "{}", case["id"]);
+        assert_eq!(case["golden"]["kind"], "client", "{}", case["id"]);
     }
 }
 

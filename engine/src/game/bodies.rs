@@ -1,0 +1,225 @@
+//! Bodies: where a character's spheres are, and whether it bumps another.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Character, CharacterRules, Client, GameRules};
+use crate::actor::{Context, MovingSphere, Races};
+use crate::resource::Spheres;
+use crate::vocabulary::geometry::Pose;
+use crate::vocabulary::rule::rule;
+use crate::{Observer, Rectangle, Sphere, Vec3};
+
+/// Nothing is an obstacle from further away than this.
+pub(super) const OBSTACLE_RANGE: f32 = 800.0;
+
+/// Where the last bodies phase put a character's body spheres. Each is worked out when asked for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct BodySpheres {
+    /// Nothing while they are at the origin (add.pose).
+    pose: Option<Pose>,
+    pub movement: Vec3,
+    /// The end of each, once block.slide has moved any. Otherwise empty.
+    pub ends: Vec<Vec3>,
+}
+
+/// A body sphere as the bodies phase places it.
+pub(super) fn body_sphere(sphere: &Sphere, pose: &Pose, movement: Vec3) -> MovingSphere {
+    let start = pose.through(sphere.at);
+    MovingSphere {
+        start,
+        end: start + movement,
+        radius: sphere.radius,
+    }
+}
+
+impl BodySpheres {
+    /// `index` is the sphere's place among its race's body spheres.
+    #[inline]
+    pub fn get(&self, index: usize, sphere: &Sphere) -> MovingSphere {
+        let Some(pose) = &self.pose else {
+            return MovingSphere {
+                start: Vec3::ZERO,
+                end: Vec3::ZERO,
+                radius: sphere.radius,
+            };
+        };
+        let placed = body_sphere(sphere, pose, self.movement);
+        let end = self.ends.get(index).copied().unwrap_or(placed.end);
+        MovingSphere { end, ..placed }
+    }
+}
+
+impl Client {
+    /// Keeps searches for body spheres wide enough for one that goes this way.
+    #[inline(always)]
+    pub(super) fn note_body_move(&mut self, way: Vec3) {
+        let length = way.x.abs() + way.y.abs();
+        if length > self.longest_body_move {
+            self.longest_body_move = length;
+        }
+    }
+}
+
+impl<O: Observer> CharacterRules<'_, '_, O> {
+    /// The bodies phase.
+    #[inline(always)]
+    pub(super) fn place_body_spheres(&mut self) {
+        let movement = self.me.movement();
+        rule!(self, "block.spheres:declined" if movement == Vec3::ZERO, else "block.spheres");
+        self.me.body_spheres.pose = Some(self.me.actor.body.pose);
+        self.me.body_spheres.movement = movement;
+        self.me.body_spheres.ends.clear();
+        self.context.listener.note_body_move(movement);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SphereKind {
+    Body,
+    Defending,
+}
+
+impl Character {
+    /// The spheres that both use when this one is tested against an obstacle.
+    pub(super) fn bumps_with(&self) -> SphereKind {
+        if self.actor.is_attacking() || self.is_waiting() {
+            SphereKind::Defending
+        } else {
+            SphereKind::Body
+        }
+    }
+}
+
+/// One character's spheres of one kind.
+#[derive(Clone, Copy)]
+pub(super) struct SpheresOf<'a> {
+    pub character: &'a Character,
+    kind: SphereKind,
+    spheres: &'a Spheres,
+}
+
+impl<'a> SpheresOf<'a> {
+    #[inline]
+    pub fn new(character: &'a Character, races: &'a Races, kind: SphereKind) -> Self {
+        let spheres = match kind {
+            SphereKind::Body => &races.own.model.body,
+            SphereKind::Defending => &races.own.model.defending,
+        };
+        Self {
+            character,
+            kind,
+            spheres,
+        }
+    }
+
+    #[inline]
+    fn within(self, range: Range<usize>) -> impl Iterator<Item = MovingSphere> + Clone {
+        range.map(move |index| match self.kind {
+            SphereKind::Body => self.character.body_spheres.get(index, &self.spheres[index]),
+            SphereKind::Defending => self.character.actor.body.defending(&self.spheres[index]),
+        })
+    }
+
+    pub fn all(self) -> impl Iterator<Item = MovingSphere> {
+        self.within(0..self.spheres.len())
+    }
+
+    #[inline]
+    pub fn groups(self) -> impl Iterator<Item = impl Iterator<Item = MovingSphere> + Clone> {
+        let ranges = self.spheres.group_ranges().iter();
+        ranges.map(move |range| self.within(range.clone()))
+    }
+
+    #[inline]
+    pub fn first_group(self) -> impl Iterator<Item = MovingSphere> {
+        let first = self.spheres.group_ranges().first();
+        self.within(first.cloned().unwrap_or_default())
+    }
+}
+
+impl MovingSphere {
+    /// Whether its end is no farther from the other's end than its start is.
+    pub(super) fn approaches(self, other: Self) -> bool {
+        (self.end - other.end).length() <= (self.start - other.end).length()
+    }
+}
+
+impl<O: Observer> Context<'_, O, Client> {
+    /// hit.distance in three dimensions, reported for `actor`.
+    #[inline]
+    pub(super) fn spheres_touch(
+        &mut self,
+        actor: &str,
+        attack: MovingSphere,
+        other: MovingSphere,
+    ) -> bool {
+        let radii = attack.radius + other.radius;
+        self.touches(actor, attack.path(), other.path(), radii)
+    }
+}
+
+impl<O: Observer> GameRules<'_, '_, O> {
+    /// The first present character, from the index `first` on, that is wanted and that `a` bumps.
+    pub(super) fn first_bump(
+        &mut self,
+        a: usize,
+        first: usize,
+        is_wanted: impl Fn(&Character) -> bool,
+    ) -> Option<usize> {
+        let area = self.bump_area(a)?;
+        let candidates = self.members_reaching(area);
+        let bumped = candidates.iter().find(|&b| {
+            let other = &self.members[b];
+            b >= first && b != a && !other.is_leaving && is_wanted(other) && self.bumps(a, b)
+        });
+        self.give_back(candidates);
+        bumped
+    }
+
+    /// The ground that another's spheres must reach into, through its pose, to be bumped.
+    fn bump_area(&self, a: usize) -> Option<Rectangle> {
+        let kind = self.members[a].bumps_with();
+        let spheres = SpheresOf::new(&self.members[a], &self.races[a], kind).first_group();
+        let area = spheres.map(MovingSphere::area).reduce(Rectangle::union)?;
+        Some(match kind {
+            SphereKind::Body => area.grown(self.context.listener.longest_body_move),
+            SphereKind::Defending => area,
+        })
+    }
+
+    pub(super) fn bumps(&mut self, a: usize, b: usize) -> bool {
+        let kind = self.members[a].bumps_with();
+        let own = SpheresOf::new(&self.members[a], &self.races[a], kind);
+        let other = SpheresOf::new(&self.members[b], &self.races[b], kind);
+        let name = &*own.character.actor.name;
+        if other.character.is_dead() {
+            rule!(self.context.about(name), "block.bump:dead");
+            return false;
+        }
+        if (other.character.at() - own.character.at()).length() > OBSTACLE_RANGE {
+            rule!(self.context.about(name), "block.bump:too-far");
+            return false;
+        }
+        for group in other.groups() {
+            for sphere in own.first_group() {
+                for obstacle in group.clone() {
+                    if !self.context.spheres_touch(name, sphere, obstacle) {
+                        continue;
+                    }
+                    let mut reporter = self.context.about(name);
+                    if !sphere.approaches(obstacle) {
+                        rule!(reporter, "block.bump:parting");
+                        return false;
+                    }
+                    let by_body = kind == SphereKind::Body;
+                    rule!(reporter, "block.bump:bodies" if by_body, else "block.bump:defending");
+                    return true;
+                }
+            }
+        }
+        rule!(self.context.about(name), "block.bump:declined");
+        false
+    }
+}
