@@ -1,24 +1,27 @@
 //! The options that several commands share, each merged with the config.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use m2parity_engine::Mistakes;
 
+use crate::format::case::CaseFile;
 use crate::format::config::{Config, Transport};
 use crate::format::limits;
 use crate::format::profile::{Profile, Strictness};
 use crate::format::protocol::{ADDRESS_VARIABLE, TOKEN_VARIABLE};
-use crate::judge::Check;
-use crate::subject::{Engine, Log, Process, Reach, Recorded, Subject};
+use crate::judge::{Check, Run};
+use crate::subject::{self, Engine, Log, Process, Reach, Recorded, Subject};
 use crate::suite::{Options, Selection, Shard, Suite};
-use crate::{Kind, Result};
+use crate::{Error, Kind, Result};
 
 const TIMEOUT_SECONDS: f64 = 20.0;
 
-fn pair<T: std::str::FromStr<Err: std::fmt::Display>>(text: &str) -> Result<(String, T), String> {
+fn name_and_value<T: std::str::FromStr<Err: std::fmt::Display>>(
+    text: &str,
+) -> Result<(String, T), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
     Ok((
         name.trim().into(),
@@ -32,7 +35,7 @@ pub struct ConfigOptions {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Set a flag or constant for the registration script, such as app.ENABLE_WOLFMAN_CHARACTER=1
-    #[arg(long, value_name = "NAME=N", value_parser = pair::<i64>)]
+    #[arg(long, value_name = "NAME=N", value_parser = name_and_value::<i64>)]
     define: Vec<(String, i64)>,
 }
 
@@ -79,10 +82,7 @@ impl SuiteOptions {
     }
 
     /// A case given by its file or its id.
-    pub fn open_case(
-        &self,
-        case: &std::path::Path,
-    ) -> Result<(Config, Suite, crate::format::case::CaseFile)> {
+    pub fn open_case(&self, case: &Path) -> Result<(Config, Suite, CaseFile)> {
         let (config, options) = self.read()?;
         Suite::find_case(case, config.suite.as_deref(), options)
             .map(|(suite, case)| (config, suite, case))
@@ -161,7 +161,7 @@ impl SubjectOptions {
     }
 
     /// The folder of traces, if that is the subject.
-    pub fn traces<'a>(&'a self, config: &'a Config) -> Option<&'a std::path::Path> {
+    pub fn traces<'a>(&'a self, config: &'a Config) -> Option<&'a Path> {
         if self.is_given() {
             self.traces.as_deref()
         } else {
@@ -170,54 +170,53 @@ impl SubjectOptions {
     }
 
     pub fn choose(&self, config: &Config) -> Result<Chosen> {
-        let timeout =
-            Duration::try_from_secs_f64(self.timeout.or(config.timeout).unwrap_or(TIMEOUT_SECONDS));
-        let timeout = timeout
-            .ok()
-            .filter(|timeout| !timeout.is_zero())
-            .ok_or_else(|| crate::Error {
+        let timeout = self.timeout(config)?;
+        let start = |command: &str, folder: Option<&Path>| Reach::Start {
+            command: command.into(),
+            folder: folder.map(Into::into),
+            transport: self.transport.or(config.transport).unwrap_or_default(),
+            timeout,
+        };
+        let reach = if self.engine {
+            return Ok(Chosen::Engine);
+        } else if let Some(folder) = self.traces(config) {
+            return Ok(Chosen::Traces(folder.into()));
+        } else if self.attach {
+            attachment()
+        } else if let Some(command) = &self.subject {
+            start(command, None)
+        } else if let Some(command) = &config.subject {
+            let folder = Some(config.folder()).filter(|folder| !folder.as_os_str().is_empty());
+            if let Some(build) = &config.build {
+                subject::build(build, folder)?;
+            }
+            start(command, folder)
+        } else {
+            config.refuse_if_overlooked()?;
+            return Ok(Chosen::Engine);
+        };
+        let log = self.log.as_deref().map(Log::create).transpose()?;
+        Ok(Chosen::Process(reach, log))
+    }
+
+    fn timeout(&self, config: &Config) -> Result<Duration> {
+        let seconds = self.timeout.or(config.timeout).unwrap_or(TIMEOUT_SECONDS);
+        match Duration::try_from_secs_f64(seconds) {
+            Ok(timeout) if !timeout.is_zero() => Ok(timeout),
+            _ => Err(Error {
                 file: config.file.clone().filter(|_| self.timeout.is_none()),
                 ..Kind::Usage.error("`timeout` must be above 0 seconds")
-            })?;
-        let transport = self.transport.or(config.transport).unwrap_or_default();
-        let command = if self.is_given() {
-            &self.subject
-        } else {
-            &config.subject
-        };
-        let reach = match (command, self.traces(config)) {
-            (Some(command), _) => {
-                let folder = Some(config.folder().to_owned())
-                    .filter(|folder| !self.is_given() && !folder.as_os_str().is_empty());
-                if let Some(line) = config.build.as_deref().filter(|_| !self.is_given()) {
-                    crate::subject::build(line, folder.as_deref())?;
-                }
-                Reach::Start {
-                    command: command.clone(),
-                    folder,
-                    transport,
-                    timeout,
-                }
-            }
-            (_, Some(folder)) => return Ok(Chosen::Traces(folder.into())),
-            _ if self.attach => attachment(),
-            _ if self.engine => return Ok(Chosen::Engine),
-            _ => return config.refuse_if_overlooked().map(|()| Chosen::Engine),
-        };
-        Ok(Chosen::Process(
-            reach,
-            self.log.as_deref().map(Log::create).transpose()?,
-        ))
+            }),
+        }
     }
 
     pub fn jobs(&self, config: &Config) -> NonZero<usize> {
-        let chosen = self
-            .jobs
-            .or(config.jobs)
-            .or(std::thread::available_parallelism().ok());
-        chosen
-            .filter(|_| !self.attach)
-            .unwrap_or(NonZero::<usize>::MIN)
+        let one = NonZero::<usize>::MIN;
+        if self.attach {
+            return one;
+        }
+        let cores = std::thread::available_parallelism().unwrap_or(one);
+        self.jobs.or(config.jobs).unwrap_or(cores)
     }
 }
 
@@ -248,7 +247,7 @@ pub struct ProfileOptions {
     #[arg(long)]
     profile: Option<Strictness>,
     /// How far one field may be off, such as at=1.5
-    #[arg(long, value_name = "FIELD=N", value_parser = pair::<f64>)]
+    #[arg(long, value_name = "FIELD=N", value_parser = name_and_value::<f64>)]
     tolerance: Vec<(String, f64)>,
     /// How many ticks early or late anything may come [default: 0, or 1 with gameplay]
     #[arg(long, value_name = "TICKS")]
@@ -312,7 +311,7 @@ impl JudgeOptions {
         suite: &Suite,
         selection: &Selection,
         keeps_traces: bool,
-    ) -> Result<crate::judge::Run> {
+    ) -> Result<Run> {
         let chosen = self.subject.choose(config)?;
         let check = Check {
             keeps_traces: keeps_traces || !matches!(chosen, Chosen::Engine),

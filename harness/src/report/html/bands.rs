@@ -60,6 +60,11 @@ impl Bands {
         }
     }
 
+    /// For a band without a label.
+    fn set_open(&mut self, kind: Kind, tick: u32, is_open: bool) {
+        self.set(kind, tick, is_open.then(String::new));
+    }
+
     /// Takes an `event` record, before the state of its tick.
     pub fn event(&mut self, line: &Line, data: &MotionData) {
         let fields = line.fields();
@@ -71,63 +76,63 @@ impl Bands {
         let event = index.and_then(|index| data.events.get(index as usize));
         if let Some(&EventEffect::Splash { seconds, .. }) = event.map(|event| &event.effect) {
             self.splash_end = self.time.map(|time| time + seconds);
-            self.set(
-                Kind::Splash,
-                line.tick,
-                self.splash_end.map(|_| String::new()),
-            );
+            self.set_open(Kind::Splash, line.tick, self.splash_end.is_some());
         }
     }
 
     /// Takes the state at the end of a tick.
     /// Inputs and hits are judged on that clock in the next tick, which lasts `dt`.
     pub fn state(&mut self, tick: u32, state: &ActorState, data: Option<&MotionData>, dt: f32) {
-        let when = |holds: bool| holds.then(String::new);
-        self.set(
-            Kind::HitStop,
-            tick,
-            when(state.number(Field::HitStop) > Some(0.0)),
-        );
-        let queued = match state.get(Field::Queue) {
-            Some(Value::Queue(queue)) if !queue.is_empty() => Some(
-                Vec::from_iter(
-                    queue
-                        .iter()
-                        .take(8)
-                        .map(|entry| entry.motion.motion.to_string()),
-                )
-                .join(", "),
-            ),
-            _ => None,
-        };
-        self.set(Kind::Queue, tick, queued);
+        let is_stopped = state.number(Field::HitStop).is_some_and(|left| left > 0.0);
+        self.set_open(Kind::HitStop, tick, is_stopped);
+        self.set(Kind::Queue, tick, queue_label(state));
 
         self.time = state.number(Field::Time);
         self.splash_end = self.splash_end.filter(|&end| self.time < Some(end));
-        self.set(Kind::Splash, tick + 1, when(self.splash_end.is_some()));
+        self.set_open(Kind::Splash, tick + 1, self.splash_end.is_some());
 
-        let elapsed =
-            || Some((self.time? - state.number(Field::Start)?) * state.number(Field::Speed)?);
-        let playing = elapsed().zip(data);
-        let combo = playing.and_then(|(elapsed, data)| match data.combo? {
-            window if elapsed > window.input_limit => None,
-            window if elapsed > window.direct_input => Some(Kind::Combo),
-            window => (elapsed > window.pre_input).then_some(Kind::Buffer),
-        });
+        let playing = data.zip(elapsed(state));
+        let combo = playing.and_then(|(data, elapsed)| combo_window(data, elapsed));
         for kind in [Kind::Buffer, Kind::Combo] {
-            self.set(kind, tick + 1, when(combo == Some(kind)));
+            self.set_open(kind, tick + 1, combo == Some(kind));
         }
-        self.set(
-            Kind::Sweep,
-            tick + 1,
-            when(playing.is_some_and(|(elapsed, data)| sweeps(data, elapsed, dt))),
-        );
+        let is_sweeping = playing.is_some_and(|(data, elapsed)| sweeps(data, elapsed, dt));
+        self.set_open(Kind::Sweep, tick + 1, is_sweeping);
     }
 
     pub fn close(&mut self, tick: u32) {
         for index in self.open.iter_mut().filter_map(Option::take) {
             self.list[index].to = Some(tick);
         }
+    }
+}
+
+/// The first few queued motions, if there are any.
+fn queue_label(state: &ActorState) -> Option<String> {
+    let Some(Value::Queue(queue)) = state.get(Field::Queue) else {
+        return None;
+    };
+    let motions = queue.iter().take(8).map(|entry| entry.motion.motion);
+    let names: Vec<_> = motions.map(|motion| motion.to_string()).collect();
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+/// The seconds of its motion that an actor has played.
+fn elapsed(state: &ActorState) -> Option<f32> {
+    let since_start = state.number(Field::Time)? - state.number(Field::Start)?;
+    Some(since_start * state.number(Field::Speed)?)
+}
+
+fn combo_window(data: &MotionData, elapsed: f32) -> Option<Kind> {
+    let window = data.combo?;
+    if elapsed > window.input_limit {
+        None
+    } else if elapsed > window.direct_input {
+        Some(Kind::Combo)
+    } else if elapsed > window.pre_input {
+        Some(Kind::Buffer)
+    } else {
+        None
     }
 }
 

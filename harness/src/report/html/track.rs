@@ -11,7 +11,7 @@ use super::bands::{Band, Bands};
 use super::cast::Cast;
 use super::column::Column;
 use crate::format::case::Case;
-use crate::format::trace::{Line, Span, Trace};
+use crate::format::trace::{ActorState, Line, Span, Trace};
 
 #[derive(Default, PartialEq, Serialize)]
 pub struct Track<'a> {
@@ -47,126 +47,110 @@ fn briefly<S: serde::Serializer>(lines: &[&Line], serializer: S) -> Result<S::Ok
 
 /// What is worked out for an actor while its trace is replayed.
 #[derive(Default)]
-struct Progress {
+struct Replayed {
+    /// Of the motion that it is playing.
     data: Option<Arc<MotionData>>,
+    bars: Vec<Bar>,
     bands: Bands,
     normalised: Vec<(u32, Option<f32>)>,
+}
+
+impl Replayed {
+    /// By the actor's index in the trace.
+    fn all(trace: &Trace, case: &Case, cast: &Cast) -> Vec<Self> {
+        let roles = Vec::from_iter(trace.actors.iter().map(|name| cast.role(name)));
+        let mut actors = Vec::from_iter(roles.iter().map(|_| Self::default()));
+        let mut spans = trace.spans().into_iter().peekable();
+        let mut replay = trace.replay();
+        while let Some(tick) = replay.next() {
+            let of_kind = |kind| {
+                let lines = tick.records.iter();
+                let lines = lines.filter(move |line| line.kind == Some(kind));
+                lines.filter_map(|line| Some((line.actor? as usize, line)))
+            };
+            // A splash runs on the attack clock, so it is of the motion that the tick began with.
+            for (index, line) in of_kind(RecordType::Event) {
+                let actor = &mut actors[index];
+                if let Some(data) = &actor.data {
+                    actor.bands.event(line, data);
+                }
+            }
+            for change in tick.changes {
+                if matches!(change.field, Field::Motion | Field::Variant) {
+                    let index = change.actor as usize;
+                    actors[index].data = cast.data(roles[index], &replay.states[index]);
+                }
+            }
+            while let Some(span) = spans.next_if(|span| span.entry == tick.number) {
+                actors[span.actor as usize].add_bar(&span);
+            }
+            let next_milliseconds = case.deltas[(tick.number as usize + 1) % case.deltas.len()];
+            let dt = next_milliseconds as f32 / 1000.0;
+            for changes in tick.changes.chunk_by(|a, b| a.actor == b.actor) {
+                let index = changes[0].actor as usize;
+                actors[index].add_state(tick.number, &replay.states[index], dt);
+            }
+            for (index, _) in of_kind(RecordType::Despawn) {
+                actors[index].bands.close(tick.number);
+            }
+        }
+        actors
+    }
+
+    fn add_bar(&mut self, span: &Span) {
+        self.bars.push(Bar {
+            motion: span.motion,
+            once: span.once,
+            entry: span.entry,
+            exit: span.exit,
+            completed: span.completed,
+            file: self.data.as_ref().map(|data| data.file.clone()),
+        });
+    }
+
+    fn add_state(&mut self, tick: u32, state: &ActorState, dt: f32) {
+        self.bands.state(tick, state, self.data.as_deref(), dt);
+        self.normalised.push((tick, state.normalised_time()));
+    }
+
+    fn into_track<'a>(self) -> Track<'a> {
+        Track {
+            normalised: Some(Column::rounded(&self.normalised)),
+            bars: self.bars,
+            bands: self.bands.list,
+            ..Track::default()
+        }
+    }
 }
 
 impl<'a> Track<'a> {
     /// By the actor's name. Records about resources are under no name.
     pub fn all(trace: &'a Trace, case: &Case, cast: &Cast) -> BTreeMap<Option<&'a str>, Self> {
-        let mut tracks = Self::replayed(trace, case, cast);
+        let replayed = Replayed::all(trace, case, cast);
+        let mut tracks: Vec<Self> = replayed.into_iter().map(Replayed::into_track).collect();
         let mut resources = Self::default();
         for line in &trace.records {
-            line.actor
-                .map_or(&mut resources, |actor| &mut tracks[actor as usize])
-                .records
-                .push(line);
+            match line.actor {
+                Some(actor) => tracks[actor as usize].records.push(line),
+                None => resources.records.push(line),
+            }
         }
         for change in &trace.changes {
-            tracks[change.actor as usize]
-                .changes
-                .entry(change.field)
-                .or_default()
-                .push((change.tick, &change.value));
+            let track = &mut tracks[change.actor as usize];
+            let changes = track.changes.entry(change.field).or_default();
+            changes.push((change.tick, &change.value));
         }
-        for track in &mut tracks {
-            track.columns = track
-                .changes
-                .iter()
-                .map(|(&field, changes)| (field, Some(Column::exact(changes))))
-                .collect();
+        let mut by_name = BTreeMap::new();
+        for (name, mut track) in trace.actors.iter().zip(tracks) {
+            for (&field, changes) in &track.changes {
+                track.columns.insert(field, Some(Column::exact(changes)));
+            }
+            by_name.insert(Some(&**name), track);
         }
-        let resources = (!resources.records.is_empty()).then_some((None, resources));
-        trace
-            .actors
-            .iter()
-            .map(|name| Some(&**name))
-            .zip(tracks)
-            .chain(resources)
-            .collect()
-    }
-
-    /// Each actor's bars, bands and normalised time.
-    fn replayed(trace: &Trace, case: &Case, cast: &Cast) -> Vec<Self> {
-        let roles = Vec::from_iter(trace.actors.iter().map(|name| cast.role(name)));
-        let mut actors =
-            Vec::from_iter(roles.iter().map(|_| (Self::default(), Progress::default())));
-        let (mut replay, mut spans) = (trace.replay(), trace.spans().into_iter().peekable());
-        while let Some(tick) = replay.next() {
-            let of_kind = |kind| {
-                let lines = tick
-                    .records
-                    .iter()
-                    .filter(move |line| line.kind == Some(kind));
-                lines.filter_map(|line| Some((line.actor? as usize, line)))
-            };
-            // A splash runs on the attack clock, so it belongs to the motion that the tick began
-            // with.
-            for (actor, line) in of_kind(RecordType::Event) {
-                let Progress { data, bands, .. } = &mut actors[actor].1;
-                data.iter().for_each(|data| bands.event(line, data));
-            }
-            for change in tick
-                .changes
-                .iter()
-                .filter(|change| matches!(change.field, Field::Motion | Field::Variant))
-            {
-                let actor = change.actor as usize;
-                actors[actor].1.data = cast.data(roles[actor], &replay.states[actor]);
-            }
-            while let Some(Span {
-                actor,
-                motion,
-                once,
-                entry,
-                exit,
-                completed,
-            }) = spans.next_if(|span| span.entry == tick.number)
-            {
-                let (track, Progress { data, .. }) = &mut actors[actor as usize];
-                let file = data.as_ref().map(|data| data.file.clone());
-                track.bars.push(Bar {
-                    motion,
-                    once,
-                    entry,
-                    exit,
-                    completed,
-                    file,
-                });
-            }
-            let dt = case.deltas[(tick.number as usize + 1) % case.deltas.len()] as f32 / 1000.0;
-            for actor in tick
-                .changes
-                .chunk_by(|a, b| a.actor == b.actor)
-                .map(|changes| changes[0].actor as usize)
-            {
-                let (
-                    state,
-                    Progress {
-                        data,
-                        bands,
-                        normalised,
-                    },
-                ) = (&replay.states[actor], &mut actors[actor].1);
-                bands.state(tick.number, state, data.as_deref(), dt);
-                normalised.push((tick.number, state.normalised_time()));
-            }
-            of_kind(RecordType::Despawn)
-                .for_each(|(actor, _)| actors[actor].1.bands.close(tick.number));
+        if !resources.records.is_empty() {
+            by_name.insert(None, resources);
         }
-        let finish = |(
-            track,
-            Progress {
-                bands, normalised, ..
-            },
-        )| Self {
-            bands: bands.list,
-            normalised: Some(Column::rounded(&normalised)),
-            ..track
-        };
-        actors.into_iter().map(finish).collect()
+        by_name
     }
 
     /// Leaves out the columns that the page can take from the golden.
