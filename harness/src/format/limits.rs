@@ -29,3 +29,5 @@ pub const LINE_BYTES: usize = 16 << 20;
 pub const TICK_BYTES: u64 = 64 << 20;
 /// A trace after decompression.
 pub const TRACE_BYTES: u64 = 4 << 30;
+/// The `bytes` of one step or one `send`. The longest packet, a `sync`, has a 16-bit size.
+pub const WIRE_BYTES: usize = 64 << 10;

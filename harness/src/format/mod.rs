@@ -16,4 +16,5 @@ pub mod protocol;
 pub mod schema;
 pub mod status;
 pub mod trace;
+pub mod wire;
 pub mod yaml;

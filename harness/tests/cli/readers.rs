@@ -9,13 +9,13 @@ use m2parity::Kind;
 use m2parity::case::CaseFile;
 use m2parity::compare::Strictness;
 use m2parity::engine::resource::{Files, Listed, Model, Pack, gr2, parse_sounds, script};
-use m2parity::engine::{Action, Mistakes, Motion, Spawn, Vec3, World};
-use m2parity::internals::{Comparison, Hello, Lines, Performance, Reader, Server, Suite};
+use m2parity::engine::{Action, CharacterEntry, Mistakes, Motion, Roster, Spawn, Vec3, World};
+use m2parity::internals::{Comparison, Hello, Lines, Performance, Reader, Server, Suite, wire};
 use m2parity::trace::Recorder;
 
 pub type Read = fn(&[u8]);
 
-pub const ALL: [(&str, Read); 7] = [
+pub const ALL: [(&str, Read); 8] = [
     ("text", text),
     ("motlist", motlist),
     ("script", script),
@@ -23,6 +23,7 @@ pub const ALL: [(&str, Read); 7] = [
     ("trace", trace),
     ("protocol", protocol),
     ("case", case),
+    ("wire", wire),
 ];
 
 /// A pack of one race, number 101, with its files in the top folder.
@@ -199,4 +200,23 @@ fn case(input: &[u8]) {
         Recorder::default(),
     );
     _ = (0..100).try_for_each(|_| performance.tick(&mut recorder).map(drop));
+}
+
+/// A packet that can be read is read the same after it is written again.
+fn wire(input: &[u8]) {
+    let mut entries = [("hero", 0), ("wolf", 101)].map(|it| CharacterEntry::new(it.0, it.1, 0, 0));
+    entries[0].main = true;
+    let mut roster = Roster::new(entries.into()).unwrap();
+    _ = wire::from_hex(&String::from_utf8_lossy(input));
+    _ = wire::decode_sent(input, &roster, |packet| {
+        let bytes = wire::encode_sent(&packet, &roster, 0);
+        wire::decode_sent(&bytes, &roster, |again| assert_eq!(again, packet)).unwrap();
+    });
+    if let Ok((actor, action)) = wire::decode_received(input, &roster, 0)
+        && roster.complete(Some(&actor), &action).is_ok()
+    {
+        let bytes = wire::encode_received(&actor, &action, &roster, 0);
+        let again = wire::decode_received(&bytes, &roster, 0);
+        assert_eq!(again, Ok((actor, action)));
+    }
 }
