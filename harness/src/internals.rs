@@ -12,7 +12,7 @@ pub use crate::judge::compare::Comparison;
 pub use crate::judge::session::Session;
 pub use crate::judge::{Check, Outcome, Verdict};
 pub use crate::subject::engine::serve::Server;
-pub use crate::subject::engine::{EngineNode, EngineSimulation, Performance};
+pub use crate::subject::engine::{EngineNode, EngineSimulation, Performance, WorldOrGame};
 pub use crate::subject::recorded::Recorded;
 pub use crate::suite::{Assets, Options, Selection, Suite, output};
 pub use crate::trials::{assert_agrees, trials_in};

@@ -44,7 +44,7 @@ pub use self::trials::test_port;
 
 /// A case, as a [`Job`](subject::Job) holds it (docs/formats.md).
 pub mod case {
-    pub use crate::format::case::{Case, CaseFile, Entrance, Step};
+    pub use crate::format::case::{Case, CaseFile, Character, Entrance, Step};
 }
 
 /// What a subject did in each tick (docs/formats.md).

@@ -115,8 +115,8 @@ impl Capabilities {
     /// Everything, with no aid but the pack's path.
     pub fn all() -> Self {
         Self {
-            steps: Verb::of_level(Level::Actor).collect(),
-            records: RecordType::of_level(Level::Actor).collect(),
+            steps: Verb::iter().collect(),
+            records: RecordType::iter().collect(),
             state: Field::iter().collect(),
             features: Feature::iter().collect(),
             aids: [Aid::Pack].into(),

@@ -2,12 +2,12 @@
 
 use clap::ValueEnum;
 use m2parity_engine::replication::News;
-use m2parity_engine::{Record, State};
-use schemars::{JsonSchema, schema_for};
-use serde_json::Value;
+use m2parity_engine::{Level, Record, State, Verb};
+use schemars::{JsonSchema, Schema, schema_for};
+use serde_json::{Map, Value, json};
 
-use super::case::Case;
 use super::case::scenario::Answered;
+use super::case::{ACTOR_KEYS, Case, GAME_KEYS};
 use super::config::Config;
 use super::protocol::{Complaint, Done, Hello, Request};
 use super::protocol::{replication, simulation};
@@ -85,10 +85,37 @@ enum Message<'a> {
     NodeAnswer(Done<replication::Answer>),
 }
 
+/// A case's `level` decides which steps it has, and which keys its actors have.
+fn case_schema() -> Schema {
+    let of_level = |level, required: &[&str], foreign: &[&str]| {
+        let foreign: Map<_, _> = foreign
+            .iter()
+            .map(|&key| (key.into(), false.into()))
+            .collect();
+        let verbs: Vec<_> = Verb::of_level(level).collect();
+        json!({ "properties": {
+            "actors": { "items": { "required": required, "properties": foreign } },
+            "steps": { "items": { "properties": { "do": { "enum": verbs } } } },
+        }})
+    };
+    let is_game = json!({
+        "required": ["level"],
+        "properties": { "level": { "const": Level::Game } },
+    });
+    let mut schema = schema_for!(Case);
+    schema.insert("if".into(), is_game);
+    schema.insert(
+        "then".into(),
+        of_level(Level::Game, &["x", "y"], &ACTOR_KEYS),
+    );
+    schema.insert("else".into(), of_level(Level::Actor, &[], &GAME_KEYS));
+    schema
+}
+
 impl Document {
     pub fn schema(self) -> Value {
         match self {
-            Self::Case => schema_for!(Case),
+            Self::Case => case_schema(),
             Self::Trace => schema_for!(TraceLine),
             Self::Protocol => schema_for!(Message),
             Self::Config => schema_for!(Config),

@@ -74,6 +74,7 @@ impl Author {
         let verbs = capabilities
             .steps
             .iter()
+            .filter(|verb| verb.level() == m2parity_engine::Level::Actor)
             .flat_map(|&verb| std::iter::repeat_n(verb, weight(verb)))
             .collect();
         let [horses, root_motion] = [Feature::Horses, Feature::RootMotion]
@@ -382,6 +383,7 @@ impl Author {
 pub fn played_part(case: &Case) -> Case {
     let Case {
         assets,
+        level,
         seed,
         deltas,
         ticks,
@@ -392,6 +394,7 @@ pub fn played_part(case: &Case) -> Case {
         ..
     } = case.clone();
     Case {
+        level,
         seed,
         deltas,
         blocked,

@@ -26,16 +26,22 @@ impl Job<'_> {
             actor: case.steps[index].actor.clone(),
             action: case.steps[index].action.clone(),
         };
+        let mut plans = Vec::new();
         let schedule = Schedule::of(case);
-        let ticks = schedule.ticks(case).map(|due| TickPlan {
-            ms: due.milliseconds,
-            spawns: due
-                .spawns()
-                .map(|index| case.actors[index].actor.clone())
-                .collect(),
-            steps: due.steps().map(order).collect(),
-        });
-        ticks.collect()
+        for due in schedule.ticks(case) {
+            let (mut spawns, mut steps) = (Vec::new(), Vec::new());
+            for entrance in due.spawns().map(|index| &case.actors[index]) {
+                let actor = Some(entrance.actor.id.clone());
+                match entrance.arrival() {
+                    Some(action) => steps.push(Order { actor, action }),
+                    None => spawns.push(entrance.actor.clone()),
+                }
+            }
+            steps.extend(due.steps().map(order));
+            let ms = due.milliseconds;
+            plans.push(TickPlan { ms, spawns, steps });
+        }
+        plans
     }
 
     /// The assignment without its ticks.

@@ -147,7 +147,7 @@ impl Unit {
             (!races.is_empty()).then_some(Self::Script),
             (!motions.is_empty()).then_some(Self::Motions(motions)),
         ];
-        let travelling = case.races().into_iter().filter(|_| case.root_motion);
+        let travelling = case.races().into_iter().filter(|_| case.travels());
         races
             .into_iter()
             .map(Self::Race)

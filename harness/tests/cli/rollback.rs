@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use m2parity::Result;
 use m2parity::case::{Case, CaseFile};
 use m2parity::compare::Strictness;
-use m2parity::engine::{Action, Mistakes, Name, Verb};
-use m2parity::internals::{CATALOGUE, Check, EngineSimulation, Outcome, Suite};
+use m2parity::engine::{Action, Mistakes, Name, Verb, World};
+use m2parity::internals::{CATALOGUE, Check, EngineSimulation, Outcome, Suite, WorldOrGame};
 use m2parity::subject::calls::Reply;
 use m2parity::subject::protocol::Order;
 use m2parity::subject::{Engine, Greeting, Job, Subject};
@@ -75,7 +75,7 @@ impl Subject for Port {
 
     fn simulation(&mut self, job: Job, control: &Control) -> Result<Option<SimulationHooks<'_>>> {
         let sound = EngineSimulation {
-            world: job.world(Mistakes::NONE),
+            world: WorldOrGame::World(job.world(Mistakes::NONE)),
             control: control.clone(),
         };
         Ok(Some(simulation::hooks(Faulty {
@@ -93,6 +93,15 @@ struct Faulty {
     pool: BTreeSet<Name>,
 }
 
+impl Faulty {
+    fn world(&mut self) -> &mut World {
+        match &mut self.sound.world {
+            WorldOrGame::World(world) => world,
+            WorldOrGame::Game(_) => unreachable!("these faults are tried on actor cases"),
+        }
+    }
+}
+
 impl Simulation for Faulty {
     fn capture_state(&mut self) -> Reply<Snapshot> {
         self.sound.capture_state()
@@ -107,16 +116,15 @@ impl Simulation for Faulty {
     }
 
     fn restore_state(&mut self, state: &str) -> Reply<()> {
-        let generator = self.sound.world.generator_mut().clone();
+        let generator = self.world().generator_mut().clone();
         if self.fault == ClearsBeforeARestoreFails {
-            self.sound
-                .world
+            self.world()
                 .apply(Some("hound"), &Action::Despawn {}, &mut ())
                 .ok();
         }
         self.sound.restore_state(state)?;
         if self.fault == ForgetsTheGenerator {
-            *self.sound.world.generator_mut() = generator;
+            *self.world().generator_mut() = generator;
         }
         Ok(())
     }

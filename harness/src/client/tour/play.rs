@@ -179,7 +179,7 @@ impl Director {
         self.world.spawn(&actor, &mut self.watch)?;
         self.case.actors.push(Entrance {
             tick: self.case.ticks,
-            actor,
+            ..actor.into()
         });
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Cases: actors, steps and tick lengths (docs/formats.md).
 
 mod actor;
+mod declaration;
 mod expectation;
 pub mod scenario;
 mod schedule;
@@ -11,11 +12,12 @@ mod write;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use m2parity_engine::{Action, Level, Mistakes, Rectangle, Settings, Verb};
+use m2parity_engine::{Action, CharacterEntry, Level, Mistakes, Name, Rectangle, Settings, Verb};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::actor::Entrance;
+pub use self::actor::{Character, Entrance};
+pub use self::declaration::{ACTOR_KEYS, GAME_KEYS};
 pub use self::expectation::Expectation;
 use self::scenario::Scenario;
 pub use self::schedule::{Cursor, Due, Schedule};
@@ -38,6 +40,9 @@ pub struct Case {
     pub rules: Vec<String>,
     /// The pack's name, a folder under `cases/assets/`.
     pub assets: String,
+    /// `actor`, whose steps call an actor directly, or `game`, whose steps are packets and input.
+    #[serde(default)]
+    pub level: Level,
     /// The generator's first state.
     #[serde(default = "default_seed")]
     pub seed: u32,
@@ -50,7 +55,7 @@ pub struct Case {
     /// Ground that nothing can be moved onto.
     #[serde(default)]
     pub blocked: Vec<Rectangle>,
-    /// Whether `Accumulation` moves actors.
+    /// Whether clips carry their actors. In a game case they always do.
     #[serde(default)]
     pub root_motion: bool,
     /// Who takes part.
@@ -82,6 +87,7 @@ impl Case {
             title: title.into(),
             rules: Vec::new(),
             assets: assets.into(),
+            level: Level::Actor,
             seed: default_seed(),
             deltas: default_deltas(),
             ticks,
@@ -98,14 +104,24 @@ impl Case {
         Settings {
             seed: self.seed,
             blocked: self.blocked.clone(),
-            root_motion: self.root_motion,
+            root_motion: self.travels(),
             mistakes,
         }
     }
 
     /// Which steps, records and state fields it can have.
     pub fn level(&self) -> Level {
-        Level::Actor
+        self.level
+    }
+
+    /// Whether clips carry its actors.
+    pub fn travels(&self) -> bool {
+        self.root_motion || self.level == Level::Game
+    }
+
+    /// The characters of a game case, in VID order. An actor case has none.
+    pub fn entries(&self) -> Vec<CharacterEntry> {
+        self.actors.iter().filter_map(Entrance::entry).collect()
     }
 
     /// The kinds of step that a subject must take to run it.
@@ -115,28 +131,30 @@ impl Case {
             .iter()
             .flat_map(|scenario| scenario.inputs())
             .map(|order| &order.action);
-        self.steps
-            .iter()
-            .map(|step| &step.action)
-            .chain(inputs)
-            .map(Action::verb)
-            .collect()
+        let actions = self.steps.iter().map(|step| &step.action).chain(inputs);
+        let mut verbs: BTreeSet<_> = actions.map(Action::verb).collect();
+        if self.level == Level::Game {
+            verbs.insert(Verb::GcAdd);
+        }
+        verbs
     }
 
     /// The races of its actors and their horses.
     pub fn races(&self) -> BTreeSet<u32> {
-        self.actors
-            .iter()
-            .flat_map(|entrance| [Some(entrance.actor.race), entrance.actor.horse])
-            .flatten()
-            .collect()
+        let own = self.actors.iter().map(|entrance| entrance.actor.race);
+        own.chain(self.mounts().map(|(_, horse)| horse)).collect()
     }
 
     /// Whether any of its actors rides.
     pub fn has_horses(&self) -> bool {
-        self.actors
-            .iter()
-            .any(|entrance| entrance.actor.horse.is_some())
+        self.mounts().next().is_some()
+    }
+
+    /// Each rider with the race of a horse that it has, from the start or by a `gc_add`.
+    pub(crate) fn mounts(&self) -> impl Iterator<Item = (&Name, u32)> {
+        let actors = self.actors.iter().map(|entrance| &entrance.actor);
+        let declared = actors.filter_map(|actor| Some((&actor.id, actor.horse?)));
+        declared.chain(self.steps.iter().filter_map(Step::mount))
     }
 }
 

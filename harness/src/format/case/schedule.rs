@@ -1,5 +1,7 @@
 //! A case tick by tick.
 
+use m2parity_engine::Level;
+
 use super::Case;
 
 /// Which actors and steps belong to each tick, with repeats expanded.
@@ -40,6 +42,13 @@ pub struct Cursor {
     steps: usize,
 }
 
+impl Cursor {
+    /// How many ticks have been given.
+    pub fn ticks(self) -> u32 {
+        self.tick
+    }
+}
+
 impl Schedule {
     pub fn of(case: &Case) -> Self {
         let mut spawns: Vec<_> = case
@@ -48,6 +57,10 @@ impl Schedule {
             .map(|entrance| entrance.tick)
             .zip(0..)
             .collect();
+        // In a game, main arrives before the others.
+        if case.level == Level::Game {
+            spawns.sort_by_key(|&(_, index)| !case.actors[index as usize].actor.main);
+        }
         let repeats = case
             .steps
             .iter()

@@ -41,6 +41,14 @@ impl Step {
         }
     }
 
+    /// The rider and the horse's race, if it is a `gc_add` that gives its actor a horse.
+    pub(crate) fn mount(&self) -> Option<(&Name, u32)> {
+        match &self.action {
+            Action::GcAdd(changes) => self.actor.as_ref().zip(changes.horse?),
+            _ => None,
+        }
+    }
+
     /// The ticks in which it runs.
     pub fn ticks(&self) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + use<> {
         let end = self.until.unwrap_or(self.tick).saturating_add(1);

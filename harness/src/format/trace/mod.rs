@@ -1,6 +1,7 @@
 //! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
 
 mod feed;
+mod lifetime;
 mod line;
 mod read;
 mod record;

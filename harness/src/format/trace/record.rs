@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use m2parity_engine::{Field, FieldVisitor, Name, Observer, Record, RecordType, State, Value};
+use m2parity_engine::{
+    ActorId, Field, FieldVisitor, Name, Observer, Record, RecordType, State, Value,
+};
 use serde::Serialize;
 
 use super::{ActorState, Change, Line, Tick, Trace};
@@ -68,6 +70,10 @@ impl Recorder {
         kind: Option<RecordType>,
         json: Arc<str>,
     ) {
+        if let (Some(RecordType::Despawn), Some(rider)) = (kind, actor) {
+            self.forget(rider);
+            self.forget(&ActorId::horse_of(rider).to_string());
+        }
         let actor = actor.map(|actor| self.index_of(actor));
         self.trace.records.push(Line {
             tick: self.trace.ticks,
@@ -75,6 +81,13 @@ impl Recorder {
             kind,
             json,
         });
+    }
+
+    /// An id that is added again begins with a complete state.
+    fn forget(&mut self, actor: &str) {
+        if let Some(&index) = self.indices.get(actor) {
+            self.states[index as usize] = ActorState::default();
+        }
     }
 
     /// What is reported from here on belongs to the next tick.

@@ -1,9 +1,8 @@
 //! Motions from entry to exit, worked out from a trace's changes.
 
-use std::collections::HashMap;
+use m2parity_engine::{Field, Key, Play, RecordType, Value};
 
-use m2parity_engine::{ActorId, Field, Key, Play, RecordType, Value};
-
+use super::lifetime::despawned_in;
 use super::{ActorState, Tick, Trace};
 
 /// One motion of one actor, as its state shows it at the ends of ticks.
@@ -23,28 +22,25 @@ pub struct Span {
 impl Trace {
     /// Every motion of every actor, in the order of their entry.
     pub fn spans(&self) -> Vec<Span> {
-        let horses: HashMap<&str, u32> = (0..)
-            .zip(&self.actors)
-            .filter_map(|(index, name)| Some((ActorId::parse(name).rider()?, index)))
-            .collect();
+        let horses = self.horses();
         let mut spans = Spans {
             all: Vec::new(),
             open: vec![None; self.actors.len()],
         };
         let mut replay = self.replay();
         while let Some(tick) = replay.next() {
+            // These come first, since an id may be added again in the tick of its despawn.
+            let despawned = despawned_in(tick, &horses);
+            for &actor in &despawned {
+                spans.exit(actor, tick.number);
+            }
+            let plays = writing(tick, RecordType::Play).filter(|actor| !despawned.contains(actor));
             let restarts = changing(tick, &[Field::Motion, Field::Start]);
-            for actor in restarts.chain(writing(tick, RecordType::Play)) {
+            for actor in restarts.chain(plays) {
                 spans.enter(actor, &replay.states[actor as usize], tick.number);
             }
             for actor in changing(tick, &[Field::Time]) {
                 spans.note_time(actor, &replay.states[actor as usize]);
-            }
-            for actor in writing(tick, RecordType::Despawn) {
-                spans.exit(actor, tick.number);
-                if let Some(&horse) = horses.get(&*self.actors[actor as usize]) {
-                    spans.exit(horse, tick.number);
-                }
             }
         }
         spans.all

@@ -1,9 +1,9 @@
 //! A trace, indexed for questions about any actor in any tick.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use foldhash::HashMap;
-use m2parity_engine::{ActorId, Field, RecordType, Value};
+use m2parity_engine::{Field, Value};
 
 use crate::format::trace::{ActorState, Change, Line, Span, Trace};
 
@@ -28,7 +28,7 @@ struct ActorHistory<'t> {
     /// Sorted by field, and then by tick.
     changes: Vec<&'t Change>,
     spans: Vec<Span>,
-    despawn: Option<u32>,
+    lifetimes: Vec<Range<u32>>,
 }
 
 impl<'t> History<'t> {
@@ -47,15 +47,17 @@ impl<'t> History<'t> {
         for span in trace.spans() {
             histories[span.actor as usize].spans.push(span);
         }
+        for lifetime in trace.lifetimes() {
+            histories[lifetime.actor as usize]
+                .lifetimes
+                .push(lifetime.ticks);
+        }
         let mut records = HashMap::<_, Vec<_>>::default();
         records.insert(None, trace.records.iter().collect());
         for line in &trace.records {
             let Some(actor) = line.actor else { continue };
             let name = &*trace.actors[actor as usize];
             records.entry(Some(name)).or_default().push(line);
-            if line.kind == Some(RecordType::Despawn) {
-                histories[actor as usize].despawn = Some(line.tick);
-            }
         }
         Self {
             trace,
@@ -73,12 +75,11 @@ impl<'t> History<'t> {
         self.actors.contains_key(actor)
     }
 
-    /// Whether the actor, or a horse's rider, has despawned by the end of the tick.
+    /// Whether the actor, or a horse's rider, has despawned by the end of the tick and is not back.
     pub fn has_left(&self, actor: &str, tick: u32) -> bool {
-        let rider = self.actors.get(ActorId::parse(actor).declared);
-        rider
-            .and_then(|history| history.despawn)
-            .is_some_and(|despawn| despawn <= tick)
+        let lifetimes = self.actors.get(actor).map_or(&[][..], |it| &it.lifetimes);
+        let begun = &lifetimes[..lifetimes.partition_point(|lifetime| lifetime.start <= tick)];
+        begun.last().is_some_and(|lifetime| lifetime.end <= tick)
     }
 
     /// As last reported by the end of the tick.

@@ -8,6 +8,7 @@ use m2parity_engine::{ActorId, Name, Verb};
 
 use crate::format::protocol::TickPlan;
 use crate::format::protocol::simulation::{AUTHORITY, Call, Input, TickInputs};
+use crate::format::trace::Trace;
 
 /// The inputs of a run of ticks, and who is there at the end of each.
 pub(super) struct Inputs {
@@ -37,6 +38,21 @@ impl Inputs {
         }
         let lifetimes = lifetimes(&ticks);
         Self { ticks, lifetimes }
+    }
+
+    /// In a game, who is there depends on the run, so it is read from the subject's own trace.
+    pub fn of_game(plans: &[TickPlan], trace: &Trace) -> Self {
+        let lifetimes = trace.lifetimes().into_iter();
+        let named = lifetimes.map(|lifetime| {
+            (
+                trace.actors[lifetime.actor as usize].clone(),
+                lifetime.ticks,
+            )
+        });
+        Self {
+            lifetimes: named.collect(),
+            ..Self::of(plans, 0)
+        }
     }
 
     /// The actors and horses that are there at the end of a tick.

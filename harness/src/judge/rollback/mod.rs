@@ -9,6 +9,8 @@ mod reuse;
 
 use std::collections::BTreeMap;
 
+use m2parity_engine::Level;
+
 use self::driver::Driver;
 use self::inputs::Inputs;
 use super::compare::{Comparison, Difference, Failure};
@@ -101,7 +103,10 @@ pub fn check(
         job,
         first_run,
         depth: depth as usize,
-        inputs: Inputs::of(&plans, 0),
+        inputs: match job.case.case.level {
+            Level::Actor => Inputs::of(&plans, 0),
+            Level::Game => Inputs::of_game(&plans, first_run),
+        },
         plans,
     };
     for (rule, test) in RULES {

@@ -1,7 +1,7 @@
 //! The hooks that must refuse, compare, or change nothing.
 
 use foldhash::HashSet;
-use m2parity_engine::{ActorId, Field, Spawn, Vec3, Verb};
+use m2parity_engine::{ActorId, Field, Level, Spawn, Vec3, Verb};
 
 use super::driver::Driver;
 use super::inputs::Inputs;
@@ -18,7 +18,11 @@ const OWN_SNAPSHOT: &str = "given a snapshot of its own";
 impl Tests<'_> {
     /// sim.equal
     pub(super) fn equality(&mut self) -> Result<Tested, Stop> {
-        let Some(spawn) = self.lone_spawn(0.0) else {
+        let spawn = match self.job.case.case.level {
+            Level::Actor => self.lone_spawn(0.0),
+            Level::Game => Some(Inputs::of(&self.plans[..1], 0)),
+        };
+        let Some(spawn) = spawn else {
             return Ok(Tested::NotApplicable);
         };
         let mut driver = Driver::begin(self.subject, self.job, &Control::new())?;
@@ -125,23 +129,26 @@ impl Tests<'_> {
         self.plans.len().div_ceil(2)
     }
 
-    /// One of the case's steps that could be taken halfway through it.
+    /// One of the case's steps that a peer could ask for halfway through it.
     fn sample_order(&self) -> Option<Order> {
         let present: HashSet<_> = self.inputs.present(self.halfway() as u32 - 1).collect();
         let is_fit = |Order { actor, action }: &&Order| {
             actor.as_ref().is_some_and(|actor| present.contains(actor))
                 && action.other_actor().is_none()
                 && action.verb() != Verb::Despawn
+                && !action.verb().is_packet()
         };
         let mut orders = self.plans.iter().flat_map(|plan| &plan.steps);
         orders.find(is_fit).cloned()
     }
 
-    /// One tick, in which the case's first actor spawns at that x.
+    /// One tick, in which the case's first actor spawns at that x. A game has no such tick.
     fn lone_spawn(&self, x: f32) -> Option<Inputs> {
+        let first = self.job.case.case.actors.first();
+        let first = first.filter(|entrance| entrance.level() == Level::Actor)?;
         let spawn = Spawn {
             at: Vec3::new(x, 0.0, 0.0),
-            ..self.job.case.case.actors.first()?.actor.clone()
+            ..first.actor.clone()
         };
         let plan = TickPlan {
             ms: self.plans[0].ms,

@@ -4,12 +4,14 @@ mod nodes;
 mod performance;
 pub mod serve;
 mod simulation;
+mod world_or_game;
 
 use m2parity_engine::{Mistakes, World};
 
 pub use self::nodes::EngineNode;
 pub use self::performance::{EngineTicks, Performance};
 pub use self::simulation::EngineSimulation;
+pub use self::world_or_game::WorldOrGame;
 use super::replication::{self, ReplicationHooks};
 use super::simulation::SimulationHooks;
 use super::{Job, Subject};
@@ -57,7 +59,9 @@ impl Subject for Engine {
 
     fn simulation(&mut self, job: Job, control: &Control) -> Result<Option<SimulationHooks<'_>>> {
         Ok(Some(super::simulation::hooks(EngineSimulation {
-            world: job.world(self.mistakes),
+            world: job
+                .case
+                .world_or_game(job.assets.pack.clone(), self.mistakes),
             control: control.clone(),
         })))
     }

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use m2parity_engine::resource::Pack;
-use m2parity_engine::{Fault, Mistakes, Observer, TickError, TickInput, TickItem, World};
+use m2parity_engine::{
+    Action, Fault, Mistakes, NotCovered, Observer, TickError, TickInput, TickItem, load_race,
+};
 
-use crate::format::case::{CaseFile, Cursor, Due, Schedule};
+use super::WorldOrGame;
+use crate::format::case::{CaseFile, Cursor, Due, Entrance, Schedule};
 use crate::format::trace::{Recorder, Tick, Ticks, Trace};
 use crate::format::yaml::Segment::{self, Index, Key};
 use crate::{Error, Result};
@@ -13,8 +16,10 @@ use crate::{Error, Result};
 /// A case running on the engine.
 pub struct Performance<'a> {
     /// As of the last tick that ran.
-    pub world: World,
+    pub world: WorldOrGame,
     file: &'a CaseFile,
+    /// In a game case, each actor's `gc_add`.
+    arrivals: Vec<Action>,
     schedule: Schedule,
     cursor: Cursor,
 }
@@ -22,10 +27,11 @@ pub struct Performance<'a> {
 impl<'a> Performance<'a> {
     /// Before its first tick.
     pub fn new(file: &'a CaseFile, pack: Arc<Pack>, mistakes: Mistakes) -> Self {
-        let world = World::new(pack, file.case.settings(mistakes));
+        let actors = file.case.actors.iter();
         Self {
-            world,
+            world: file.world_or_game(pack, mistakes),
             file,
+            arrivals: actors.filter_map(Entrance::arrival).collect(),
             schedule: Schedule::of(&file.case),
             cursor: Cursor::default(),
         }
@@ -38,7 +44,13 @@ impl<'a> Performance<'a> {
         let Some(due) = self.schedule.next(case, &mut self.cursor) else {
             return Ok(false);
         };
-        let spawn = |index: usize| TickItem::Spawn(&case.actors[index].actor);
+        let spawn = |index: usize| {
+            let actor = &case.actors[index].actor;
+            match self.arrivals.get(index) {
+                Some(arrival) => TickItem::Step(Some(&actor.id), arrival),
+                None => TickItem::Spawn(actor),
+            }
+        };
         let step = |index: usize| {
             let step = &case.steps[index];
             TickItem::Step(step.actor.as_deref(), &step.action)
@@ -49,20 +61,40 @@ impl<'a> Performance<'a> {
         };
         match self.world.tick(input, observer) {
             Ok(()) => Ok(true),
-            Err(error) => Err(self.file.locate_in_tick(error, due)),
+            Err(error) => Err(self
+                .file
+                .locate_in_tick(error, due, self.cursor.ticks() - 1)),
         }
     }
 }
 
 impl CaseFile {
+    /// The engine before the case's first tick.
+    pub(crate) fn world_or_game(&self, pack: Arc<Pack>, mistakes: Mistakes) -> WorldOrGame {
+        WorldOrGame::new(pack, self.case.settings(mistakes), self.case.entries())
+            .expect("a valid case has a valid roster")
+    }
+
     #[cold]
-    fn locate_in_tick(&self, error: TickError, due: Due) -> Error {
+    fn locate_in_tick(&self, TickError { item, fault }: TickError, due: Due, tick: u32) -> Error {
         let spawns = due.spawns().map(|index| [Key("actors"), Index(index)]);
         let steps = due.steps().map(|index| [Key("steps"), Index(index)]);
-        match error.item.and_then(|item| spawns.chain(steps).nth(item)) {
-            Some(path) => self.locate(error.fault, &path),
-            None => self.locate(error.fault, &[Key("steps")]),
+        let of_item = item.and_then(|item| spawns.chain(steps).nth(item));
+        let path = of_item.or_else(|| self.path_of_actor_in(&fault));
+        let path = path.as_ref().map_or(&[Key("steps")][..], |path| path);
+        match fault {
+            Fault::NotCovered(cause) => self.error(path, format!("in tick {tick}, {cause}")),
+            other => self.locate(other, path),
         }
+    }
+
+    fn path_of_actor_in(&self, fault: &Fault) -> Option<[Segment<'static>; 2]> {
+        let Fault::NotCovered(NotCovered::TooFar(id) | NotCovered::AddingLeaver(id)) = fault else {
+            return None;
+        };
+        let mut actors = self.case.actors.iter();
+        let index = actors.position(|entrance| entrance.actor.id == *id)?;
+        Some([Key("actors"), Index(index)])
     }
 
     #[cold]
@@ -74,12 +106,20 @@ impl CaseFile {
     }
 
     /// Refuses a case whose races the pack lacks, whatever subject is to run it.
-    pub fn check_races(&self, pack: &Arc<Pack>) -> Result<()> {
-        let mut world = World::new(pack.clone(), Default::default());
-        for (index, entrance) in self.case.actors.iter().enumerate() {
-            world
-                .spawn(&entrance.actor, &mut ())
-                .map_err(|fault| self.locate(fault, &[Key("actors"), Index(index)]))?;
+    pub fn check_races(&self, pack: &Pack) -> Result<()> {
+        let check = |race, list, index| {
+            let loaded = load_race(pack, race, Mistakes::NONE);
+            loaded.map_err(|fault| self.locate(fault, &[Key(list), Index(index)]))
+        };
+        for (index, Entrance { actor, .. }) in self.case.actors.iter().enumerate() {
+            for race in [actor.race].into_iter().chain(actor.horse) {
+                check(race, "actors", index)?;
+            }
+        }
+        for (index, step) in self.case.steps.iter().enumerate() {
+            if let Some((_, horse)) = step.mount() {
+                check(horse, "steps", index)?;
+            }
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use m2parity_engine::{Mistakes, Name, Spawn, TickInput, TickItem, World};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-use super::{EngineNode, EngineSimulation};
+use super::{EngineNode, EngineSimulation, WorldOrGame};
 use crate::format::case::Order;
 use crate::format::greeting::Greeting;
 use crate::format::protocol;
@@ -143,7 +143,10 @@ impl<W: Write> Server<W> {
                     control: Control,
                 }
                 let (world, Opening { control }) = (self.world(&parse(request)?)?, parse(request)?);
-                self.simulation = Some(EngineSimulation { world, control });
+                self.simulation = Some(EngineSimulation {
+                    world: WorldOrGame::World(world),
+                    control,
+                });
                 self.begun()?;
             }
             "begin_session" => {
@@ -201,7 +204,7 @@ impl<W: Write> Server<W> {
     }
 
     fn run(&mut self, assignment: &Assignment) -> Result<()> {
-        let world = self.world(assignment)?;
+        let world = WorldOrGame::World(self.world(assignment)?);
         trace::write(
             &mut Planned {
                 world,
@@ -238,7 +241,7 @@ fn parse<'a, T: Deserialize<'a>>(request: &'a [u8]) -> Result<T> {
 }
 
 struct Planned<'a> {
-    world: World,
+    world: WorldOrGame,
     plans: std::slice::Iter<'a, TickPlan>,
     recorder: Recorder,
 }
@@ -246,27 +249,24 @@ struct Planned<'a> {
 impl TickPlan {
     /// Runs the tick on a world, state report included.
     pub fn run(&self, world: &mut World, recorder: &mut Recorder) -> Result<()> {
-        run_tick(world, self.ms, &self.spawns, &self.steps, recorder)?;
+        let input = tick_input(self.ms, &self.spawns, &self.steps);
+        world.tick(input, recorder).map_err(|error| error.fault)?;
         recorder.end_tick();
         Ok(())
     }
 }
 
-pub(crate) fn run_tick<'a>(
-    world: &mut World,
+pub(crate) fn tick_input<'a>(
     milliseconds: u32,
     spawns: &'a [Spawn],
     steps: impl IntoIterator<Item = &'a Order>,
-    recorder: &mut Recorder,
-) -> Result<()> {
+) -> TickInput<impl Iterator<Item = TickItem<'a>>> {
     let step = |order: &'a Order| TickItem::Step(order.actor.as_deref(), &order.action);
     let spawns = spawns.iter().map(TickItem::Spawn);
-    let input = TickInput {
+    TickInput {
         milliseconds,
         items: spawns.chain(steps.into_iter().map(step)),
-    };
-    world.tick(input, recorder).map_err(|error| error.fault)?;
-    Ok(())
+    }
 }
 
 impl Ticks for Planned<'_> {
@@ -275,7 +275,10 @@ impl Ticks for Planned<'_> {
             return Ok(None);
         };
         self.recorder.discard();
-        plan.run(&mut self.world, &mut self.recorder)?;
+        let input = tick_input(plan.ms, &plan.spawns, &plan.steps);
+        let ran = self.world.tick(input, &mut self.recorder);
+        ran.map_err(|error| error.fault)?;
+        self.recorder.end_tick();
         Ok(Some(self.recorder.last_tick()))
     }
 }

@@ -1,9 +1,11 @@
 //! The simulation contract on our engine.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use m2parity_engine::{Fault, SnapshotError, World};
+use m2parity_engine::{Fault, SnapshotError};
 use serde_json::Value;
 
+use super::WorldOrGame;
+use super::serve::tick_input;
 use crate::format::case::Order;
 use crate::format::protocol::simulation::{AUTHORITY, Control, Input, Snapshot, TickInputs};
 use crate::format::trace::Recorder;
@@ -13,18 +15,18 @@ use crate::subject::simulation::Simulation;
 /// The six hooks on our engine.
 pub struct EngineSimulation {
     /// As of the last tick or restored snapshot.
-    pub world: World,
+    pub world: WorldOrGame,
     /// Who may drive which actor.
     pub control: Control,
 }
 
 impl EngineSimulation {
-    fn load(&self, state: &str) -> Reply<World> {
+    fn load(&self, state: &str) -> Reply<WorldOrGame> {
         let bytes = BASE64_STANDARD
             .decode(state)
             .map_err(|_| SnapshotError::Damaged);
         bytes
-            .and_then(|bytes| World::from_snapshot(self.world.pack().clone(), &bytes))
+            .and_then(|bytes| self.world.restored(&bytes))
             .map_err(|error| error.to_string())
     }
 }
@@ -56,7 +58,7 @@ impl Simulation for EngineSimulation {
             .chain(action.other_actor().map(|(_, other)| other));
         match (named.find(|actor| !self.world.contains(actor)), actor) {
             (Some(absent), _) => Err(format!("there is no actor `{absent}`")),
-            (_, None) if !action.verb().describes() => {
+            (_, None) if action.verb().has_actor() => {
                 Err(Fault::NoActor(action.verb()).to_string())
             }
             _ if sender == AUTHORITY => Ok(()),
@@ -73,21 +75,14 @@ impl Simulation for EngineSimulation {
             return Err("the inputs are not sorted by peer and sequence".into());
         }
         let orders = tick.inputs.iter().map(|input| &input.order);
-        crate::subject::engine::serve::run_tick(
-            &mut self.world,
-            tick.ms,
-            &tick.spawns,
-            orders,
-            recorder,
-        )
-        .map_err(|error| error.to_string())
+        let input = tick_input(tick.ms, &tick.spawns, orders);
+        let ran = self.world.tick(input, recorder);
+        ran.map_err(|error| error.to_string())
     }
 
     fn states_equal(&mut self, a: &str, b: &str, tolerance: f64) -> Reply<bool> {
         let (first, second) = (self.load(a)?, self.load(b)?);
-        let contents = |world: &World| {
-            serde_json::to_value(world.contents()).map_err(|error| error.to_string())
-        };
+        let contents = |world: &WorldOrGame| world.contents().map_err(|error| error.to_string());
         Ok(a == b || are_near(&contents(&first)?, &contents(&second)?, tolerance))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use m2parity_engine::{ActorId, Name, UnknownName, Verb};
+use m2parity_engine::{ActorId, Level, Name, UnknownName, Verb};
 
 use super::{Checked, Flaw, check_tick, refuse};
 use crate::Result;
@@ -15,6 +15,7 @@ pub(super) fn check(file: &CaseFile) -> Result<()> {
     let mut lifetimes = Lifetimes::default();
     for (index, entrance) in case.actors.iter().enumerate() {
         let path = [Key("actors"), Index(index)];
+        file.at(&path, check_level(case, entrance))?;
         file.at(&path, lifetimes.add_actor(entrance))?;
         file.at(&path, check_tick(case, "spawn", entrance.tick))?;
     }
@@ -24,7 +25,10 @@ pub(super) fn check(file: &CaseFile) -> Result<()> {
     for (index, step) in case.steps.iter().enumerate() {
         let path = [Key("steps"), Index(index)];
         file.at(&path, check_step(case, step))?;
-        file.at(&path, lifetimes.check_presence(case, step, index))?;
+        // A packet may be about a character that is not there.
+        if case.level == Level::Actor {
+            file.at(&path, lifetimes.check_presence(case, step, index))?;
+        }
         expanded_steps += step.ticks().len() as u64;
         if expanded_steps > STEPS {
             let cause = format!("the repeats come to more than the limit of {STEPS} steps");
@@ -34,7 +38,24 @@ pub(super) fn check(file: &CaseFile) -> Result<()> {
     Ok(())
 }
 
+fn check_level(case: &Case, entrance: &Entrance) -> Checked {
+    match (case.level, entrance.level()) {
+        (Level::Actor, Level::Game) => refuse(
+            "x",
+            "`x` and `y` need `level: game`; an actor case has `at`",
+        ),
+        (Level::Game, Level::Actor) => refuse("at", "an actor of a game case needs `x` and `y`"),
+        _ => Ok(()),
+    }
+}
+
 fn check_step(case: &Case, step: &Step) -> Checked {
+    let verb = step.action.verb();
+    if verb.level() != case.level {
+        let (own, level) = (verb.level(), case.level);
+        let cause = format!("`{verb}` is a step of `level: {own}`, and this case's is `{level}`");
+        return refuse("do", cause);
+    }
     if let Err(error) = step.action.check() {
         return refuse(error.argument, error);
     }
@@ -51,10 +72,9 @@ fn check_step(case: &Case, step: &Step) -> Checked {
     if step.every == Some(0) {
         return refuse("every", "`every` must be at least 1");
     }
-    let verb = step.action.verb();
     match step.actor {
-        Some(_) if verb.describes() => refuse("actor", format!("`{verb}` takes no `actor`")),
-        None if !verb.describes() => refuse("do", format!("`{verb}` needs an `actor`")),
+        Some(_) if !verb.has_actor() => refuse("actor", format!("`{verb}` takes no `actor`")),
+        None if verb.has_actor() => refuse("do", format!("`{verb}` needs an `actor`")),
         _ => Ok(()),
     }
 }
@@ -80,7 +100,8 @@ struct Lifetimes<'c> {
 }
 
 impl<'c> Lifetimes<'c> {
-    fn add_actor(&mut self, Entrance { tick, actor }: &'c Entrance) -> Checked {
+    fn add_actor(&mut self, entrance: &'c Entrance) -> Checked {
+        let actor = &entrance.actor;
         if let Err(error) = actor.check() {
             return refuse(error.argument, error);
         }
@@ -96,7 +117,7 @@ impl<'c> Lifetimes<'c> {
         }
         self.has_main |= actor.main;
         let lifetime = Lifetime {
-            spawn: *tick,
+            spawn: entrance.tick,
             despawn: None,
         };
         self.by_id.insert(&actor.id, lifetime);

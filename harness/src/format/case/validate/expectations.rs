@@ -46,14 +46,9 @@ pub(super) fn check(file: &CaseFile) -> Result<()> {
 
 /// Of the case's actors and their horses.
 fn traced_ids(case: &Case) -> BTreeSet<String> {
-    let mut ids = BTreeSet::new();
-    for actor in case.actors.iter().map(|entrance| &entrance.actor) {
-        ids.insert(actor.id.to_string());
-        if actor.horse.is_some() {
-            ids.insert(ActorId::horse_of(&actor.id).to_string());
-        }
-    }
-    ids
+    let own = case.actors.iter().map(|it| it.actor.id.to_string());
+    let horses = case.mounts().map(|(rider, _)| ActorId::horse_of(rider));
+    own.chain(horses.map(|horse| horse.to_string())).collect()
 }
 
 /// Its keys must go together, and claim something.
@@ -109,10 +104,16 @@ fn check_names(expectation: &Expectation, actors: &BTreeSet<String>) -> Checked 
         let unknown = UnknownName::among("specified rule", rule, specified_rules());
         return refuse("rule", unknown);
     }
+    // Of an `impact`, `on` is a word, and of a `fly`, `target` may be a point.
+    let of_type = |kind, key| {
+        let is_of_type = expectation.record_type() == Some(kind);
+        expectation.record_text(key).filter(|_| is_of_type)
+    };
     for (key, name) in [
         ("actor", expectation.actor.as_deref()),
         ("record", expectation.record_text("victim")),
-        ("record", expectation.record_text("on")),
+        ("record", of_type("effect", "on")),
+        ("record", of_type("send", "target")),
     ] {
         if let Some(name) = name
             && !actors.contains(name)
@@ -138,10 +139,16 @@ fn check_record(case: &Case, expectation: &Expectation) -> Checked {
     if let Some(key) = record.keys().find(|key| !fields.contains(*key)) {
         return refuse("record", UnknownName::among("record field", key, fields));
     }
-    if case.sync.is_none() && kind.parse::<RecordType>().is_err() {
-        return refuse("record", "only a case with `sync` has records of this type");
+    match kind.parse::<RecordType>() {
+        Err(_) if case.sync.is_none() => {
+            refuse("record", "only a case with `sync` has records of this type")
+        }
+        Ok(kind) if !kind.occurs_at(case.level) => {
+            let cause = format!("a case of `level: {}` has no `{kind}` records", case.level);
+            refuse("record", cause)
+        }
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 fn check_motion_of_record(kind: &str, record: &Map<String, Value>) -> Checked {
@@ -150,8 +157,8 @@ fn check_motion_of_record(kind: &str, record: &Map<String, Value>) -> Checked {
     };
     let motion = motion.as_str().unwrap_or_default();
     let form = match kind {
-        "notify" if Motion::from_trace(motion).is_some() => return Ok(()),
-        "notify" => "a motion's name, such as SKILL_1",
+        "notify" | "send" if Motion::from_trace(motion).is_some() => return Ok(()),
+        "notify" | "send" => "a motion's name, such as SKILL_1",
         _ if Key::from_trace(motion).is_some() => return Ok(()),
         _ => "a key, such as GENERAL/WAIT",
     };

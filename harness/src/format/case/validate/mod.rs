@@ -2,8 +2,11 @@
 
 mod actors;
 mod expectations;
+mod game;
 mod scenario;
 mod settings;
+
+use m2parity_engine::Level;
 
 use super::{Case, CaseFile};
 use crate::Result;
@@ -43,6 +46,9 @@ impl CaseFile {
     pub(super) fn validated(self) -> Result<Self> {
         settings::check(&self)?;
         actors::check(&self)?;
+        if self.case.level == Level::Game {
+            game::check(&self)?;
+        }
         scenario::check(&self)?;
         expectations::check(&self)?;
         Ok(self)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use m2parity_engine::{Name, UnknownName, Verb};
+use m2parity_engine::{Level, Name, UnknownName, Verb};
 
 use super::{Checked, check_tick, refuse};
 use crate::Result;
@@ -212,7 +212,9 @@ impl<'c> Names<'c> {
         if let Err(error) = action.check() {
             return refuse("step", error);
         }
-        if actor.is_none() || action.verb() == Verb::Despawn || action.verb().describes() {
+        let verb = action.verb();
+        let is_call = verb.level() == Level::Actor && verb.has_actor();
+        if actor.is_none() || verb == Verb::Despawn || !is_call {
             return refuse("step", "an input is an actor's step, other than `despawn`");
         }
         let other = action.other_actor().map(|(_, other)| other);

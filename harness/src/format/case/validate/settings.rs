@@ -1,8 +1,9 @@
 //! A case's top-level values, and its size.
 
+use std::collections::HashMap;
 use std::path::{Component, Path};
 
-use m2parity_engine::{Generator, Rectangle};
+use m2parity_engine::{Generator, Rectangle, Verb};
 
 use super::{Checked, refuse};
 use crate::Result;
@@ -47,11 +48,7 @@ fn check_size(case: &Case) -> Checked {
     if case.actors.len() > ACTORS {
         return refuse("actors", format!("more actors than the limit of {ACTORS}"));
     }
-    let lifetimes = case
-        .actors
-        .iter()
-        .map(|entrance| case.ticks.saturating_sub(entrance.tick));
-    if lifetimes.map(u64::from).sum::<u64>() > ACTOR_TICKS {
+    if actor_ticks(case) > ACTOR_TICKS {
         let cause = format!("actors × ticks is over the limit of {ACTOR_TICKS}");
         return refuse("ticks", cause);
     }
@@ -60,6 +57,25 @@ fn check_size(case: &Case) -> Checked {
         return refuse("blocked", cause);
     }
     Ok(())
+}
+
+/// As if nobody left. A `gc_add` may bring a character before its `spawn`.
+fn actor_ticks(case: &Case) -> u64 {
+    let mut first_ticks: HashMap<_, _> = case
+        .actors
+        .iter()
+        .map(|entrance| (&entrance.actor.id, entrance.tick))
+        .collect();
+    for step in &case.steps {
+        if step.action.verb() == Verb::GcAdd
+            && let Some(actor) = &step.actor
+            && let Some(first) = first_ticks.get_mut(actor)
+        {
+            *first = step.tick.min(*first);
+        }
+    }
+    let lifetime = |&first: &u32| u64::from(case.ticks.saturating_sub(first));
+    first_ticks.values().map(lifetime).sum()
 }
 
 /// On every system, whichever this one is.
