@@ -1,17 +1,19 @@
 use std::path::PathBuf;
 
 use super::options::{JudgeOptions, SelectionOptions};
+use super::out::OutOption;
 use super::rerun::rerun;
 use super::{Format, print};
-use crate::Result;
 use crate::explain::Findings;
 use crate::format::baseline::Baseline;
 use crate::format::config::Config;
 use crate::format::status::Status;
 use crate::gate::Gate;
 use crate::report::{Exit, Report, github, json, junit, terminal};
-use crate::suite::{Suite, output};
+use crate::suite::Suite;
+use crate::suite::output::{Content, Output};
 use crate::words::counted;
+use crate::{Kind, Result};
 
 /// Run a suite on our engine or on your port, and compare every trace with its golden
 #[derive(clap::Args)]
@@ -24,6 +26,8 @@ pub struct Arguments {
     selection: SelectionOptions,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    out: OutOption,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -39,6 +43,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        if self.out.file().is_some() && self.format != Format::Json {
+            return Err(Kind::Usage.error("--out keeps the JSON report; add --format json"));
+        }
+        let out = self.out.claim(Content::JsonReport)?;
+        let junit = Output::claim_if_given(self.junit.as_deref(), Content::Junit)?;
         let ((config, suite), selection) = (self.judge.suite.open()?, self.selection.selection());
         let (baseline, mut notes) = self.read_baseline(&config, &suite)?;
         let run = self.judge.run(&config, &suite, &selection, false)?;
@@ -66,7 +75,7 @@ impl Arguments {
         };
 
         match self.format {
-            Format::Json => print(json::render(&report))?,
+            Format::Json => out.print(json::render(&report))?,
             Format::Text => {
                 if std::env::var_os("GITHUB_ACTIONS").is_some() {
                     print(github::render(&report))?;
@@ -74,9 +83,9 @@ impl Arguments {
                 print(terminal::render(&report, &rerun))?;
             }
         }
-        self.junit
-            .iter()
-            .try_for_each(|file| output::write(file, junit::render(&report)))?;
+        if let Some(output) = junit {
+            output.write(junit::render(&report))?;
+        }
         Ok(report.exit())
     }
 

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use super::print;
+use super::out::OutOption;
 use crate::Result;
 use crate::report::Exit;
 use crate::report::changes::{Changes, Snapshot};
+use crate::suite::output::Content;
 
 /// Print what a change fixed and broke, as Markdown for a pull request
 #[derive(clap::Args)]
@@ -12,17 +13,21 @@ use crate::report::changes::{Changes, Snapshot};
 The exit status is 1 if anything broke.
 
 Example:
-  m2parity compare before.json after.json"
+  m2parity compare before.json after.json --out changes.md"
 )]
 pub struct Arguments {
     old: PathBuf,
     new: PathBuf,
+    #[command(flatten)]
+    out: OutOption,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let changes = Changes::between(&Snapshot::read(&self.old)?, &Snapshot::read(&self.new)?);
-        print(changes.to_markdown())?;
+        self.out
+            .claim(Content::Changes)?
+            .print(changes.to_markdown())?;
         Ok(if changes.broke_anything() {
             Exit::Differ
         } else {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::options::{SelectionOptions, SuiteOptions};
-use super::print;
+use super::{note, print};
 use crate::Result;
 use crate::format::greeting::Aid;
 use crate::report::Exit;
@@ -30,17 +30,23 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (_, suite) = self.suite.open()?;
-        let count = export(
+        let exported = export(
             &suite,
             &self.selection.selection(),
             &self.aid.into_iter().collect(),
             &self.folder,
         )?;
+        for aid in exported.earlier_aids {
+            note(format!(
+                "an earlier export here had the aid `{aid}`, so every trace here counts as aided; \
+                 export to a new folder for a full pass"
+            ));
+        }
         let traces = plain(quoted(&self.folder.join("traces").to_string_lossy()));
         print(format!(
             "exported {}. Write each trace to {traces} as ID.jsonl, cut hello.json there down to \
              what your port reports, and run:\n  m2parity check --traces {traces}\n",
-            counted(count, "case")
+            counted(exported.cases, "case")
         ))?;
         Ok(Exit::Agree)
     }

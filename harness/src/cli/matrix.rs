@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::options::JudgeOptions;
+use super::out::OutOption;
 use super::{note, print};
 use crate::explain::Findings;
 use crate::explain::holes::Holes;
@@ -12,7 +13,8 @@ use crate::report::matrix::stored::Stored;
 use crate::report::matrix::{Matrix, check_remarks, text};
 use crate::report::style::{BAD, paint, plain};
 use crate::report::{Exit, html};
-use crate::suite::{Selection, output};
+use crate::suite::Selection;
+use crate::suite::output::{Content, Output};
 use crate::words::Language;
 use crate::{Error, Kind, Result};
 
@@ -20,22 +22,24 @@ use crate::{Error, Kind, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   m2parity matrix --lang zh-CN
-  m2parity matrix --format json > after.json
+  m2parity matrix --format json --out after.json
   m2parity matrix --html report.html
   m2parity matrix --write")]
 pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    out: OutOption,
     #[arg(long, value_enum, default_value_t)]
     lang: Language,
     /// Also write a page with both matrices and every case's timeline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Refresh the Markdown files in the reports folder, in both languages
-    #[arg(long, group = "stored")]
+    #[arg(long, group = "stored", conflicts_with = "out")]
     write: bool,
     /// Fail if those files are stale, and only then
-    #[arg(long, group = "stored")]
+    #[arg(long, group = "stored", conflicts_with = "out")]
     check: bool,
     /// The folder for --write and --check
     #[arg(
@@ -60,6 +64,12 @@ enum Format {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        let out = self.out.claim(match self.format {
+            Format::Text => Content::TextMatrix,
+            Format::Markdown => Content::MarkdownMatrix,
+            Format::Json => Content::JsonReport,
+        })?;
+        let page = Output::claim_if_given(self.html.as_deref(), Content::Page)?;
         let (config, suite) = self.judge.suite.open()?;
         check_remarks(&config.rows).map_err(|cause| Error {
             file: config.file.clone(),
@@ -73,9 +83,9 @@ impl Arguments {
         let holes = Holes::of(&run, &findings.reached, &suite);
         let matrix = |language| Matrix::of(&run, &findings, &holes, &config.rows, language);
         suite.notes().iter().for_each(note);
-        if let Some(file) = &self.html {
-            output::write(file, html::report(&matrix(self.lang), &run, &suite))?;
-            note(format!("wrote {}", file.display()));
+        if let Some(page) = page {
+            page.write(html::report(&matrix(self.lang), &run, &suite))?;
+            note(format!("wrote {}", page.file().display()));
         }
 
         if self.write || self.check {
@@ -84,7 +94,7 @@ impl Arguments {
                 .map(|&language| Stored::of(&matrix(language), &self.reports));
             return self.refresh(files.collect());
         }
-        print(match self.format {
+        out.print(match self.format {
             Format::Text => text::terminal(&matrix(self.lang)),
             Format::Markdown => text::markdown(&matrix(self.lang)),
             Format::Json => json::to_pretty(&matrix(self.lang)),

@@ -17,6 +17,7 @@ mod list;
 mod matrix;
 mod mistakes;
 mod options;
+mod out;
 mod rerun;
 mod run;
 mod schema;

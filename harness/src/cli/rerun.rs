@@ -7,7 +7,7 @@ use super::Cli;
 use crate::report::style::quoted;
 
 /// The options that concern the whole run.
-const DROPPED: [&str; 6] = ["shard", "junit", "format", "log", "jobs", "filters"];
+const DROPPED: [&str; 7] = ["shard", "junit", "format", "out", "log", "jobs", "filters"];
 
 /// The command line that we were given, for one case.
 pub fn rerun(id: &str) -> String {

@@ -1,21 +1,22 @@
-use std::io;
 use std::path::PathBuf;
 
 use m2parity_engine::Mistake;
 
 use super::note;
 use super::options::{SubjectOptions, SuiteOptions};
+use super::out::OutOption;
 use crate::format::trace;
 use crate::judge::session::Session;
 use crate::report::Exit;
 use crate::subject::{Engine, Job};
+use crate::suite::output::{self, Content};
 use crate::{Kind, Result};
 
 /// Print one case's trace, from our engine or from a subject
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   m2parity run cases/hit/front.yaml
-  m2parity run hit/front --subject \"python adapter.py\" > mine.jsonl")]
+  m2parity run hit/front --subject \"python adapter.py\" --out mine.jsonl")]
 pub struct Arguments {
     /// A case's file, or its id in the suite
     case: PathBuf,
@@ -26,6 +27,8 @@ pub struct Arguments {
     #[arg(long, group = "who")]
     configured: bool,
     #[command(flatten)]
+    out: OutOption,
+    #[command(flatten)]
     subject: SubjectOptions,
     #[command(flatten)]
     suite: SuiteOptions,
@@ -33,20 +36,25 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        let out = self.out.claim(Content::Trace)?;
         let (config, suite, case) = self.suite.open_case(&self.case)?;
         let assets = suite.assets(&case)?;
         case.check_races(&assets.pack)?;
-        let (job, mut output) = (
-            Job {
-                case: &case,
-                assets: &assets,
-            },
-            io::stdout().lock(),
-        );
+        let job = Job {
+            case: &case,
+            assets: &assets,
+        };
         let (is_port, mistakes) = (
             self.subject.is_given() || self.configured,
             self.mistake.into_iter().collect(),
         );
+        if let (Some(file), Some(traces)) = (self.out.file(), self.subject.traces(&config))
+            && is_port
+            && output::lies_in(file, traces)
+        {
+            let cause = "the traces are read from here; write to another place";
+            return Err(Kind::Usage.error(cause).in_file(file));
+        }
         if is_port || case.case.sync.is_some() {
             let mut subject = if is_port {
                 self.subject.choose(&config)?.launch()?
@@ -67,9 +75,9 @@ impl Arguments {
             let trace = trace.ok_or_else(|| {
                 Kind::Usage.error(format!("the subject has no trace of {}", case.id))
             })?;
-            trace::write(&mut trace.walk(), &mut output)?;
+            trace::write(&mut trace.walk(), &mut out.open()?)?;
         } else {
-            trace::write(&mut job.on_engine(mistakes), &mut output)?;
+            trace::write(&mut job.on_engine(mistakes), &mut out.open()?)?;
         }
         suite.notes().iter().for_each(note);
         Ok(Exit::Agree)

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::report::Exit;
 use crate::report::html::{self, Viewing};
 use crate::report::style::plain;
-use crate::suite::output;
+use crate::suite::output::{self, Content, Output};
 use crate::words::Language;
 
 /// Open one case's timeline in a browser: the golden above the subject
@@ -28,6 +28,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        let out = Output::claim_if_given(self.out.as_deref(), Content::Page)?;
         let (config, suite, case) = self.judge.suite.open_case(&self.case)?;
         let check = self.judge.check(&config, &suite)?;
         let viewing = Viewing::of(
@@ -37,9 +38,9 @@ impl Arguments {
         )?;
         let page = html::view(&viewing, &suite, self.lang);
         suite.notes().iter().for_each(note);
-        let file = match &self.out {
-            Some(file) => output::write(file, page).map(|()| file.clone())?,
-            None => html::to_temporary_file(&page)?,
+        let file = match out {
+            Some(out) => out.write(page).map(|()| out.file().into())?,
+            None => output::write_temporary(".html", page)?,
         };
         print(format!("{}\n", plain(file.display())))?;
         if self.out.is_none()

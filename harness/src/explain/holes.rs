@@ -49,7 +49,7 @@ impl Holes {
             .outcomes
             .iter()
             .zip(reached)
-            .filter(|(outcome, _)| outcome.may_be_captured())
+            .filter(|(outcome, _)| outcome.is_from_client())
             .collect();
         let mut all = Branches::default();
         captured

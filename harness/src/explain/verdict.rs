@@ -140,7 +140,7 @@ impl Tally {
             if outcome.is_judged() && (touches(&reached.before) || held == Some(true)) {
                 tally.agreeing += 1;
                 tally.agreed.insert_all(&reached.before);
-                tally.has_client_witness |= outcome.may_be_captured();
+                tally.has_client_witness |= outcome.is_from_client();
             }
         }
         tally

@@ -12,8 +12,18 @@ use crate::{Error, Kind, Result};
 /// No case, config, baseline, manifest or list of clips may be larger.
 pub const MAX_TEXT_BYTES: u64 = 32 << 20;
 
+/// For a file that begins with UTF-16's byte-order mark.
+pub fn utf16_complaint(bytes: &[u8]) -> Option<&'static str> {
+    let cause = "this is UTF-16, as PowerShell 5 writes with `>`; save it as UTF-8, or let \
+                 m2parity write it with --out";
+    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]).then_some(cause)
+}
+
 /// UTF-8, without a byte-order mark.
 pub fn decode(bytes: Vec<u8>, file: &Path) -> Result<String> {
+    if let Some(cause) = utf16_complaint(&bytes) {
+        return Err(Kind::Io.error(cause).in_file(file));
+    }
     match String::from_utf8(bytes) {
         Ok(text) => Ok(text
             .strip_prefix('\u{FEFF}')

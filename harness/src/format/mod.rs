@@ -5,6 +5,7 @@ pub mod case;
 pub mod catalogue;
 pub mod clips;
 pub mod config;
+pub mod export;
 pub mod files;
 pub mod greeting;
 pub mod json;

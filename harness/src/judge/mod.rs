@@ -95,11 +95,10 @@ impl Outcome {
         )
     }
 
-    /// Whether it has a golden that is not known to come from an engine or a port.
-    pub fn may_be_captured(&self) -> bool {
-        self.provenance.as_ref().is_some_and(|provenance| {
-            matches!(provenance.kind, SourceKind::Client | SourceKind::Unknown)
-        })
+    /// Whether its golden is known to come from the client's code.
+    pub fn is_from_client(&self) -> bool {
+        let provenance = self.provenance.as_ref();
+        provenance.is_some_and(|provenance| provenance.kind == SourceKind::Client)
     }
 
     pub fn failure(&self) -> Option<&Failure> {

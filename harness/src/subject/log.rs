@@ -1,6 +1,5 @@
 //! `--log`: a file that records conversations with subjects.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -8,18 +7,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use bstr::ByteSlice;
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::suite::output::{Content, Output};
 
 /// Each line has its connection's number, and then `>` if it was sent or `<` if it was received.
 #[derive(Clone)]
 pub struct Log {
-    file: Arc<Mutex<File>>,
+    file: Arc<Mutex<Box<dyn Write + Send>>>,
     connections: Arc<AtomicU32>,
 }
 
 impl Log {
     pub fn create(path: &Path) -> Result<Self> {
-        let file = File::create(path).map_err(Error::io(path))?;
+        let file = Output::claim(path, Content::Log)?.open()?;
         Ok(Self {
             file: Arc::new(Mutex::new(file)),
             connections: Arc::default(),

@@ -1,8 +1,10 @@
 //! A folder of traces as a subject, for ports that can only work from files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Job, Subject};
+use crate::format::export::{self, Export};
 use crate::format::files;
 use crate::format::greeting::{Capabilities, Feature, Greeting};
 use crate::format::protocol::Hello;
@@ -17,10 +19,12 @@ pub const GREETING_FILE: &str = "hello.json";
 pub struct Recorded {
     folder: PathBuf,
     greeting: Greeting,
+    /// The cases that the export around the folder lists, if there is one.
+    exported: BTreeSet<String>,
 }
 
 impl Recorded {
-    /// Reads the folder's greeting, if it has one.
+    /// Reads the folder's greeting and the export around it, if it has those.
     pub fn open(folder: &Path) -> Result<Self> {
         if !folder.is_dir() {
             return Err(Kind::Usage
@@ -39,14 +43,29 @@ impl Recorded {
                 capabilities: Capabilities::traces_only(),
             },
         };
-        let greeting = Greeting {
+        let mut greeting = Greeting {
             capabilities: greeting.capabilities.without_hooks(),
             ..greeting
         };
+        let mut exported = BTreeSet::new();
+        if let Some(export) = export_around(folder)? {
+            greeting.capabilities.aids.extend(export.record.aids);
+            exported = export.ids;
+        }
         Ok(Self {
             folder: folder.into(),
             greeting,
+            exported,
         })
+    }
+}
+
+/// A folder that is a link has two parents.
+fn export_around(folder: &Path) -> Result<Option<Export>> {
+    let as_given = folder.file_name().and(folder.parent());
+    match as_given.map(Export::find).transpose()?.flatten() {
+        Some(export) => Ok(Some(export)),
+        None => Export::find(&folder.join("..")),
     }
 }
 
@@ -78,6 +97,14 @@ impl Subject for Recorded {
             (Some(path), Some(_)) => Err(Kind::Protocol
                 .error("there is a .gz of this trace too; keep one of the two")
                 .in_file(path)),
+            (None, _) if self.exported.contains(&job.case.id) => {
+                let cause = format!(
+                    "the port wrote no trace of this case, which the export's {} lists; if it \
+                     cannot run it, take what it lacks out of {GREETING_FILE}",
+                    export::INDEX
+                );
+                Err(Kind::Subject.error(cause).in_file(&paths[0]))
+            }
             (None, _) => Ok(None),
         }
     }

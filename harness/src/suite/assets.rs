@@ -76,6 +76,12 @@ impl Assets {
             .map_err(Clone::clone)
     }
 
+    /// Whether a file there would be a part of this pack.
+    pub fn holds(&self, path: &Path) -> bool {
+        let folder = self.on_disk.as_deref();
+        folder.is_some_and(|folder| output::lies_in(path, folder))
+    }
+
     /// Copies files of the pack to the same places under another folder.
     pub fn copy<'a>(&self, files: impl IntoIterator<Item = &'a Path>, to: &Path) -> Result<()> {
         files.into_iter().try_for_each(|file| {

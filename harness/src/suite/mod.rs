@@ -19,6 +19,7 @@ use m2parity_engine::resource::{Files, Folder, MAX_FILE_BYTES};
 
 pub use self::assets::Assets;
 use self::builtin::BuiltIn;
+pub use self::reads::hash;
 pub use self::select::{Selection, Shard};
 use self::staleness::Verifier;
 pub use self::store::{NewGolden, discard, store};
@@ -251,9 +252,18 @@ impl Suite {
             .unwrap_or_default()
     }
 
-    /// The case's golden, if it has one. A stale golden is an error.
+    /// The case's golden, if it has one. One that is stale or gone is an error.
     pub fn golden(&self, case: &CaseFile, assets: &Assets) -> Result<Option<Golden>> {
         let Some(stored) = self.stored_golden(&case.id)? else {
+            if self.verifier.manifest.goldens.contains_key(&case.id) {
+                let cause = format!(
+                    "the golden of {} is listed here, but is gone. Restore it, record it again \
+                     with `m2parity capture {0}`, or delete its entry",
+                    case.id
+                );
+                let manifest = self.files.locate(Path::new(manifest::FILE));
+                return Err(Kind::Stale.error(cause).in_file(manifest));
+            }
             return Ok(None);
         };
         let hash = || staleness::hash_golden(&stored.bytes, stored.compressed);
@@ -382,6 +392,21 @@ impl Stored {
             false => Reader::new(&mut Lines::new(bytes, Kind::Trace, path)).into_trace(),
         }
     }
+}
+
+/// Whether a suite would take a file there for a case, an asset, a golden or its manifest.
+fn is_read_by_a_suite(file: &Path) -> bool {
+    let is_read_by = |root: &Path| {
+        let Ok(path) = file.strip_prefix(root) else {
+            return false;
+        };
+        path.starts_with("cases/assets")
+            || path.starts_with("cases") && id_in(path, CASE_ENDINGS).is_some()
+            || path.starts_with("golden") && id_in(path, GOLDEN_ENDINGS).is_some()
+            || path == Path::new(manifest::FILE)
+    };
+    let mut roots = file.ancestors().filter(|root| root.join("cases").is_dir());
+    roots.any(is_read_by)
 }
 
 fn id_of(path: &Path) -> String {

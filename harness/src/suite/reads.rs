@@ -20,7 +20,7 @@ use crate::format::{clips, json};
 /// Keeps git from changing the line ends in a pack, which the client would read differently.
 const GIT_ATTRIBUTES: &str = "# Line ends matter to the client.\n* -text\n";
 
-pub(super) fn hash(bytes: &[u8]) -> String {
+pub fn hash(bytes: &[u8]) -> String {
     format!("{:016x}", xxh3_64(bytes))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
 
@@ -10,10 +10,10 @@ use super::reads::Unit;
 use super::staleness::{hash_golden, hash_text};
 use super::{Assets, GOLDEN_ENDINGS, output};
 use crate::format::case::CaseFile;
-use crate::format::manifest::{self, Coverage, Entry, Manifest, Provenance, Reads};
+use crate::format::json;
+use crate::format::manifest::{self, Coverage, Entry, Manifest, Provenance, Reads, SourceKind};
 use crate::format::trace::Trace;
-use crate::format::{files, json};
-use crate::{Error, Kind, Result};
+use crate::{Kind, Result};
 
 /// A longer trace is stored compressed.
 const PLAIN_BYTES: usize = 64 << 10;
@@ -56,92 +56,114 @@ impl<'a> NewGolden<'a> {
     }
 }
 
-fn read_manifest(path: &Path) -> Result<Manifest> {
-    if path.exists() {
-        Manifest::parse(&files::read_text(path)?, path)
-    } else {
-        Ok(Manifest::default())
-    }
+fn update_manifest(root: &Path, change: impl FnOnce(&mut Manifest) -> Result<()>) -> Result<()> {
+    let path = root.join(manifest::FILE);
+    output::update(&path, |text| {
+        let parsed = text.map(|text| Manifest::parse(text, &path));
+        let mut manifest = parsed.transpose()?.unwrap_or_default();
+        change(&mut manifest)?;
+        manifest.drop_unused_reads();
+        Ok(json::to_pretty(&manifest))
+    })
+}
+
+/// The plain one and the compressed one.
+fn golden_files(root: &Path, id: &str) -> [PathBuf; 2] {
+    GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{id}{ending}")))
 }
 
 /// Removes cases from the suite at `root`, with their goldens.
 pub fn discard(root: &Path, ids: &[&str]) -> Result<()> {
-    let path = root.join(manifest::FILE);
-    let mut manifest = read_manifest(&path)?;
     for id in ids {
-        let goldens = GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{id}{ending}")));
-        for file in goldens
-            .into_iter()
-            .chain([root.join(format!("cases/{id}.yaml"))])
-            .filter(|file| file.exists())
-        {
-            std::fs::remove_file(&file).map_err(Error::io(file))?;
+        output::remove(&root.join(format!("cases/{id}.yaml")))?;
+        for file in golden_files(root, id) {
+            output::remove(&file)?;
         }
-        manifest.goldens.remove(*id);
     }
-    manifest.drop_unused_reads();
-    output::write(&path, json::to_pretty(&manifest))
+    update_manifest(root, |manifest| {
+        manifest.goldens.retain(|id, _| !ids.contains(&id.as_str()));
+        Ok(())
+    })
 }
 
 /// Writes goldens into the suite at `root`, replacing any of the same ids.
+/// Our engine's never replace those of another kind.
 pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
-    let path = root.join(manifest::FILE);
-    let mut manifest = read_manifest(&path)?;
-    goldens
-        .iter()
-        .for_each(|golden| _ = manifest.goldens.remove(&golden.case.id));
-
-    for sharing in goldens.chunk_by(|a, b| std::ptr::eq(a.assets, b.assets)) {
-        let assets = sharing[0].assets;
-        if manifest.defines != assets.defines && !manifest.goldens.is_empty() {
-            return Err(Kind::Usage
-                .error(
-                    "the suite's other goldens were recorded with other defines; use a suite \
-                        of its own",
-                )
-                .in_file(path));
-        }
-        manifest.defines.clone_from(&assets.defines);
-        let mut keys = BTreeMap::new();
-        for (unit, reads) in
-            Reads::of(&assets.pack, sharing.iter().map(|golden| &golden.case.case))?
-        {
-            manifest.reads.insert(
-                keys.entry(unit).or_insert(reads.digest()).clone(),
-                reads.into(),
-            );
-        }
-        for golden in sharing {
-            let entry = Entry {
-                provenance: golden.provenance.clone(),
-                case: hash_text(golden.case.text.as_bytes()),
-                trace: hash_golden(&golden.stored, golden.compressed),
-                reads: Unit::all_of(&golden.case.case)
-                    .iter()
-                    .map(|unit| keys[unit].clone())
-                    .collect(),
-                only: golden.only.clone(),
-            };
-            manifest.goldens.insert(golden.case.id.clone(), entry);
-        }
-    }
-    manifest.drop_unused_reads();
+    let (entries, reads) = describe(goldens)?;
     // The manifest goes first: if we are stopped, a golden may be stale, but never of unknown
     // source.
-    output::write(&path, json::to_pretty(&manifest))?;
+    update_manifest(root, |manifest| {
+        for golden in goldens {
+            let old = manifest.goldens.remove(&golden.case.id);
+            refuse_engine_over_evidence(root, golden, old.map(|old| old.provenance))?;
+        }
+        for (golden, entry) in goldens.iter().zip(entries) {
+            if manifest.defines != golden.assets.defines && !manifest.goldens.is_empty() {
+                let cause = "the suite's other goldens were recorded with other defines; use a \
+                             suite of its own";
+                return Err(Kind::Usage.error(cause).in_file(root.join(manifest::FILE)));
+            }
+            manifest.defines.clone_from(&golden.assets.defines);
+            manifest.goldens.insert(golden.case.id.clone(), entry);
+        }
+        manifest.reads.extend(reads);
+        Ok(())
+    })?;
 
     for golden in goldens {
-        let [plain, compressed] =
-            GOLDEN_ENDINGS.map(|ending| root.join("golden").join(golden.case.id.clone() + ending));
+        let [plain, compressed] = golden_files(root, &golden.case.id);
         let (wanted, other) = if golden.compressed {
             (compressed, plain)
         } else {
             (plain, compressed)
         };
         output::write(&wanted, &golden.stored)?;
-        if other.exists() {
-            std::fs::remove_file(&other).map_err(Error::io(other))?;
-        }
+        output::remove(&other)?;
     }
     Ok(())
+}
+
+/// Each golden's entry in the manifest, and the reads that those name.
+fn describe(goldens: &[NewGolden]) -> Result<(Vec<Entry>, BTreeMap<String, Reads>)> {
+    let (mut entries, mut all_reads) = (Vec::new(), BTreeMap::new());
+    for sharing in goldens.chunk_by(|a, b| std::ptr::eq(a.assets, b.assets)) {
+        let cases = sharing.iter().map(|golden| &golden.case.case);
+        let mut keys = BTreeMap::new();
+        for (unit, reads) in Reads::of(&sharing[0].assets.pack, cases)? {
+            let key = reads.digest();
+            keys.insert(unit, key.clone());
+            all_reads.insert(key, reads);
+        }
+        for golden in sharing {
+            let units = Unit::all_of(&golden.case.case);
+            entries.push(Entry {
+                provenance: golden.provenance.clone(),
+                case: hash_text(golden.case.text.as_bytes()),
+                trace: hash_golden(&golden.stored, golden.compressed),
+                reads: units.iter().map(|unit| keys[unit].clone()).collect(),
+                only: golden.only.clone(),
+            });
+        }
+    }
+    Ok((entries, all_reads))
+}
+
+fn refuse_engine_over_evidence(
+    root: &Path,
+    new: &NewGolden,
+    old: Option<Provenance>,
+) -> Result<()> {
+    let kind = old.unwrap_or_default().kind;
+    if new.provenance.kind != SourceKind::Engine || kind == SourceKind::Engine {
+        return Ok(());
+    }
+    let files = golden_files(root, &new.case.id);
+    let Some(file) = files.iter().find(|file| file.exists()) else {
+        return Ok(());
+    };
+    let cause = format!(
+        "nothing was written: our own engine's trace never replaces a golden of kind {kind}. \
+         Give the --subject that recorded it, or delete it first"
+    );
+    Err(Kind::Usage.error(cause).in_file(file))
 }

@@ -220,3 +220,53 @@ fn a_pack_that_takes_the_place_of_another_in_memory_is_checked_afresh() {
         assert_eq!(refusal.map(|error| error.kind), Some(Kind::Stale));
     }
 }
+
+#[test]
+fn our_engine_replaces_no_golden_of_another_kind() {
+    let sandbox = suite();
+    capture(&sandbox, &[]).exits(0);
+    let by_engine = ["capture", "--force", "--kind", "client", "--source", "oops"];
+    let manifest = sandbox.read("golden/manifest.json");
+    sandbox
+        .run(&by_engine)
+        .exits(2)
+        .says("golden of kind client");
+    assert_eq!(sandbox.read("golden/manifest.json"), manifest);
+
+    fs::remove_file(sandbox.path("golden/manifest.json")).unwrap();
+    sandbox
+        .run(&by_engine)
+        .exits(2)
+        .says("golden of kind unknown");
+
+    fs::remove_file(sandbox.path("golden/hit/front.jsonl")).unwrap();
+    for _ in 0..2 {
+        sandbox.run(&by_engine).exits(0).says("of kind engine");
+    }
+}
+
+#[test]
+fn a_golden_that_is_listed_but_gone_is_an_error_whatever_the_case_expects() {
+    let sandbox = suite();
+    let expectation = "expect: [{ tick: 0, actor: hero, state: { dead: false } }]\n";
+    let case = sandbox.read("cases/hit/front.yaml") + expectation;
+    sandbox.write("cases/hit/front.yaml", case);
+    capture(&sandbox, &["hit/front"]).exits(0);
+    fs::remove_file(sandbox.path("golden/hit/front.jsonl")).unwrap();
+    sandbox
+        .run(&["check"])
+        .exits(2)
+        .says("is listed here, but is gone");
+    capture(&sandbox, &["hit/front"]).exits(0);
+    sandbox.run(&["check"]).exits(0);
+}
+
+#[test]
+fn a_golden_of_unknown_origin_is_no_evidence_about_the_client() {
+    let sandbox = suite();
+    capture(&sandbox, &[]).exits(0);
+    let passing = || sandbox.run(&["matrix", "--format", "json"]).json()["totals"]["PASS"].clone();
+    assert_ne!(passing(), 0);
+    fs::remove_file(sandbox.path("golden/manifest.json")).unwrap();
+    assert_eq!(passing(), 0);
+}

@@ -61,6 +61,7 @@ fn an_early_mistake_fails_its_own_rule_and_blocks_the_later_ones() {
 #[test]
 fn a_rule_that_an_aid_answers_or_that_goes_unreported_is_not_tested() {
     let sandbox = Sandbox::with_cases(&["hit/front"]);
+    sandbox.copy_manifest();
     sandbox.run(&["export", "out", "--aid", "rolls"]).exits(0);
     sandbox.write(
         "out/traces/hit/front.jsonl",

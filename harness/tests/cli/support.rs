@@ -34,6 +34,12 @@ impl Sandbox {
         sandbox
     }
 
+    /// Makes the goldens that were copied count as the client's.
+    pub fn copy_manifest(&self) -> &Self {
+        let file = "golden/manifest.json";
+        self.write(file, fs::read(repository(file)).unwrap())
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
     }

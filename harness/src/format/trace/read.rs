@@ -8,7 +8,7 @@ use flate2::bufread::MultiGzDecoder;
 use m2parity_engine::{Field, FieldVisitor, Value};
 
 use super::{Recorder, Tick, Ticks, Trace, line};
-use crate::format::limits;
+use crate::format::{files, limits};
 use crate::{Error, Kind, Result};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -117,7 +117,8 @@ impl<R: BufRead> Lines<R> {
     /// The line last read, as text.
     pub fn text(&self) -> Result<&str> {
         str::from_utf8(self.current()).map_err(|_| {
-            self.error("this is not UTF-8 text; traces are UTF-8, and end in .gz if compressed")
+            let cause = "this is not UTF-8 text; traces are UTF-8, and end in .gz if compressed";
+            self.error(files::utf16_complaint(self.current()).unwrap_or(cause))
         })
     }
 

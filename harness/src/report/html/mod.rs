@@ -12,5 +12,5 @@ mod timeline;
 mod track;
 mod viewing;
 
-pub use self::page::{report, to_temporary_file, view};
+pub use self::page::{report, view};
 pub use self::viewing::Viewing;

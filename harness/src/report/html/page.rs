@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -21,7 +20,6 @@ use crate::report::markdown::is_linkable;
 use crate::report::matrix::{Headings, Matrix, limits_in_words};
 use crate::suite::Suite;
 use crate::words::{Language, say};
-use crate::{Error, Result};
 
 macro_rules! embedded {
     ($folder:literal: $($name:literal),*) => {
@@ -84,19 +82,6 @@ pub fn view(Viewing { subject, outcome }: &Viewing, suite: &Suite, language: Lan
         suite,
         language,
     )
-}
-
-/// The file stays, since a browser reads it after we have gone.
-pub fn to_temporary_file(page: &str) -> Result<PathBuf> {
-    let write = || -> std::io::Result<_> {
-        let (mut file, path) = tempfile::Builder::new()
-            .prefix("m2parity-")
-            .suffix(".html")
-            .tempfile()?
-            .keep()?;
-        file.write_all(page.as_bytes()).map(|()| path)
-    };
-    write().map_err(Error::io(std::env::temp_dir()))
 }
 
 fn render(

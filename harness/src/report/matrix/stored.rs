@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Matrix;
 use crate::Result;
 use crate::format::files;
-use crate::suite::output;
+use crate::suite::output::{Content, Output};
 use crate::words::Language;
 
 pub struct Stored {
@@ -44,7 +44,7 @@ impl Stored {
     }
 
     pub fn write(&self) -> Result<()> {
-        output::write(&self.file, &self.text)
+        Output::claim(&self.file, Content::MarkdownMatrix)?.write(&self.text)
     }
 
     /// Whatever its line ends.
