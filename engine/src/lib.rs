@@ -1,11 +1,12 @@
-//! A clean-room model of how the Metin2 40250 client moves an actor.
+//! A clean-room model of how the Metin2 40250 client moves its characters.
 //!
-//! A [`World`] holds actors, whose races come from a [`Pack`](resource::Pack). Each tick is opened, given its spawns
-//! and steps, and closed; an [`Observer`] hears what happens.
+//! A [`Game`] takes packets and the player's input, as the client does. A [`World`] holds bare
+//! actors, whose motion functions are called directly. Both take their races from a
+//! [`Pack`](resource::Pack) and one [`TickInput`] per tick, and an [`Observer`] hears what happens.
 //!
 //! ```no_run
 //! use m2parity_engine::resource::{Folder, Pack};
-//! use m2parity_engine::{Action, Observer, Record, Settings, Spawn, World};
+//! use m2parity_engine::{Action, Observer, Record, Settings, Spawn, TickInput, TickItem, World};
 //!
 //! struct Renderer;
 //!
@@ -19,14 +20,15 @@
 //!
 //! let pack = Pack::new(Folder("unpacked-client".into()), Default::default(), Default::default());
 //! let mut world = World::new(pack.into(), Settings::default());
-//! world.begin_tick(17);
-//! world.spawn(&Spawn::new("hero", 0), &mut Renderer)?;
-//! world.apply(Some("hero"), &Action::Move {}, &mut Renderer)?;
-//! world.end_tick(&mut Renderer)?;
-//! # Ok::<(), m2parity_engine::Fault>(())
+//! let hero = Spawn::new("hero", 0);
+//! let items = [TickItem::Spawn(&hero), TickItem::Step(Some("hero"), &Action::Move {})];
+//! world.tick(TickInput { milliseconds: 17, items }, &mut Renderer)?;
+//! println!("{:?}", world.state("hero").map(|state| state.motion));
+//! # Ok::<(), m2parity_engine::TickError>(())
 //! ```
 //!
-//! Ids such as `queue.push` in this crate are the rules of docs/behaviour.md and docs/resources.md.
+//! Ids such as `queue.push` in this crate are the rules of docs/behaviour.md, docs/game.md and
+//! docs/resources.md.
 
 mod actor;
 mod fault;

@@ -110,9 +110,9 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
     fn judge_timing(&mut self, data: &MotionData) -> bool {
         let elapsed = self.me.elapsed();
         let Some(mut window) = data.combo else {
-            let advances = elapsed > data.duration * NEARLY_OVER;
-            rule!(self, "combo.no-window:nearly-over" if advances, else "combo.no-window:too-early");
-            return advances;
+            let is_late = elapsed > data.duration * NEARLY_OVER;
+            rule!(self, "combo.no-window:nearly-over" if is_late, else "combo.no-window:too-early");
+            return is_late;
         };
         if self.makes(Mistake::NoInputLimit) {
             window.input_limit = f32::INFINITY;

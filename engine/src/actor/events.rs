@@ -114,38 +114,39 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
 
     #[rustfmt::skip]
     fn run_event(&mut self, event: &EventEffect, frame: i32, other: Option<&Actor>) {
+        use EventEffect::*;
         match *event {
-            EventEffect::Effect { ref file, offset, ref bone, independent, attaching, following } => {
+            Effect { ref file, offset, ref bone, independent, attaching, following } => {
                 if independent || attaching && !following {
                     self.place_own_effect(file, offset);
                 } else {
                     self.attach_own_effect(file, attaching.then_some(bone), offset);
                 }
             }
-            EventEffect::TargetEffect { ref file, fishing: true, .. } => self.fishing_effect(file),
-            EventEffect::TargetEffect { ref file, offset, following, .. } => {
+            TargetEffect { ref file, fishing: true, .. } => self.fishing_effect(file),
+            TargetEffect { ref file, offset, following, .. } => {
                 self.target_effect(file, offset, following, other);
             }
-            EventEffect::Shake { seconds, power, range } => self.shake(seconds, power, range),
-            EventEffect::Splash { seconds, send, damage, ref spheres } => {
+            Shake { seconds, power, range } => self.shake(seconds, power, range),
+            Splash { seconds, send, damage, ref spheres } => {
                 self.place_splash(seconds, send, damage, spheres);
             }
-            EventEffect::Sound { ref file } => {
+            Sound { ref file } => {
                 rule!(self, "event.sound");
                 self.write(Record::Sound { file, frame });
             }
-            EventEffect::Fly { ref file, offset, ref projectile, .. } => {
+            Fly { ref file, offset, ref projectile, .. } => {
                 self.fly(file, offset, projectile.as_ref(), other);
             }
-            EventEffect::Show {} => {
+            Show {} => {
                 rule!(self, "event.visibility:show");
                 self.set_hidden(false);
             }
-            EventEffect::Hide {} => {
+            Hide {} => {
                 rule!(self, "event.visibility:hide");
                 self.set_hidden(true);
             }
-            EventEffect::Warp {} => self.warp(other),
+            Warp {} => self.warp(other),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Arriving: what a character does at its destination.
 
-use super::commands::Deed;
+use super::commands::Func;
 use super::walking::Route;
 use super::{CharacterRules, distance};
 use crate::Observer;
@@ -49,8 +49,8 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         let route = Route::new(self.me.at(), self.me.walk.route.destination);
         self.me.walk.route = route;
         self.steer(route.bearing);
-        if self.me.walk.then == Deed::Move {
-            self.me.walk.then = Deed::Wait;
+        if self.me.walk.then == Func::Move {
+            self.me.walk.then = Func::Wait;
         }
     }
 
@@ -63,35 +63,35 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         }
         let goal = self.me.walk.goal;
         match self.me.walk.then {
-            Deed::Move => rule!(self, "arrive.move"),
-            Deed::Wait => {
+            Func::Move => rule!(self, "arrive.move"),
+            Func::Wait => {
                 rule!(self, "arrive.wait");
                 self.come_to_rest();
                 self.steer(goal);
                 self.actor().turn_to(goal, SHORT_TURN);
                 self.halt();
             }
-            Deed::Attack => {
+            Func::Attack => {
                 rule!(self, "arrive.act:attack");
                 self.halt();
                 self.come_to_rest();
                 self.steer_and_face(goal);
                 self.strike(None, goal);
             }
-            Deed::Combo(motion) => {
+            Func::Combo(motion) => {
                 rule!(self, "arrive.act:combo");
                 self.halt();
                 self.come_to_rest();
                 self.strike(Some(motion), goal);
             }
-            Deed::MobSkill(motion) => {
+            Func::MobSkill(motion) => {
                 rule!(self, "arrive.act:mob-skill");
                 self.halt();
                 self.come_to_rest();
                 self.steer_and_face(goal);
                 self.actor().intercept(Request::once(motion));
             }
-            Deed::Skill(using) => {
+            Func::Skill(using) => {
                 rule!(self, "arrive.skill");
                 self.steer(goal);
                 self.actor().turn_to(goal, SHORT_TURN);
@@ -113,10 +113,10 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
     fn report_not_arrived(&mut self, is_past: bool) {
         match self.me.walk.then {
             _ if is_past => rule!(self, "arrive.overshoot:declined"),
-            Deed::Move => rule!(self, "arrive.move:declined"),
-            Deed::Wait => rule!(self, "arrive.wait:declined"),
-            Deed::Skill(_) => rule!(self, "arrive.skill:declined"),
-            Deed::Attack | Deed::Combo(_) | Deed::MobSkill(_) => rule!(self, "arrive.act:declined"),
+            Func::Move => rule!(self, "arrive.move:declined"),
+            Func::Wait => rule!(self, "arrive.wait:declined"),
+            Func::Skill(_) => rule!(self, "arrive.skill:declined"),
+            Func::Attack | Func::Combo(_) | Func::MobSkill(_) => rule!(self, "arrive.act:declined"),
         }
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn server_clock(environment: &Environment) -> i64 {
 
 /// What a command has a character do at its point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Deed {
+pub(super) enum Func {
     #[default]
     Wait,
     Move,
@@ -34,7 +34,7 @@ pub(super) enum Deed {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Command {
-    deed: Deed,
+    func: Func,
     point: Vec3,
     facing: f32,
     /// On the server's clock: the packet's time, and once it is queued, when it is due.
@@ -44,13 +44,13 @@ pub(super) struct Command {
 impl Command {
     pub fn new(packet: MoveCommand, arrival: i64) -> Self {
         let motion = packet.motion.unwrap_or(Motion::NONE);
-        let deed = match packet.func {
-            MoveFunc::Wait => Deed::Wait,
-            MoveFunc::Move => Deed::Move,
-            MoveFunc::Attack => Deed::Attack,
-            MoveFunc::Combo => Deed::Combo(motion),
-            MoveFunc::MobSkill => Deed::MobSkill(motion),
-            MoveFunc::Skill => Deed::Skill(SkillUse {
+        let func = match packet.func {
+            MoveFunc::Wait => Func::Wait,
+            MoveFunc::Move => Func::Move,
+            MoveFunc::Attack => Func::Attack,
+            MoveFunc::Combo => Func::Combo(motion),
+            MoveFunc::MobSkill => Func::MobSkill(motion),
+            MoveFunc::Skill => Func::Skill(SkillUse {
                 motion,
                 skill: 0,
                 loops: packet.loops.into(),
@@ -58,7 +58,7 @@ impl Command {
             }),
         };
         Self {
-            deed,
+            func,
             point: from_map(packet.x, packet.y),
             facing: from_fifths(packet.rot),
             time: arrival - i64::from(packet.lag),
@@ -128,10 +128,10 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
 
     fn obey(&mut self, command: Command) {
         let d = distance(self.me.at(), command.point);
-        match command.deed {
-            Deed::Move => rule!(self, "command.set-off:move"),
-            Deed::Wait if d > 1.0 => rule!(self, "command.set-off:wait"),
-            Deed::Wait => return self.wait_here(command),
+        match command.func {
+            Func::Move => rule!(self, "command.set-off:move"),
+            Func::Wait if d > 1.0 => rule!(self, "command.set-off:wait"),
+            Func::Wait => return self.wait_here(command),
             _ if d >= FAR => rule!(self, "command.set-off:far"),
             _ => return self.act_here(command),
         }
@@ -139,7 +139,7 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         let walk = &mut self.me.walk;
         walk.route = route;
         walk.goal = command.facing;
-        walk.then = command.deed;
+        walk.then = command.func;
         walk.going = true;
         walk.ghost = true;
         self.move_unless_moving();
@@ -162,27 +162,27 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         self.actor().place(command.point);
 
         let facing = command.facing;
-        match command.deed {
-            Deed::Combo(motion) => {
+        match command.func {
+            Func::Combo(motion) => {
                 rule!(self, "command.near:combo");
                 self.strike(Some(motion), facing);
             }
-            Deed::Attack => {
+            Func::Attack => {
                 rule!(self, "command.near:attack");
                 self.actor().turn_to(facing, SHORT_TURN);
                 self.strike(None, facing);
             }
-            Deed::MobSkill(motion) => {
+            Func::MobSkill(motion) => {
                 rule!(self, "command.near:mob-skill");
                 self.actor().turn_to(facing, SHORT_TURN);
                 self.actor().intercept(Request::once(motion));
             }
-            Deed::Skill(using) => {
+            Func::Skill(using) => {
                 rule!(self, "command.near:skill");
                 self.steer_and_face(facing);
                 self.use_skill(using);
             }
-            Deed::Wait | Deed::Move => {}
+            Func::Wait | Func::Move => {}
         }
     }
 

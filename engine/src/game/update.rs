@@ -98,7 +98,8 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         if self.me.actor.main {
             self.reborrow().report_movement();
         }
-        rule!(self, "game.pose:late" if self.me.actor.body.turned_late(), else "game.pose:declined");
+        let turned_late = self.me.actor.body.turned_late();
+        rule!(self, "game.pose:late" if turned_late, else "game.pose:declined");
         self.actor().commit();
         self.place_defending_spheres();
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::CharacterRules;
-use super::commands::Deed;
+use super::commands::Func;
 use crate::actor::SkillUse;
 use crate::vocabulary::geometry::{floored_angle, modulo_360, wrap};
 use crate::vocabulary::rule::rule;
@@ -23,7 +23,7 @@ pub(super) struct Walk {
     /// The facing to take on arrival.
     pub goal: f32,
     /// What to do on arrival.
-    pub then: Deed,
+    pub then: Func,
     rate: f32,
     side: Option<Way>,
 }

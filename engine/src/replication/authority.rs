@@ -7,11 +7,11 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::effects::RunningEffects;
 use super::feed::Feed;
-use super::link::{Change, Deed, Link, Tags};
-use super::screen::Screen;
+use super::link::{Change, Edit, Extras, Link, check_step, run_tick};
 use super::{Audience, Error, Figure, Input, News, Packet, Update, Var, View, find};
-use crate::{Action, Fault, Name, Observer, Record, Spawn, Vec3, Verb, World};
+use crate::{Action, Fault, Name, Observer, Record, Spawn, UnknownName, Vec3, Verb, World};
 
 /// Updates that are not acknowledged yet are sent again this often, and with every new one.
 const RESEND_TICKS: u32 = 4;
@@ -19,6 +19,7 @@ const RESEND_TICKS: u32 = 4;
 /// Where a new actor goes, and whose it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Placement {
+    /// The world that it spawns in.
     pub world: Name,
     /// The peer whose inputs it takes.
     pub control: Option<Name>,
@@ -34,21 +35,21 @@ pub struct Authority {
     members: BTreeMap<Name, Member>,
     /// The peers that are connected.
     clients: BTreeMap<Name, Client>,
-    screen: Screen,
+    effects: RunningEffects,
 }
 
 struct Hosted {
     world: World,
     /// For the coming tick.
-    deeds: Vec<Deed>,
+    edits: Vec<Edit>,
 }
 
-/// An actor, as of the deeds so far.
+/// An actor, as of the edits so far.
 struct Member {
     spawn: Spawn,
     world: Name,
     local: bool,
-    tags: Tags,
+    extras: Extras,
     hidden_from: BTreeSet<Name>,
 }
 
@@ -70,7 +71,7 @@ impl Authority {
                 name,
                 Hosted {
                     world,
-                    deeds: Vec::new(),
+                    edits: Vec::new(),
                 },
             )
         });
@@ -94,7 +95,7 @@ impl Authority {
         let own = self
             .members
             .iter()
-            .filter(|(_, member)| member.tags.controller.as_ref() == Some(peer));
+            .filter(|(_, member)| member.extras.controller.as_ref() == Some(peer));
         for actor in Vec::from_iter(own.map(|(actor, _)| actor.clone())) {
             self.step(&actor, &Action::Despawn {})?;
         }
@@ -130,13 +131,14 @@ impl Authority {
             .values_mut()
             .for_each(|client| _ = client.withdraw(world, self.tick));
         hosted.world.actors().for_each(|actor| {
-            self.screen
-                .facing(audience)
+            self.effects
+                .tracking(audience)
                 .record(Some(actor), &Record::Despawn)
         });
         true
     }
 
+    /// A new actor, from the coming tick on.
     pub fn spawn(
         &mut self,
         spawn: &Spawn,
@@ -149,33 +151,40 @@ impl Authority {
         if self.members.contains_key(&spawn.id) {
             return Err(Fault::DuplicateActor(spawn.id.clone()).into());
         }
-        let tags = Tags {
+        let extras = Extras {
             controller: control,
-            ..Tags::default()
+            ..Extras::default()
         };
         self.admit(Member {
             spawn: spawn.clone(),
             world,
             local,
-            tags,
+            extras,
             hidden_from: BTreeSet::new(),
         })
     }
 
     fn admit(&mut self, member: Member) -> Result<(), Error> {
-        find(&mut self.worlds, "world", &member.world)?
-            .deeds
-            .push(Deed::Spawn(member.spawn.clone()));
+        let hosted = find(&mut self.worlds, "world", &member.world)?;
+        hosted.world.check_spawn(&member.spawn)?;
+        hosted.edits.push(Edit::Spawn(member.spawn.clone()));
         self.members.insert(member.spawn.id.clone(), member);
         Ok(())
     }
 
-    /// A step of the authority's own.
+    /// A step of the authority's own. One that its world would refuse is refused here, so that it
+    /// cannot break off the coming tick.
     pub fn step(&mut self, actor: &Name, action: &Action) -> Result<(), Error> {
-        let world = &find(&mut self.members, "actor", actor)?.world;
+        check_step(action)?;
+        let world = &find(&mut self.members, "actor", actor)?.world.clone();
+        let is_there = |other: &Name| self.members.get(other).is_some_and(|it| it.world == *world);
+        if let Some((_, other)) = action.other_actor().filter(|(_, other)| !is_there(other)) {
+            let there = self.members.keys().filter(|other| is_there(other));
+            return Err(UnknownName::among("actor", other, there).into());
+        }
         find(&mut self.worlds, "world", world)?
-            .deeds
-            .push(Deed::Step {
+            .edits
+            .push(Edit::Step {
                 actor: actor.clone(),
                 action: action.clone(),
             });
@@ -185,13 +194,13 @@ impl Authority {
         Ok(())
     }
 
-    /// The actor spawns anew in that world, and keeps only its controller and its variables (sync.map-change).
+    /// The actor spawns anew in that world, and keeps only its controller and its variables
+    /// (sync.map-change).
     pub fn transfer(&mut self, actor: &Name, world: &Name, at: Vec3) -> Result<(), Error> {
-        find(&mut self.worlds, "world", world)?;
         let Member {
             spawn,
             local,
-            tags,
+            extras,
             hidden_from,
             ..
         } = find(&mut self.members, "actor", actor)?;
@@ -206,18 +215,22 @@ impl Authority {
             spawn,
             world,
             local: *local,
-            tags: tags.clone(),
+            extras: extras.clone(),
             hidden_from: hidden_from.clone(),
         };
+        let hosted = find(&mut self.worlds, "world", &moved.world)?;
+        hosted.world.check_spawn(&moved.spawn)?;
         self.step(actor, &Action::Despawn {})?;
         self.admit(moved)
     }
 
+    /// Gives an actor to a peer, or to nobody.
     pub fn set_control(&mut self, actor: &str, peer: Option<Name>) -> Result<(), Error> {
-        find(&mut self.members, "actor", actor)?.tags.controller = peer;
+        find(&mut self.members, "actor", actor)?.extras.controller = peer;
         Ok(())
     }
 
+    /// Shows an actor to a peer, or hides it (sync.view).
     pub fn set_visible(&mut self, actor: &str, peer: &Name, is_visible: bool) -> Result<(), Error> {
         let hidden_from = &mut find(&mut self.members, "actor", actor)?.hidden_from;
         _ = if is_visible {
@@ -230,7 +243,8 @@ impl Authority {
 
     /// sync.variables. A peer has no such method (sync.writer).
     pub fn set_var(&mut self, actor: &str, name: Name, value: Var) -> Result<(), Error> {
-        Arc::make_mut(&mut find(&mut self.members, "actor", actor)?.tags.vars).insert(name, value);
+        Arc::make_mut(&mut find(&mut self.members, "actor", actor)?.extras.vars)
+            .insert(name, value);
         Ok(())
     }
 
@@ -259,7 +273,7 @@ impl Authority {
         audience: &mut impl Audience,
     ) -> bool {
         let is_allowed = members.get(&input.actor).is_some_and(|member| {
-            member.tags.controller.as_ref() == Some(sender)
+            member.extras.controller.as_ref() == Some(sender)
                 && input.is_playable(|actor| {
                     members
                         .get(actor)
@@ -272,7 +286,8 @@ impl Authority {
         is_allowed
     }
 
-    /// Runs a tick of every world: its own deeds, and then the inputs that are due, by peer and number.
+    /// Runs a tick of every world: its own edits, and then the inputs that are due, by peer and
+    /// number.
     pub fn advance(
         &mut self,
         milliseconds: u32,
@@ -283,14 +298,14 @@ impl Authority {
             worlds,
             members,
             clients,
-            screen,
+            effects,
         } = self;
         for (peer, Client { link, waiting, .. }) in clients.iter_mut() {
             for (number, input) in waiting.extract_if(.., |(_, input)| input.tick <= *tick) {
                 if Self::authorises(members, peer, &input, audience) {
                     find(worlds, "world", &members[&input.actor].world)?
-                        .deeds
-                        .push(input.deed());
+                        .edits
+                        .push(input.edit());
                 }
                 link.push(Update {
                     tick: *tick,
@@ -298,9 +313,9 @@ impl Authority {
                 });
             }
         }
-        for (name, Hosted { world, deeds }) in worlds {
-            let deeds = mem::take(deeds);
-            world.run(milliseconds, &deeds, &mut screen.facing(audience))?;
+        for (name, Hosted { world, edits }) in worlds {
+            let edits = mem::take(edits);
+            run_tick(world, milliseconds, &edits, &mut effects.tracking(audience))?;
             for (peer, client) in clients.iter_mut() {
                 // sync.own-worlds
                 let Some(feed) = client.feeds.get_mut(name) else {
@@ -310,9 +325,9 @@ impl Authority {
                     let member = members
                         .get(actor)
                         .filter(|member| !member.local && !member.hidden_from.contains(peer));
-                    member.map(|member| &member.tags)
+                    member.map(|member| &member.extras)
                 };
-                if let Some(frame) = feed.frame(world, (milliseconds, &deeds), visible)? {
+                if let Some(frame) = feed.frame(world, (milliseconds, &edits), visible)? {
                     client.link.push(Update {
                         tick: *tick,
                         change: Change::Frame(name.clone(), frame),
@@ -339,7 +354,7 @@ impl Authority {
                 actor.clone(),
                 Figure {
                     shown,
-                    vars: self.members.get(actor)?.tags.vars.clone(),
+                    vars: self.members.get(actor)?.extras.vars.clone(),
                 },
             ))
         };

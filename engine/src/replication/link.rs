@@ -1,12 +1,13 @@
-//! What the two ends send each other, and how it arrives once and in order over a link that promises neither.
+//! What the two ends send each other, and how it arrives once and in order over a link that
+//! promises neither.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Vars;
-use crate::{Action, Fault, Name, Observer, Spawn, Verb, World};
+use super::{Error, Vars};
+use crate::{Action, Fault, Level, Name, Observer, Spawn, TickInput, TickItem, Verb, World};
 
 /// Bounds a packet's size while the other end is silent.
 const ITEMS_PER_PACKET: usize = 256;
@@ -16,7 +17,9 @@ const ITEMS_PER_PACKET: usize = 256;
 pub struct Input {
     /// The tick that it is meant for. One that comes later is applied when it comes.
     pub tick: u32,
+    /// Who is to take it.
     pub actor: Name,
+    /// The step.
     pub action: Action,
     /// Whom the sender says it is from. The authority pays no attention (sync.sender).
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -26,8 +29,8 @@ pub struct Input {
 impl Input {
     /// Whether a world that has those actors can take it. Only the authority removes actors.
     pub(super) fn is_playable(&self, is_present: impl Fn(&str) -> bool) -> bool {
-        let verb = self.action.verb();
-        (verb != Verb::Despawn && !verb.describes() && self.action.check().is_ok())
+        self.action.verb() != Verb::Despawn
+            && check_step(&self.action).is_ok()
             && is_present(&self.actor)
             && self
                 .action
@@ -35,40 +38,56 @@ impl Input {
                 .is_none_or(|(_, other)| is_present(other))
     }
 
-    pub(super) fn deed(&self) -> Deed {
-        Deed::Step {
+    pub(super) fn edit(&self) -> Edit {
+        Edit::Step {
             actor: self.actor.clone(),
             action: self.action.clone(),
         }
     }
 }
 
+/// Refuses a step that no world would take for an actor.
+pub(super) fn check_step(action: &Action) -> Result<(), Error> {
+    let verb = action.verb();
+    if verb.level() != Level::Actor || !verb.has_actor() {
+        return Err(Error::NotAnActorsStep(verb));
+    }
+    Ok(action.check().map_err(Fault::from)?)
+}
+
 /// Something done to a world at the start of a tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Deed {
+pub(super) enum Edit {
     Spawn(Spawn),
     Step { actor: Name, action: Action },
 }
 
-impl World {
-    pub(super) fn run(
-        &mut self,
-        milliseconds: u32,
-        deeds: &[Deed],
-        observer: &mut impl Observer,
-    ) -> Result<(), Fault> {
-        self.begin_tick(milliseconds);
-        deeds.iter().try_for_each(|deed| match deed {
-            Deed::Spawn(spawn) => self.spawn(spawn, observer),
-            Deed::Step { actor, action } => self.apply(Some(actor), action, observer),
-        })?;
-        self.end_tick(observer)
+impl Edit {
+    fn item(&self) -> TickItem<'_> {
+        match self {
+            Self::Spawn(spawn) => TickItem::Spawn(spawn),
+            Self::Step { actor, action } => TickItem::Step(Some(actor), action),
+        }
     }
+}
+
+/// A world's tick with these edits.
+pub(super) fn run_tick(
+    world: &mut World,
+    milliseconds: u32,
+    edits: &[Edit],
+    observer: &mut impl Observer,
+) -> Result<(), Fault> {
+    let input = TickInput {
+        milliseconds,
+        items: edits.iter().map(Edit::item),
+    };
+    world.tick(input, observer).map_err(|error| error.fault)
 }
 
 /// What replication adds to an actor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Tags {
+pub(super) struct Extras {
     pub controller: Option<Name>,
     pub vars: Vars,
 }
@@ -76,11 +95,11 @@ pub(super) struct Tags {
 /// One tick of one world, as one peer may see it. A tick in which nothing was done needs none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Frame {
-    pub deeds: Vec<Deed>,
+    pub edits: Vec<Edit>,
     /// The world at the end of the tick, in Base64.
     pub snapshot: Option<Arc<str>>,
     /// Those that changed.
-    pub tags: Vec<(Name, Tags)>,
+    pub extras: Vec<(Name, Extras)>,
 }
 
 /// What the authority tells a peer.
@@ -105,6 +124,7 @@ pub struct Packet<T> {
     received: u32,
     /// The number of the first of `items`.
     first: u32,
+    /// Inputs or updates, in order.
     pub items: Vec<T>,
     /// From the authority: with these items, the peer knows all of this many ticks.
     pub(super) ticks: u32,
@@ -167,7 +187,8 @@ impl<T: Clone> Link<T> {
         }
     }
 
-    /// The packet's new items with their numbers (sync.duplicates), or nothing if earlier ones are still missing.
+    /// The packet's new items with their numbers (sync.duplicates), or nothing if earlier ones are
+    /// still missing.
     pub fn accept<U>(&mut self, packet: Packet<U>) -> Option<Vec<(u32, U)>> {
         let acknowledged = packet.received.clamp(self.first, self.count());
         self.unacknowledged

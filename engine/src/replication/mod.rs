@@ -1,18 +1,20 @@
-//! Replication: one [`Authority`] runs the worlds, and each [`Peer`] shows and predicts those published to it.
+//! Replication: one [`Authority`] runs the worlds, and each [`Peer`] shows and predicts those
+//! published to it.
 //!
-//! This is our own design (docs/multiplayer.md), not the client's. It does no I/O: the caller carries the
-//! [`Packet`]s, and may lose, repeat and reorder them.
+//! This is our own design (docs/multiplayer.md), not the client's. It does no I/O: the caller
+//! carries the [`Packet`]s, and may lose, repeat and reorder them.
 //!
-//! Since a world is deterministic, the authority sends only what was done to it in each tick. A snapshot goes along
-//! where a peer could not work the result out: when it joins, or when an actor that it cannot see has had an effect.
+//! Since a world is deterministic, the authority sends only what was done to it in each tick. A
+//! snapshot goes along where a peer could not work the result out: when it joins, or when an actor
+//! that it cannot see has had an effect.
 
 mod authority;
-mod cues;
+mod effects;
 mod feed;
 mod link;
+mod once;
 mod peer;
 mod replica;
-mod screen;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,12 +24,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::authority::{Authority, Placement};
 pub use self::link::{Input, Packet, Update};
-pub use self::peer::Peer;
-use crate::{Fault, Name, Observer, SnapshotError, UnknownName, Vec3};
+pub use self::peer::{MAX_UNCONFIRMED, Peer};
+use crate::{Fault, Name, Observer, SnapshotError, UnknownName, Vec3, Verb};
 
 /// A synced variable's value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "each is named after its type")]
 pub enum Var {
     Int(i64),
     Bool(bool),
@@ -39,6 +42,7 @@ pub enum Var {
 }
 
 impl Var {
+    /// Whether every number in it is finite.
     pub fn is_finite(&self) -> bool {
         let numbers = match self {
             Self::Float(number) => std::slice::from_ref(number),
@@ -51,6 +55,7 @@ impl Var {
     }
 }
 
+/// An actor's synced variables, by name.
 pub type Vars = Arc<BTreeMap<Name, Var>>;
 
 /// What a node shows: its worlds, and their actors.
@@ -62,6 +67,7 @@ pub type View = BTreeMap<Name, BTreeMap<Name, Figure>>;
 pub struct Figure {
     /// Where it is drawn.
     pub shown: Vec3,
+    /// Its synced variables.
     #[serde(default)]
     pub vars: Vars,
 }
@@ -100,6 +106,7 @@ impl Smoothing {
 /// The records that only a node of a session writes.
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[allow(missing_docs, reason = "docs/multiplayer.md lists the fields")]
 #[rustfmt::skip]
 pub enum News<'a> {
     /// The peer now holds this world.
@@ -122,10 +129,13 @@ pub enum News<'a> {
 
 /// An observer of a node.
 pub trait Audience: Observer {
+    /// Hears a record that only a node writes.
     fn news(&mut self, actor: Option<&str>, news: &News);
 }
 
+/// Why a node refuses a call, or cannot go on.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each has its message")]
 pub enum Error {
     #[error(transparent)]
     World(#[from] Fault),
@@ -133,6 +143,10 @@ pub enum Error {
     Unknown(#[from] UnknownName),
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),
+    #[error("the authority has been silent for the limit of {MAX_UNCONFIRMED} ticks; disconnect")]
+    AuthoritySilent,
+    #[error("`{0}` is not a step that an actor of a world takes")]
+    NotAnActorsStep(Verb),
 }
 
 fn find<'m, T>(

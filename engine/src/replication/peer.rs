@@ -4,24 +4,28 @@ use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 use std::sync::Arc;
 
+use super::effects::RunningEffects;
 use super::link::{Change, Link};
 use super::replica::Replica;
-use super::screen::Screen;
 use super::{Audience, Error, Input, Packet, Smoothing, Update, View};
 use crate::resource::Pack;
 use crate::{Action, Name, Observer};
 
-/// It counts the same ticks as the authority, and should run far enough ahead that its inputs arrive in time.
+/// The most ticks that a peer may be ahead of the authority's word: about half an hour.
+pub const MAX_UNCONFIRMED: usize = 100_000;
+
+/// It counts the same ticks as the authority, and should run far enough ahead that its inputs
+/// arrive in time.
 pub struct Peer {
     name: Name,
     pack: Arc<Pack>,
     smoothing: Smoothing,
-    /// Of every tick so far, in milliseconds.
-    lengths: Vec<u32>,
     /// How many ticks have been run as the authority ran them.
     confirmed_ticks: u32,
+    /// Of each tick after those, in milliseconds.
+    lengths: VecDeque<u32>,
     connection: Option<Connection>,
-    screen: Screen,
+    effects: RunningEffects,
 }
 
 #[derive(Default)]
@@ -39,15 +43,15 @@ struct Connection {
 impl Peer {
     /// It starts connected, with no world.
     pub fn new(name: Name, pack: Arc<Pack>, smoothing: Smoothing) -> Self {
-        let (connection, screen) = (Some(Connection::default()), Screen::default());
+        let (connection, effects) = (Some(Connection::default()), RunningEffects::default());
         Self {
             name,
             pack,
             smoothing,
-            lengths: Vec::new(),
+            lengths: VecDeque::new(),
             confirmed_ticks: 0,
             connection,
-            screen,
+            effects,
         }
     }
 
@@ -64,7 +68,7 @@ impl Peer {
         connection
             .replicas
             .into_values()
-            .for_each(|replica| replica.close(&mut self.screen.facing(audience)));
+            .for_each(|replica| replica.close(&mut self.effects.tracking(audience)));
         true
     }
 
@@ -74,7 +78,7 @@ impl Peer {
             return false;
         };
         let input = Input {
-            tick: self.lengths.len() as u32,
+            tick: self.confirmed_ticks + self.lengths.len() as u32,
             actor,
             action,
             owner,
@@ -84,6 +88,7 @@ impl Peer {
         true
     }
 
+    /// Takes a packet from the authority.
     pub fn receive(&mut self, packet: Packet<Update>) {
         let Some(connection) = &mut self.connection else {
             return;
@@ -104,15 +109,26 @@ impl Peer {
         milliseconds: u32,
         audience: &mut impl Audience,
     ) -> Result<(), Error> {
-        let (now, audience) = (self.lengths.len() as u32, &mut self.screen.facing(audience));
-        self.lengths.push(milliseconds);
+        if self.lengths.len() == MAX_UNCONFIRMED {
+            if self.connection.is_some() {
+                return Err(Error::AuthoritySilent);
+            }
+            // No later connection will tell of a tick as old as this.
+            self.lengths.pop_front();
+            self.confirmed_ticks += 1;
+        }
+        let now = self.confirmed_ticks + self.lengths.len() as u32;
+        self.lengths.push_back(milliseconds);
         let Some(connection) = &mut self.connection else {
             return Ok(());
         };
-        while self.confirmed_ticks < connection.known_ticks.min(now) {
+        let audience = &mut self.effects.tracking(audience);
+        while self.confirmed_ticks < connection.known_ticks.min(now)
+            && let Some(length) = self.lengths.pop_front()
+        {
             let tick = self.confirmed_ticks;
-            connection.confirm((tick, self.lengths[tick as usize]), &self.pack, audience)?;
             self.confirmed_ticks += 1;
+            connection.confirm((tick, length), &self.pack, audience)?;
         }
         for replica in connection.replicas.values_mut() {
             replica.predict(&self.lengths, (&self.name, &connection.pending), audience)?;
@@ -185,5 +201,51 @@ impl Connection {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Authority, News};
+    use super::*;
+    use crate::resource::Folder;
+
+    struct Nobody;
+
+    impl Observer for Nobody {}
+
+    impl Audience for Nobody {
+        fn news(&mut self, _: Option<&str>, _: &News) {}
+    }
+
+    fn peer() -> Peer {
+        let pack = Pack::new(
+            Folder("none".into()),
+            Default::default(),
+            Default::default(),
+        );
+        Peer::new("ann".into(), pack.into(), Smoothing::default())
+    }
+
+    #[test]
+    fn it_keeps_only_the_lengths_of_unconfirmed_ticks() {
+        let (mut peer, mut authority) = (peer(), Authority::default());
+        authority.connect(&peer.name);
+        for _ in 0..1000 {
+            authority.advance(17, &mut Nobody).unwrap();
+            peer.advance(17, &mut Nobody).unwrap();
+            peer.receive(authority.send().remove(0).1);
+        }
+        assert_eq!((peer.confirmed_ticks, peer.lengths.len()), (999, 1));
+    }
+
+    #[test]
+    fn it_stops_at_the_limit_while_connected_and_forgets_once_it_is_not() {
+        let mut peer = peer();
+        let ran = (0..).take_while(|_| peer.advance(17, &mut Nobody).is_ok());
+        assert_eq!(ran.count(), MAX_UNCONFIRMED);
+        peer.disconnect(&mut Nobody);
+        peer.advance(17, &mut Nobody).unwrap();
+        assert_eq!(peer.lengths.len(), MAX_UNCONFIRMED);
     }
 }

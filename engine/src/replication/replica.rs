@@ -1,12 +1,12 @@
 //! One world on a peer: as the authority last had it, and as the peer expects it to be by now.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::cues::Cues;
-use super::link::{Deed, Frame, Tags};
+use super::link::{Edit, Extras, Frame, run_tick};
+use super::once::ShownOnce;
 use super::{Audience, Error, Figure, Input, News, Smoothing};
 use crate::resource::Pack;
 use crate::{Name, Observer, Record, Settings, SnapshotError, Vec3, World};
@@ -21,12 +21,12 @@ pub(super) struct Replica {
     pub is_stale: bool,
     /// The actors that the audience has been told of.
     actors: BTreeMap<Name, Shown>,
-    cues: Cues,
+    records: ShownOnce,
 }
 
 #[derive(Default)]
 struct Shown {
-    tags: Tags,
+    extras: Extras,
     at: Option<Vec3>,
 }
 
@@ -35,7 +35,7 @@ impl Replica {
     pub fn new(name: Name, pack: Arc<Pack>, audience: &mut impl Audience) -> Self {
         audience.news(None, &News::WorldAdded { world: &name });
         let (empty, actors) = (World::new(pack, Settings::default()), BTreeMap::new());
-        let (confirmed, cues) = (empty.clone(), Cues::default());
+        let (confirmed, records) = (empty.clone(), ShownOnce::default());
         Self {
             name,
             confirmed,
@@ -43,7 +43,7 @@ impl Replica {
             predicted: empty,
             is_stale: true,
             actors,
-            cues,
+            records,
         }
     }
 
@@ -63,11 +63,18 @@ impl Replica {
     ) -> Result<(), Error> {
         // sync.late-join: the tick of its first snapshot is already past, and is not played.
         if std::mem::replace(&mut self.confirmed_ticks, tick + 1) > 0 {
-            let deeds = frame.as_ref().map_or(&[][..], |frame| &frame.deeds);
-            self.confirmed
-                .run(milliseconds, deeds, &mut self.cues.filter(true, audience))?;
+            let edits = frame.as_ref().map_or(&[][..], |frame| &frame.edits);
+            run_tick(
+                &mut self.confirmed,
+                milliseconds,
+                edits,
+                &mut self.records.filter(true, audience),
+            )?;
         }
-        let Some(Frame { snapshot, tags, .. }) = frame else {
+        let Some(Frame {
+            snapshot, extras, ..
+        }) = frame
+        else {
             return Ok(());
         };
         self.is_stale = true;
@@ -82,40 +89,42 @@ impl Replica {
             .actors
             .extract_if(.., |actor, _| !self.confirmed.contains(actor))
         {
-            self.cues.forget(&actor);
+            self.records.forget(&actor);
             audience.record(Some(&actor), &Record::Despawn);
         }
-        for (actor, tags) in tags {
+        for (actor, extras) in extras {
             let appear = |actor: &Name| {
                 audience.news(Some(actor), &News::Appeared { world: &self.name });
                 Shown::default()
             };
-            self.actors.entry(actor).or_insert_with_key(appear).tags = tags;
+            self.actors.entry(actor).or_insert_with_key(appear).extras = extras;
         }
         Ok(())
     }
 
-    /// Runs the last tick of `lengths`, after a replay if one is needed. `inputs` are those that `peer` has not heard
-    /// back about.
+    /// `lengths` are those of the ticks after the confirmed ones. Runs the last, after a replay if
+    /// one is needed. `inputs` are those that `peer` has not heard back about.
     pub fn predict(
         &mut self,
-        lengths: &[u32],
+        lengths: &VecDeque<u32>,
         (peer, inputs): (&Name, &[(u32, Input)]),
         audience: &mut impl Audience,
     ) -> Result<(), Error> {
-        let (now, from) = (lengths.len() as u32 - 1, self.confirmed_ticks);
+        let from = self.confirmed_ticks;
+        let now = from + lengths.len() as u32 - 1;
         let is_own = |input: &&Input| {
             self.actors
                 .get(&input.actor)
-                .is_some_and(|shown| shown.tags.controller.as_ref() == Some(peer))
+                .is_some_and(|shown| shown.extras.controller.as_ref() == Some(peer))
                 && input.is_playable(|actor| self.confirmed.contains(actor))
         };
-        // sync.predict. One that the authority did not have in time will be applied as soon as it does.
+        // sync.predict. One that the authority did not have in time will be applied as soon as it
+        // does.
         let own = inputs.iter().map(|(_, input)| input).filter(is_own);
-        let due = |tick| -> Vec<Deed> {
+        let due = |tick| -> Vec<Edit> {
             own.clone()
                 .filter(|input| input.tick.max(from) == tick)
-                .map(Input::deed)
+                .map(Input::edit)
                 .collect()
         };
 
@@ -123,27 +132,29 @@ impl Replica {
         if is_replayed {
             // sync.correct
             let mistaken = std::mem::replace(&mut self.predicted, self.confirmed.clone());
-            self.cues.predicted = self.cues.confirmed.clone();
+            self.records.predicted = self.records.confirmed.clone();
             for tick in from..now {
-                self.predicted.run(
-                    lengths[tick as usize],
+                run_tick(
+                    &mut self.predicted,
+                    lengths[(tick - from) as usize],
                     &due(tick),
-                    &mut self.cues.filter(false, audience),
+                    &mut self.records.filter(false, audience),
                 )?;
             }
             self.predicted
                 .differing_from(&mistaken)
                 .for_each(|actor| audience.news(Some(actor), &News::Correction));
         }
-        self.predicted.run(
-            lengths[now as usize],
+        run_tick(
+            &mut self.predicted,
+            lengths[(now - from) as usize],
             &due(now),
-            &mut self.cues.filter(false, audience),
+            &mut self.records.filter(false, audience),
         )?;
         if is_replayed {
-            self.cues.doubt(now);
+            self.records.doubt(now);
         }
-        self.cues.settle(from, audience);
+        self.records.settle(from, audience);
         Ok(())
     }
 
@@ -160,7 +171,7 @@ impl Replica {
         let figure = |shown: &Shown| {
             Some(Figure {
                 shown: shown.at?,
-                vars: shown.tags.vars.clone(),
+                vars: shown.extras.vars.clone(),
             })
         };
         self.actors

@@ -20,14 +20,16 @@ pub struct Motion(pub u16);
 /// A slot's address, written `MODE/MOTION`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
+    /// The mode that has the slot.
     pub mode: Mode,
+    /// Its index in that mode.
     pub motion: Motion,
 }
 
 macro_rules! constants {
     ($type:ident: $($name:ident = $index:literal),* $(,)?) => {
         impl $type {
-            $(pub const $name: Self = Self($index);)*
+            $(#[doc = concat!("Index ", $index, ".")] pub const $name: Self = Self($index);)*
             const CONSTANTS: &[(&str, u16)] = &[$((stringify!($name), $index)),*];
         }
     };
@@ -50,6 +52,7 @@ constants! { Motion:
 }
 
 impl Mode {
+    /// One of the six `HORSE_` weapon modes.
     pub fn is_horse_weapon(self) -> bool {
         (Self::HORSE_ONEHAND_SWORD..=Self::HORSE_BELL).contains(&self)
     }
@@ -63,6 +66,7 @@ impl Mode {
         }
     }
 
+    /// `BOW` or `HORSE_BOW`.
     pub fn is_bow(self) -> bool {
         matches!(self, Self::BOW | Self::HORSE_BOW)
     }
@@ -84,10 +88,12 @@ impl Motion {
         Self(50 + number)
     }
 
+    /// `WAIT`, `INTRO_WAIT` or `STOP`.
     pub fn is_waiting(self) -> bool {
         matches!(self, Self::WAIT | Self::INTRO_WAIT | Self::STOP)
     }
 
+    /// `WALK` or `RUN`.
     pub fn is_moving(self) -> bool {
         matches!(self, Self::WALK | Self::RUN)
     }
@@ -97,14 +103,17 @@ impl Motion {
         matches!(self, Self::DAMAGE | Self::DAMAGE_BACK)
     }
 
+    /// One of the two knock-downs.
     pub fn is_down(self) -> bool {
         matches!(self, Self::DAMAGE_FLYING | Self::DAMAGE_FLYING_BACK)
     }
 
+    /// `STAND_UP` or `STAND_UP_BACK`.
     pub fn is_rising(self) -> bool {
         matches!(self, Self::STAND_UP | Self::STAND_UP_BACK)
     }
 
+    /// `DEAD` or `DEAD_BACK`.
     pub fn is_dying(self) -> bool {
         matches!(self, Self::DEAD | Self::DEAD_BACK)
     }
@@ -114,18 +123,22 @@ impl Motion {
         (Self::NORMAL_ATTACK..=Self::combo_attack(8)).contains(&self)
     }
 
+    /// A `FISHING_` motion.
     pub fn is_fishing(self) -> bool {
         (Self::FISHING_THROW..=Self::FISHING_FAIL).contains(&self)
     }
 
+    /// A `SPECIAL_n`.
     pub fn is_special(self) -> bool {
         (Self::special(1)..=Self::special(6)).contains(&self)
     }
 
+    /// A `SKILL_n`.
     pub fn is_skill(self) -> bool {
         (Self::skill(0)..=Self::skill(254)).contains(&self)
     }
 
+    /// A `SKILL_n` or a `SPECIAL_n`.
     pub fn is_casting(self) -> bool {
         self.is_skill() || self.is_special()
     }
@@ -179,14 +192,19 @@ static MOTIONS: LazyLock<Table> = LazyLock::new(|| {
 
 /// A name that is not in its list, with the nearest one that is.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown {what} `{name}`{}", nearest.as_ref().map(|n| format!("; did you mean `{n}`?")).unwrap_or_default())]
+#[error("unknown {what} `{name}`{}", suggestion(nearest.as_deref()))]
 pub struct UnknownName {
     what: &'static str,
     name: String,
     nearest: Option<String>,
 }
 
+fn suggestion(nearest: Option<&str>) -> String {
+    nearest.map_or_else(String::new, |name| format!("; did you mean `{name}`?"))
+}
+
 impl UnknownName {
+    /// `what` says what kind of name it is, and `known` are those that there are.
     pub fn among(
         what: &'static str,
         name: &str,
@@ -212,17 +230,20 @@ impl UnknownName {
 macro_rules! named_index {
     ($type:ident, $table:ident, $what:literal) => {
         impl $type {
+            /// Nothing for an index that has only a number.
             pub fn name(self) -> Option<&'static str> {
                 $table.names.get(usize::from(self.0))?.as_deref()
             }
 
+            /// The index of that name.
             pub fn from_name(name: &str) -> Option<Self> {
                 $table.indices.get(name).copied().map(Self)
             }
 
             /// Takes only the spelling that a trace has: its name, or its number if it has none.
             pub fn from_trace(text: &str) -> Option<Self> {
-                Self::from_name(text).or_else(|| text.parse().ok().map(Self).filter(|index| index.to_string() == text))
+                let number = || text.parse().ok().map(Self);
+                Self::from_name(text).or_else(|| number().filter(|it| it.to_string() == text))
             }
 
             /// Every name, in numeric order.
@@ -261,10 +282,11 @@ macro_rules! named_index {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                match deserializer.is_human_readable() {
-                    true => deserializer.deserialize_any(NameVisitor(concat!("a ", $what, "'s name or number"), str::parse)),
-                    false => u16::deserialize(deserializer).map(Self),
+                if !deserializer.is_human_readable() {
+                    return u16::deserialize(deserializer).map(Self);
                 }
+                let expected = concat!("a ", $what, "'s name or number");
+                deserializer.deserialize_any(NameVisitor(expected, str::parse))
             }
         }
 
@@ -276,7 +298,12 @@ macro_rules! named_index {
             fn json_schema(_: &mut SchemaGenerator) -> Schema {
                 json_schema!({ "anyOf": [
                     { "enum": Self::names().collect::<Vec<_>>() },
-                    { "type": ["integer", "string"], "minimum": 0, "maximum": u16::MAX, "pattern": "^[0-9]+$" },
+                    {
+                        "type": ["integer", "string"],
+                        "minimum": 0,
+                        "maximum": u16::MAX,
+                        "pattern": "^[0-9]+$",
+                    },
                 ] })
             }
         }
@@ -364,6 +391,10 @@ impl JsonSchema for Key {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "description": "MODE/MOTION", "type": "string", "pattern": "^[A-Z0-9_]+/[A-Z0-9_]+$" })
+        json_schema!({
+            "description": "MODE/MOTION",
+            "type": "string",
+            "pattern": "^[A-Z0-9_]+/[A-Z0-9_]+$",
+        })
     }
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use super::bit_set::bit_set;
 use super::branches::NAMES;
 
-/// The branch that a string names, checked at compile time. `if c { "a" } else { "b" }` chooses between two.
+/// The branch that a string names, checked at compile time. `"a" if c, else "b"` chooses between
+/// two.
 macro_rules! branch {
     ($name:literal) => {
         const { $crate::Branch::named($name) }
@@ -24,11 +25,12 @@ macro_rules! branch {
     };
 }
 
-/// Tells whatever is at work, an actor or a loader, that it has reached a branch.
+/// Reports a branch through anything that has a method `reach`: just before its effect or its
+/// record, and for the actor whose state it decides.
 macro_rules! rule {
-    ($at_work:expr, $($branch:tt)+) => {{
+    ($reporter:expr, $($branch:tt)+) => {{
         let branch = $crate::rule::branch!($($branch)+);
-        $at_work.reach(branch)
+        $reporter.reach(branch)
     }};
 }
 

@@ -144,7 +144,8 @@ macro_rules! state {
         }
 
         impl<'a> State<'a> {
-            /// Visits the fields in their order in a trace; of a horse, only those that a horse has.
+            /// Visits the fields in their order in a trace; of a horse, only those that a horse
+            /// has.
             #[inline(always)]
             pub fn visit(&self, horse: bool, visitor: &mut impl FieldVisitor) {
                 $(if !horse || Field::$field.on_horses() {

@@ -84,6 +84,16 @@ impl World {
         self.population.begin_tick(milliseconds);
     }
 
+    /// Refuses a spawn that could never succeed here: for its numbers, or a race that the pack
+    /// lacks.
+    pub fn check_spawn(&self, spawn: &Spawn) -> Result<(), Fault> {
+        spawn.check()?;
+        for race in [spawn.race].into_iter().chain(spawn.horse) {
+            load_race(self.pack(), race, self.population.environment.mistakes)?;
+        }
+        Ok(())
+    }
+
     /// Adds an actor after all others.
     pub fn spawn(&mut self, spawn: &Spawn, observer: &mut impl Observer) -> Result<(), Fault> {
         spawn.check()?;

@@ -1,16 +1,16 @@
-//! Showing each record once, however often its tick is replayed.
+//! EffectTracker each record once, however often its tick is replayed.
 //!
-//! A correction may move a record to another tick, so its tick cannot identify it. Its id is its place among its
-//! like: the third `swing.wav` of `hero`, or its first hit on `hound`.
+//! A correction may move a record to another tick, so its tick cannot identify it. Its id is its
+//! place among its like: the third `swing.wav` of `hero`, or its first hit on `hound`.
 
 use std::collections::BTreeMap;
 
 use super::{Audience, News};
-use crate::{Name, Observer, Record, RecordType};
+use crate::{ActorId, Name, Observer, Record, RecordType};
 
 /// What records that count as alike have in common.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Cue {
+pub(super) struct RecordKey {
     kind: RecordType,
     numbers: (u32, i32),
     actor: Name,
@@ -18,7 +18,7 @@ pub(super) struct Cue {
     text: Name,
 }
 
-impl Cue {
+impl RecordKey {
     fn of(actor: &str, record: &Record) -> Self {
         use Record::*;
         let (numbers, text) = match *record {
@@ -42,31 +42,32 @@ impl Cue {
     }
 
     fn is_of(&self, actor: &str) -> bool {
-        self.actor.trim_end_matches(".horse") == actor
+        ActorId::parse(&self.actor).declared == actor
     }
 }
 
 /// How many of each there have been.
 #[derive(Clone, Default)]
-pub(super) struct Counts(BTreeMap<Cue, u32>);
+pub(super) struct Counts(BTreeMap<RecordKey, u32>);
 
 impl Counts {
-    fn get(&self, cue: &Cue) -> u32 {
-        self.0.get(cue).copied().unwrap_or(0)
+    fn get(&self, key: &RecordKey) -> u32 {
+        self.0.get(key).copied().unwrap_or(0)
     }
 }
 
 #[derive(Default)]
-pub(super) struct Cues {
+pub(super) struct ShownOnce {
     pub confirmed: Counts,
     pub predicted: Counts,
     shown: Counts,
     /// What was shown and is no longer predicted, with the tick in which that was noticed.
-    doubts: BTreeMap<Cue, u32>,
+    doubts: BTreeMap<RecordKey, u32>,
 }
 
-impl Cues {
-    /// An observer for a run of the confirmed or the predicted world, which lets through only what is new.
+impl ShownOnce {
+    /// An observer for a run of the confirmed or the predicted world, which lets through only what
+    /// is new.
     pub fn filter<'a, A>(&'a mut self, is_confirmed: bool, audience: &'a mut A) -> Filter<'a, A> {
         let counts = if is_confirmed {
             &mut self.confirmed
@@ -88,43 +89,43 @@ impl Cues {
             &mut self.shown.0,
             &mut self.doubts,
         ] {
-            counts.retain(|cue, _| !cue.is_of(actor));
+            counts.retain(|key, _| !key.is_of(actor));
         }
     }
 
     /// Called after a replay.
     pub fn doubt(&mut self, now: u32) {
-        for (cue, _) in self
+        for (key, _) in self
             .shown
             .0
             .iter()
-            .filter(|&(cue, &shown)| self.predicted.get(cue) < shown)
+            .filter(|&(key, &shown)| self.predicted.get(key) < shown)
         {
-            self.doubts.entry(cue.clone()).or_insert(now);
+            self.doubts.entry(key.clone()).or_insert(now);
         }
     }
 
-    /// What is in doubt may only have been put off. It is taken back once the authority has passed the tick of the
-    /// doubt without it (sync.hit-denied).
+    /// What is in doubt may only have been put off. It is taken back once the authority has passed
+    /// the tick of the doubt without it (sync.hit-denied).
     pub fn settle(&mut self, confirmed_ticks: u32, audience: &mut impl Audience) {
-        self.doubts.retain(|cue, &mut since| {
-            let (kept, shown) = (self.predicted.get(cue), self.shown.get(cue));
+        self.doubts.retain(|key, &mut since| {
+            let (kept, shown) = (self.predicted.get(key), self.shown.get(key));
             if kept >= shown || confirmed_ticks <= since {
                 return kept < shown;
             }
-            self.shown.0.insert(cue.clone(), kept);
-            match cue.kind {
+            self.shown.0.insert(key.clone(), kept);
+            match key.kind {
                 RecordType::Hit => (kept + 1..=shown).for_each(|id| {
                     audience.news(
-                        Some(&cue.actor),
+                        Some(&key.actor),
                         &News::Undone {
-                            victim: &cue.text,
+                            victim: &key.text,
                             id,
                         },
                     )
                 }),
                 RecordType::Effect => {
-                    audience.record(Some(&cue.actor), &Record::EffectEnd { file: &cue.text })
+                    audience.record(Some(&key.actor), &Record::EffectEnd { file: &key.text })
                 }
                 _ => {}
             }
@@ -141,22 +142,26 @@ pub(super) struct Filter<'a, A> {
 }
 
 impl<A: Audience> Observer for Filter<'_, A> {
+    fn wants_state(&self) -> bool {
+        false
+    }
+
     /// sync.hit-once and sync.remote-events
     fn record(&mut self, actor: Option<&str>, record: &Record) {
         // The replica says who left, since a snapshot can take an actor away too.
         if matches!(record, Record::Despawn) {
             return;
         }
-        let cue = Cue::of(actor.unwrap_or_default(), record);
+        let key = RecordKey::of(actor.unwrap_or_default(), record);
         let id = *self
             .counts
             .0
-            .entry(cue.clone())
+            .entry(key.clone())
             .and_modify(|count| *count += 1)
             .or_insert(1);
-        let is_new = id > self.shown.get(&cue);
+        let is_new = id > self.shown.get(&key);
         if is_new {
-            self.shown.0.insert(cue, id);
+            self.shown.0.insert(key, id);
             self.audience.record(actor, record);
         }
         match *record {
