@@ -240,7 +240,7 @@ impl Hunt<'_> {
                 },
             );
             if let Some((symptom, _)) = symptom(&outcome) {
-                let count = seen.entry(symptom.into()).or_default();
+                let count = seen.entry(symptom).or_default();
                 *count += 1;
                 kept.extend(
                     (*count <= SHRUNK_PER_SYMPTOM).then(|| self.check.shrink(subject, outcome)),

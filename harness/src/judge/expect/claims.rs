@@ -28,7 +28,7 @@ impl Expectation {
         history: &History,
         comparison: &Comparison,
         ticks: u32,
-    ) -> Result<(), Difference> {
+    ) -> Result<(), Box<Difference>> {
         let ran = history.trace.ticks;
         if ran != ticks {
             let (expected, actual) = (ticks.to_string(), Some(ran.to_string()));
@@ -45,7 +45,7 @@ impl Expectation {
 }
 
 impl Claims<'_> {
-    pub fn check(&self, is_present: Presence) -> Result<(), Difference> {
+    pub fn check(&self, is_present: Presence) -> Result<(), Box<Difference>> {
         let expectation = self.expectation;
         if let Some(actor) = &expectation.actor {
             // Otherwise a count of 0 would hold of an actor that the subject never had.
@@ -78,7 +78,7 @@ impl Claims<'_> {
         *self.around(*self.ticks.start()).start()..=*self.around(*self.ticks.end()).end()
     }
 
-    fn check_state(&self, actor: &str, is_present: Presence) -> Result<(), Difference> {
+    fn check_state(&self, actor: &str, is_present: Presence) -> Result<(), Box<Difference>> {
         let stated = self.expectation.state.iter();
         let wanted: Vec<_> = stated
             .map(|(&field, value)| (field, state_value(field, value)))
@@ -111,7 +111,11 @@ impl Claims<'_> {
         Ok(())
     }
 
-    fn check_normalised_time(&self, actor: &str, is_present: Presence) -> Result<(), Difference> {
+    fn check_normalised_time(
+        &self,
+        actor: &str,
+        is_present: Presence,
+    ) -> Result<(), Box<Difference>> {
         let expectation = self.expectation;
         let Some(wanted) = expectation.normalised_time else {
             return Ok(());
@@ -133,7 +137,7 @@ impl Claims<'_> {
         Ok(())
     }
 
-    fn check_motion(&self, actor: &str) -> Result<(), Difference> {
+    fn check_motion(&self, actor: &str) -> Result<(), Box<Difference>> {
         let Some(motion) = self.expectation.motion else {
             return Ok(());
         };
@@ -162,7 +166,7 @@ impl Claims<'_> {
         claim: Claim,
         wanted: Option<u32>,
         actual: Option<u32>,
-    ) -> Result<(), Difference> {
+    ) -> Result<(), Box<Difference>> {
         let Some(wanted) = wanted else {
             return Ok(());
         };
@@ -199,7 +203,7 @@ impl Claims<'_> {
 
     /// `near` are the ticks of all that happened within [`Self::ticks_with_slack`].
     /// With slack, what happens at the edge of the range may count or not.
-    fn check_count(&self, claim: Claim, near: Vec<u32>) -> Result<(), Difference> {
+    fn check_count(&self, claim: Claim, near: Vec<u32>) -> Result<(), Box<Difference>> {
         let wanted = self.expectation.count.unwrap_or(1) as usize;
         let (first, last) = (*self.ticks.start(), *self.ticks.end());
         let last_of_trace = self.history.trace.ticks.saturating_sub(1);

@@ -58,8 +58,9 @@ impl Expectation {
         signal: Signal,
         expected: impl Into<Option<String>>,
         actual: Option<String>,
-    ) -> Difference {
-        Difference::unmet(tick, self.actor.clone(), signal, expected.into(), actual)
+    ) -> Box<Difference> {
+        let (actor, expected) = (self.actor.clone(), expected.into());
+        Box::new(Difference::unmet(tick, actor, signal, expected, actual))
     }
 }
 
@@ -79,7 +80,7 @@ impl Reckoning {
     pub(crate) fn of(
         file: &CaseFile,
         capabilities: &Capabilities,
-        judge: impl Fn(&Expectation) -> Result<(), Difference>,
+        judge: impl Fn(&Expectation) -> Result<(), Box<Difference>>,
     ) -> Self {
         let mut reckoning = Self::default();
         let mut failures = Vec::new();
@@ -91,7 +92,7 @@ impl Reckoning {
                 unseen_rules.extend(rules);
                 continue;
             }
-            let unmet = judge(expectation).err();
+            let unmet = judge(expectation).err().map(|unmet| *unmet);
             reckoning.judged += 1;
             for rule in rules {
                 *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none();

@@ -97,7 +97,7 @@ struct NodeClaims<'a, 'n> {
 }
 
 impl NodeClaims<'_, '_> {
-    fn check(&self) -> Result<(), Difference> {
+    fn check(&self) -> Result<(), Box<Difference>> {
         let is_shown = |actor: &str, tick| self.node.figure(actor, tick).is_some();
         self.on_trace_of(self.node).check(&is_shown)?;
         self.check_view()?;
@@ -117,7 +117,7 @@ impl NodeClaims<'_, '_> {
         }
     }
 
-    fn check_view(&self) -> Result<(), Difference> {
+    fn check_view(&self) -> Result<(), Box<Difference>> {
         let (expectation, node) = (self.expectation, self.node);
         if let Some(worlds) = &expectation.worlds {
             let expected = |_| Some(BTreeSet::from_iter(worlds));
@@ -173,7 +173,7 @@ impl NodeClaims<'_, '_> {
         expected: impl Fn(u32) -> Option<T>,
         actual: impl Fn(u32) -> Option<T>,
         agree: impl Fn(&T, &T) -> bool,
-    ) -> Result<(), Difference> {
+    ) -> Result<(), Box<Difference>> {
         let claims = self.on_trace_of(self.node);
         for tick in self.ticks.clone() {
             let wanted = expected(tick);
@@ -194,7 +194,7 @@ impl NodeClaims<'_, '_> {
         Ok(())
     }
 
-    fn same_state(&self) -> Result<(), Difference> {
+    fn same_state(&self) -> Result<(), Box<Difference>> {
         let named = self.expectation.actor.as_deref();
         if named.is_none() {
             let expected = |tick| Some(self.authority.actors(tick)).filter(|all| !all.is_empty());
@@ -214,18 +214,17 @@ impl NodeClaims<'_, '_> {
             for tick in self.ticks.clone() {
                 // An actor that is named must be there. The others are compared while they are.
                 if named.is_some() || self.authority.figure(actor, tick).is_some() {
-                    self.same_state_of(actor, tick)
-                        .map_err(|first| Difference {
-                            actor: Some(actor.clone()),
-                            ..first
-                        })?;
+                    self.same_state_of(actor, tick).map_err(|mut first| {
+                        first.actor = Some(actor.clone());
+                        first
+                    })?;
                 }
             }
         }
         Ok(())
     }
 
-    fn same_state_of(&self, actor: &str, tick: u32) -> Result<(), Difference> {
+    fn same_state_of(&self, actor: &str, tick: u32) -> Result<(), Box<Difference>> {
         let in_tick = Self {
             ticks: tick..=tick,
             ..self.clone()
@@ -248,7 +247,7 @@ impl NodeClaims<'_, '_> {
     }
 
     /// The same records in the same order, whatever their ticks, and at least one.
-    fn same_records(&self) -> Result<(), Difference> {
+    fn same_records(&self) -> Result<(), Box<Difference>> {
         let expectation = self.expectation;
         let of_authority = self.on_trace_of(self.authority);
         let of_node = self.on_trace_of(self.node);
