@@ -29,9 +29,11 @@ fn run_folder(folder: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Outcome {
     evaluate(read(MAIN).unwrap(), &read, &Defines::new())
 }
 
-/// Runs `body` as the only stage, from line 2. `race` is `chrmgr.CreateRace`, and `helper` the only sibling.
+/// Runs `body` as the only stage, from line 2. `race` is `chrmgr.CreateRace`, and `helper` the
+/// only sibling.
 fn run_with(body: &[u8], helper: &str, defines: &[(&str, i64)]) -> Outcome {
-    let end = b"\nimport app, chr, chrmgr\nrace = chrmgr.CreateRace\nloadGameDataDict = {'INIT': stage}\n";
+    let end = b"\nimport app, chr, chrmgr\nrace = chrmgr.CreateRace\n\
+        loadGameDataDict = {'INIT': stage}\n";
     let bytes = [&b"def stage():\n "[..], &body.replace("\n", "\n "), end].concat();
     let sibling = |name: &str| {
         (name == "helper").then(|| Source {
@@ -87,8 +89,8 @@ fn a_modded_script_registers_what_cpython_does() {
             .collect::<Vec<_>>()
     );
     assert_eq!(
-        Vec::from_iter(found.assumed_false),
-        ["app.ENABLE_CLAWS", "app.ENABLE_PETS", "localeInfo.IsYMIR()"]
+        Vec::from_iter(found.assumed_false.iter().map(|flag| &flag.name)),
+        ["app.ENABLE_CLAWS", "localeInfo.IsYMIR()"]
     );
     assert!(
         found
@@ -122,7 +124,9 @@ fn strings_are_windows_949() {
 
 #[test]
 fn defines_set_flags_and_constants() {
-    let body = "import helper, localeInfo\nif app.CLAWS and localeInfo.IsYMIR() and helper.ON and not app.OFF:\n race(chr.MOTION_MODE_CLAW)";
+    let body = "import helper, localeInfo\n\
+        if app.CLAWS and localeInfo.IsYMIR() and helper.ON and not app.OFF:\n \
+        race(chr.MOTION_MODE_CLAW)";
     let flags = [
         ("app.CLAWS", 1),
         ("localeInfo.IsYMIR", 1),
@@ -132,13 +136,138 @@ fn defines_set_flags_and_constants() {
     ];
     let with = |count: usize| run_with(body.as_bytes(), "ON = 0", &flags[..count]);
     assert_eq!(calls(with(0)), []);
-    assert_refused(
-        with(4),
-        "main.py:4: 40250 has no `chr.MOTION_MODE_CLAW`; give its number with --define",
-        body,
-    );
+    assert_refused(with(4), "no value is known for chr.MOTION_MODE_CLAW", body);
     assert!(with(5).unwrap().assumed_false.is_empty());
     assert_eq!(calls(with(5)), [Call::CreateRace(17)]);
+}
+
+#[test]
+fn every_unknown_constant_that_a_registration_needs_is_named_at_once() {
+    let body = "unused = chr.MOTION_IDLE\n\
+        table = {chr.MOTION_JUGGLE: 1, chr.NEW_MOTION_YAWN: 2}\n\
+        for motion in table: race(motion)\n\
+        race(chr.RACE_WOLFMAN + 1)";
+    let Err(ScriptError::UnknownConstants(constants)) = run(body) else {
+        panic!("the constants were taken for numbers");
+    };
+    let found = Vec::from_iter(constants.iter().map(|it| (it.name.as_str(), it.line)));
+    let expected = [
+        ("chr.MOTION_JUGGLE", 3),
+        ("chr.NEW_MOTION_YAWN", 3),
+        ("chr.RACE_WOLFMAN", 5),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn a_flag_is_named_where_it_is_tested_and_only_if_it_decides_a_registration() {
+    let helper = "import app\nif app.MAP: SIZE = 2\nRACE = 1\nif app.CLAWS: RACE = 2";
+    let cases: [(&str, &[&str]); 9] = [
+        ("if app.A: app.Show()\nrace(1)", &[]),
+        ("if app.A: x = 1\nif app.A: race(1)", &["app.A main.py:3"]),
+        (
+            "on = app.A\nif not on: return\nrace(1)",
+            &["app.A main.py:3"],
+        ),
+        (
+            "if app.A or app.B(): race(1)",
+            &["app.A main.py:2", "app.B() main.py:2"],
+        ),
+        (
+            "if app.B: pass\nif app.A and app.B: race(1)",
+            &["app.A main.py:3"],
+        ),
+        (
+            "if app.Locale() == 'de': race(1)",
+            &["app.Locale() main.py:2"],
+        ),
+        (
+            "import player\nrace(player.WOLF + 1)",
+            &["player.WOLF main.py:3"],
+        ),
+        (
+            "race(getattr(chr, 'MOTION_NEW', 0))",
+            &["chr.MOTION_NEW main.py:2"],
+        ),
+        (
+            "import helper\nrace(helper.RACE)",
+            &["app.CLAWS helper.py:4"],
+        ),
+    ];
+    for (body, expected) in cases {
+        let flags = run_with(body.as_bytes(), helper, &[])
+            .unwrap()
+            .assumed_false;
+        let found = flags
+            .iter()
+            .map(|it| format!("{} {}:{}", it.name, it.file, it.line));
+        assert_eq!(Vec::from_iter(found), expected, "{body}");
+    }
+}
+
+/// The text that a script's `result` has, as `repr` gives it.
+fn repr_of_result(body: &str) -> String {
+    match &calls(run(&format!("{body}\nchrmgr.SetPathName(repr(result))")))[..] {
+        [Call::SetPathName(text)] => text.clone(),
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Each was run on CPython 2.7.15, whose hashes give these keys the same order in 32 and 64 bits.
+#[test]
+fn these_give_what_python_2_gives() {
+    let diamond = |root: &str| {
+        format!(
+            "class A{root}: x = 1\nclass B(A): pass\nclass C(A): x = 2\nclass D(B, C): pass\n\
+             result = D.x"
+        )
+    };
+    let (old_style, new_style) = (diamond(""), diamond("(object)"));
+    let cases = [
+        ("result = list({14: 0, 3: 0, 8: 0})", "[8, 3, 14]"),
+        ("result = list({9: 0, 1: 0, 17: 0})", "[9, 17, 1]"),
+        (
+            "result = {'a': 0, 'b': 0, 'c': 0}.keys()",
+            "['a', 'c', 'b']",
+        ),
+        ("result = list(set([100, 7, 64, -1]))", "[64, 100, -1, 7]"),
+        (
+            "d = {1: 0, 9: 0}\ndel d[1]\nd[17] = 0\nresult = list(d)",
+            "[17, 9]",
+        ),
+        (
+            "import collections\nresult = list(collections.OrderedDict([(9, 0), (8, 0)]))",
+            "[9, 8]",
+        ),
+        (&old_style, "1"),
+        (&new_style, "2"),
+        (
+            "result = oct(8), oct(0), oct(-9), bin(5)",
+            "('010', '0', '-011', '0b101')",
+        ),
+        (
+            "result = 'ab'.center(5, '*'), 'a'.center(4)",
+            "('**ab*', ' a  ')",
+        ),
+        (
+            "def async(await=1): return await\nresult = async(await=2)",
+            "2",
+        ),
+    ];
+    for (body, expected) in cases {
+        assert_eq!(repr_of_result(body), expected, "{body}");
+    }
+}
+
+#[test]
+fn an_order_that_depends_on_addresses_may_not_decide_a_registration() {
+    let table = "def f(): pass\ntable = {f: 1, None: 2}";
+    let looped = run(&format!(
+        "{table}\nfor number in table.values(): race(number)"
+    ));
+    assert_refused(looped, "main.py:4: Python 2's order of these keys", "");
+    let looked_up = run(&format!("{table}\nrace(table[f])"));
+    assert_eq!(calls(looked_up), [Call::CreateRace(1)]);
 }
 
 #[test]
@@ -324,10 +453,19 @@ fn limits_are_errors() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn a_damaged_script_gives_calls_or_a_located_error(at in 0.0..1.0f64, cut in 0..12usize, junk in "[-()\\[\\]:,.'\"*=`\\\\\t\n a0]{0,3}") {
+    fn a_damaged_script_gives_calls_or_a_located_error(
+        at in 0.0..1.0f64,
+        cut in 0..12usize,
+        junk in "[-()\\[\\]:,.'\"*=`\\\\\t\n a0]{0,3}",
+    ) {
         let outcome = run_folder("tests/scripts/modded", |mut bytes| {
             let start = (at * bytes.len() as f64) as usize;
             if bytes.contains_str("loadGameDataDict") {
@@ -335,8 +473,8 @@ proptest! {
             }
             bytes
         });
-        if let Err(error) = outcome {
-            prop_assert!(error.file.ends_with(".py") && (1..200).contains(&error.line), "{error}");
+        if let Err(ScriptError::Failed { file, line, .. }) = outcome {
+            prop_assert!(file.ends_with(".py") && (1..200).contains(&line), "{file}:{line}");
         }
     }
 }

@@ -4,6 +4,7 @@ pub use crate::cli::main;
 pub use crate::explain::diagnose::Diagnosis;
 pub use crate::explain::{blame, coverage};
 pub use crate::format::catalogue::CATALOGUE;
+pub use crate::format::clips::{parse as parse_clips, with_changes};
 pub use crate::format::lint_code::Code;
 pub use crate::format::protocol::Hello;
 pub use crate::format::trace::{Lines, Reader};

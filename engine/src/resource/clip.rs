@@ -1,7 +1,7 @@
 //! How long a variant lasts and how far it travels, which its clip decides (clip.travel).
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -70,17 +70,6 @@ impl Length {
     }
 }
 
-/// Where a pack has not simply taken a clip at its word so far, for its user to be told.
-#[derive(Clone, Debug, Default)]
-pub struct ClipNotes {
-    /// The motion files whose `MotionDuration` stood in for a length.
-    pub length_stand_ins: BTreeSet<Arc<str>>,
-    /// The motion files whose `Accumulation` stood in for a travel.
-    pub travel_stand_ins: BTreeSet<Arc<str>>,
-    /// The clips whose file disagrees with the list, and was taken instead.
-    pub outdated: BTreeSet<String>,
-}
-
 /// The pack's answers for one motion, kept with it so that a tick looks nothing up.
 #[derive(Debug, Default)]
 pub(crate) struct ClipMemo {
@@ -107,7 +96,7 @@ impl Pack {
 
     fn find_length(&self, data: &MotionData) -> Result<Length, ResourceError> {
         let Some(known) = self.known_clip(&data.clip)? else {
-            self.notes().length_stand_ins.insert(data.file.clone());
+            self.note().length_stand_ins.insert(data.file.clone());
             return Ok(Length::StandIn(data.duration));
         };
         Ok(known.length().map_or(Length::Missing, Length::Clip))
@@ -118,7 +107,7 @@ impl Pack {
             Some(KnownClip::Whole(clip)) => Ok(Some(clip)),
             Some(KnownClip::Missing) => Ok(None),
             Some(KnownClip::LengthOnly(_)) | None => {
-                self.notes().travel_stand_ins.insert(data.file.clone());
+                self.note().travel_stand_ins.insert(data.file.clone());
                 Ok(Some(Clip {
                     length: self.length(data)?.seconds(),
                     travel: data.accumulation.filter(|&travel| travel != Vec3::ZERO),
@@ -128,21 +117,30 @@ impl Pack {
     }
 
     /// What the pack knows of the clip at a normalised resource path: its file if that can be
-    /// read, or else its line in the list. Nothing if the pack was shipped without that folder.
+    /// read, or else its line in the list. Nothing if the pack was shipped without it.
     pub fn known_clip(&self, clip: &str) -> Result<Option<KnownClip>, ResourceError> {
         let listed = self.listed_clips().get(clip).copied();
         match (self.clip_file(clip), listed) {
             (Ok(Some(file)), _) => {
                 if listed.is_some_and(|listed| !listed.agrees_with(file)) {
-                    self.notes().outdated.insert(clip.into());
+                    self.note().outdated_clips.insert(clip.into());
                 }
                 Ok(Some(file))
             }
             (_, Some(listed)) => Ok(Some(listed)),
-            (Ok(None), None) if self.index.has_clips_beside(clip)? => Ok(Some(KnownClip::Missing)),
+            (Ok(None), None) if self.would_hold(clip)? => Ok(Some(KnownClip::Missing)),
             (Ok(None), None) => Ok(None),
             (Err(error), None) => Err(error),
         }
+    }
+
+    /// Whether the pack would hold this clip if the client had it.
+    fn would_hold(&self, clip: &str) -> Result<bool, ResourceError> {
+        if self.has_beside(clip, ".gr2")? {
+            return Ok(true);
+        }
+        // A server's copy of a folder has its motion files without their clips.
+        Ok(!self.has_beside(clip, ".msa")? && self.ships(clip, ".gr2")?)
     }
 
     /// What the `.gr2` file at a normalised resource path holds, if it is there.

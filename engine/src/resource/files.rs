@@ -9,6 +9,7 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// A tree of files. Paths are relative to its top.
 pub trait Files: Send + Sync {
+    /// What a folder holds, in any order.
     fn list(&self, folder: &Path) -> io::Result<Vec<Listed>>;
 
     /// Refuses a file of more than `limit` bytes.
@@ -18,9 +19,12 @@ pub trait Files: Send + Sync {
     fn locate(&self, path: &Path) -> PathBuf;
 }
 
+/// One thing in a folder.
 #[derive(Clone, Debug)]
 pub struct Listed {
+    /// Without its folder.
     pub name: PathBuf,
+    /// Or a link to one.
     pub is_folder: bool,
 }
 
@@ -30,17 +34,15 @@ pub struct Folder(pub PathBuf);
 
 impl Folder {
     fn refuse_escape(&self, path: &Path) -> io::Result<()> {
-        match path
-            .canonicalize()?
-            .starts_with(self.0.join(".").canonicalize()?)
-        {
-            true => Ok(()),
-            false => Err(io::Error::other(format!(
-                "{} is a link that leads out of {}; put a copy there instead",
-                path.display(),
-                self.0.display()
-            ))),
+        let top = self.0.join(".").canonicalize()?;
+        if path.canonicalize()?.starts_with(top) {
+            return Ok(());
         }
+        Err(io::Error::other(format!(
+            "{} is a link that leads out of {}; put a copy there instead",
+            path.display(),
+            self.0.display()
+        )))
     }
 }
 

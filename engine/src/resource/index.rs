@@ -1,149 +1,187 @@
 //! Finding a resource path among a pack's roots, without regard to letter case.
 
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
-
+use super::cache::Cache;
+use super::roots::{self, Root, WORK};
+use super::tree::{Listing, Node};
 use super::{Files, ResourceError};
 
-/// Deeper than any client's folders, and the end of a folder linked into itself.
-const MAX_DEPTH: usize = 32;
+/// The folders of `ymir work` and `sound` that usually come in archives of their own.
+const USUAL_FOLDERS: [&str; 13] = [
+    "common",
+    "effect",
+    "guild",
+    "item",
+    "monster",
+    "monster2",
+    "npc",
+    "npc2",
+    "npc_mount",
+    "npc_pet",
+    "pc",
+    "pc2",
+    "pc3",
+];
 
 /// A resource path as traces write it: in lower case, with `/`.
 pub fn normalise(path: &str) -> String {
     path.to_ascii_lowercase().replace('\\', "/")
 }
 
-/// Lists each folder once, when a lookup first passes through it.
+/// The usual folder that a normalised path lies in, such as `d:/ymir work/monster/`, if any.
+pub fn usual_folder_of(path: &str) -> Option<&str> {
+    let without_drive = path.strip_prefix("d:/").unwrap_or(path);
+    let (first, rest) = without_drive.split_once('/')?;
+    let (second, rest) = rest.split_once('/')?;
+    let is_usual = [WORK, "sound"].contains(&first) && USUAL_FOLDERS.contains(&second);
+    is_usual.then_some(&path[..path.len() - rest.len()])
+}
+
+/// The resource path that a file would usually have, given its normalised path in the pack.
+pub(super) fn usual_path_of(file: &str) -> Option<String> {
+    let parts: Vec<&str> = file.split('/').collect();
+    let first = match parts.iter().position(|&part| part == WORK) {
+        Some(work) => work + 1,
+        // At most `pack` and an archive's name come before it.
+        None => parts
+            .iter()
+            .take(3)
+            .rposition(|it| USUAL_FOLDERS.contains(it))?,
+    };
+    Some(format!("d:/{WORK}/{}", parts[first..].join("/")))
+}
+
+/// All paths given to it are normalised resource paths.
 pub(super) struct Index {
     pub files: Box<dyn Files>,
-    top: Node,
-}
-
-#[derive(Default)]
-struct Node {
-    path: PathBuf,
-    listing: OnceLock<Result<Listing, ResourceError>>,
-}
-
-#[derive(Default)]
-struct Listing {
-    /// Sorted by name. Where the file system minds case, several may share a name.
-    folders: Vec<(String, Node)>,
-    files: HashMap<String, PathBuf>,
-    has_clips: bool,
+    top: Arc<Node>,
+    roots: OnceLock<Result<Vec<Root>, ResourceError>>,
+    /// By folder and ending.
+    has_below: Cache<(String, &'static str), bool>,
+    has_directly: Cache<(String, &'static str), bool>,
 }
 
 impl Index {
     pub fn new(files: Box<dyn Files>) -> Self {
         Self {
             files,
-            top: Node::default(),
+            top: Arc::default(),
+            roots: OnceLock::new(),
+            has_below: Cache::default(),
+            has_directly: Cache::default(),
         }
     }
 
     fn listing<'a>(&self, node: &'a Node) -> Result<&'a Listing, ResourceError> {
-        let list = || {
-            let failed = |error| ResourceError::new(self.files.locate(&node.path), None, error);
-            let mut entries = self.files.list(&node.path).map_err(failed)?;
-            entries.sort_by(|a, b| a.name.cmp(&b.name));
-            let mut listing = Listing::default();
-            for entry in entries {
-                let (name, path) = (
-                    entry.name.to_string_lossy().to_ascii_lowercase(),
-                    node.path.join(&entry.name),
-                );
-                if entry.is_folder {
-                    listing.folders.push((
-                        name,
-                        Node {
-                            path,
-                            ..Node::default()
-                        },
-                    ));
-                } else {
-                    listing.has_clips |= name.ends_with(".gr2");
-                    listing.files.entry(name).or_insert(path);
-                }
-            }
-            listing.folders.sort_by(|a, b| a.0.cmp(&b.0));
-            Ok(listing)
-        };
-        node.listing
-            .get_or_init(list)
-            .as_ref()
-            .map_err(Clone::clone)
+        node.listing(&*self.files)
     }
 
-    /// The listings of a normalised path's folder under each root, in the order of the search, and its file name.
-    fn folders_of<'a>(&self, path: &'a str) -> Result<(Vec<&Listing>, &'a str), ResourceError> {
-        let path = path.strip_prefix("d:/").unwrap_or(path);
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        // `..` is resolved in the text, and is never a listed name, so no path climbs out of the pack.
-        let mut parts = Vec::new();
-        for part in folder.split('/') {
-            match part {
-                "" | "." => {}
-                ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
-                _ => parts.push(part),
+    /// Each place where a folder lies, with its root, in the order of the search.
+    fn places_of(&self, folder: &str) -> Result<Vec<(&Root, &Node)>, ResourceError> {
+        let roots = self
+            .roots
+            .get_or_init(|| roots::find(&self.top, &*self.files));
+        let (parts, mut places) = (parts_of(folder), Vec::new());
+        for root in roots.as_ref().map_err(Clone::clone)? {
+            if let Some((first, rest)) = parts.split_at_checked(root.left_out.len())
+                && root.left_out == first
+            {
+                self.descend(&root.folder, rest, &mut |node| places.push((root, node)))?;
             }
         }
-        let top = self.listing(&self.top)?;
-        let roots = top.folders.iter().map(|(_, node)| self.listing(node));
-        let mut listings: Vec<_> = [Ok(top)]
-            .into_iter()
-            .chain(roots)
-            .collect::<Result<_, _>>()?;
-        for part in parts {
-            let matches = listings.into_iter().flat_map(|listing| {
-                let first = listing
-                    .folders
-                    .partition_point(|(name, _)| name.as_str() < part);
-                listing.folders[first..]
-                    .iter()
-                    .take_while(move |(name, _)| name == part)
-            });
-            listings = matches
-                .map(|(_, node)| self.listing(node))
-                .collect::<Result<_, _>>()?;
+        Ok(places)
+    }
+
+    fn descend<'a>(
+        &self,
+        node: &'a Node,
+        parts: &[&str],
+        arrive: &mut impl FnMut(&'a Node),
+    ) -> Result<(), ResourceError> {
+        let Some((next, rest)) = parts.split_first() else {
+            arrive(node);
+            return Ok(());
+        };
+        for child in self.listing(node)?.folders_named(next) {
+            self.descend(child, rest, arrive)?;
         }
-        Ok((listings, name))
+        Ok(())
+    }
+
+    /// Each file that a path names, with its root, in the order of the search.
+    pub fn copies(&self, path: &str) -> Result<Vec<(&Root, &Path)>, ResourceError> {
+        let (folder, name) = split(path);
+        let mut copies = Vec::new();
+        for (root, node) in self.places_of(folder)? {
+            let file = self.listing(node)?.files.get(name);
+            copies.extend(file.map(|file| (root, file.as_path())));
+        }
+        Ok(copies)
     }
 
     pub fn find(&self, path: &str) -> Result<Option<&Path>, ResourceError> {
-        let (listings, name) = self.folders_of(path)?;
-        Ok(listings
-            .into_iter()
-            .find_map(|listing| listing.files.get(name))
-            .map(PathBuf::as_path))
+        Ok(self.copies(path)?.first().map(|&(_, file)| file))
     }
 
-    pub fn has_clips_beside(&self, path: &str) -> Result<bool, ResourceError> {
+    /// Whether the copy that is found lies in the pack's own folder or an archive of its `Index`.
+    pub fn is_chosen_by_rule(&self, path: &str) -> Result<bool, ResourceError> {
         Ok(self
-            .folders_of(path)?
-            .0
-            .iter()
-            .any(|listing| listing.has_clips))
+            .copies(path)?
+            .first()
+            .is_some_and(|(root, _)| root.is_ranked))
+    }
+
+    /// Whether a path's own folder holds a file with this ending.
+    pub fn has_beside(&self, path: &str, ending: &'static str) -> Result<bool, ResourceError> {
+        let (folder, _) = split(path);
+        self.has_directly.get_or_load((folder.into(), ending), || {
+            for (_, node) in self.places_of(folder)? {
+                if self.listing(node)?.has_file_ending(ending) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })
+    }
+
+    /// Whether a path's usual folder, or without one the pack, holds a file with this ending.
+    pub fn has_around(&self, path: &str, ending: &'static str) -> Result<bool, ResourceError> {
+        let folder = usual_folder_of(path);
+        let key = (folder.unwrap_or_default().into(), ending);
+        self.has_below.get_or_load(key, || {
+            let nodes = match folder {
+                Some(folder) => self.places_of(folder)?.into_iter().map(|it| it.1).collect(),
+                None => vec![&*self.top],
+            };
+            // A folder that cannot be listed matters only to whoever needs a file in it.
+            let listings = nodes.into_iter().flat_map(|node| node.walk(&*self.files));
+            Ok(listings.flatten().any(|it| it.has_file_ending(ending)))
+        })
     }
 
     /// Every file of the pack, sorted.
     pub fn all(&self) -> Result<Vec<&Path>, ResourceError> {
-        let (mut files, mut pending) = (Vec::new(), vec![&self.top]);
-        while let Some(node) = pending.pop() {
-            if node.path.components().count() > MAX_DEPTH {
-                let cause = format!("folders are nested deeper than the limit of {MAX_DEPTH}");
-                return Err(ResourceError::new(
-                    self.files.locate(&node.path),
-                    None,
-                    cause,
-                ));
-            }
-            let listing = self.listing(node)?;
-            files.extend(listing.files.values().map(PathBuf::as_path));
-            pending.extend(listing.folders.iter().map(|(_, node)| node));
-        }
-        files.sort();
-        Ok(files)
+        self.top.all_files(&*self.files)
     }
+}
+
+/// A path's folder and its file name.
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// `..` is resolved in the text, and is never a listed name, so no path climbs out of the pack.
+fn parts_of(folder: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for (index, part) in folder.split('/').enumerate() {
+        match part {
+            "" | "." => {}
+            "d:" if index == 0 => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts
 }

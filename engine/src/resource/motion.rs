@@ -1,5 +1,8 @@
 //! What an .msa and its sound script hold, in the shape in which `describe_motion` writes it.
 
+// Doc comments here would become a part of the published schemas.
+#![expect(missing_docs, reason = "the fields are the keys of docs/resources.md")]
+
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -41,13 +44,9 @@ pub struct MotionData {
 impl MotionData {
     /// Whether an actor with this data is attacking.
     pub fn is_attack(&self) -> bool {
-        self.attack
-            .as_ref()
-            .is_some_and(|attack| matches!(attack.motion_type, 1 | 2))
-            || self
-                .events
-                .iter()
-                .any(|event| event.kind() == EventKind::Splash)
+        let sweeps = |attack: &Attack| matches!(attack.motion_type, 1 | 2);
+        let splashes = |event: &Event| event.kind() == EventKind::Splash;
+        self.attack.as_ref().is_some_and(sweeps) || self.events.iter().any(splashes)
     }
 }
 
@@ -188,7 +187,12 @@ pub enum EventEffect {
     Show {},
     Hide {},
     Warp {},
-    TargetEffect { file: Arc<str>, #[serde(serialize_with = "rounded")] offset: Vec3, following: bool, fishing: bool },
+    TargetEffect {
+        file: Arc<str>,
+        #[serde(serialize_with = "rounded")] offset: Vec3,
+        following: bool,
+        fishing: bool,
+    },
 }
 
 /// One entry of the sound script.

@@ -14,13 +14,17 @@ pub struct Row<'a> {
     pub offset: usize,
     /// How many of the four fields the line itself gives.
     pub fields: usize,
+    /// The second field.
     pub motion_type: &'a BStr,
     /// Nothing for a row that is skipped.
     pub motion: Option<Motion>,
+    /// Relative to the race's folder.
     pub file: &'a BStr,
+    /// As written, before it is kept modulo 256.
     pub weight: i32,
 }
 
+/// Every line of a motion list, blank ones included.
 pub fn rows(source: &[u8]) -> impl Iterator<Item = Row<'_>> {
     let empty = BStr::new("");
     let mut row = Row {
@@ -42,22 +46,20 @@ pub fn rows(source: &[u8]) -> impl Iterator<Item = Row<'_>> {
         row.fields =
             [mode, motion_type, file].iter().flatten().count() + usize::from(weight.is_some());
         row.motion_type = motion_type.map_or(row.motion_type, BStr::new);
-        row.motion = (0..=2)
-            .find_map(|cut| motion_of(&row.motion_type[..row.motion_type.len().checked_sub(cut)?]));
+        row.motion = motion_of_shortened(row.motion_type);
         row.file = file.map_or(row.file, BStr::new);
         row.weight = weight.map_or(row.weight, |(weight, _)| weight);
         row
     })
 }
 
+/// A type is tried whole, then without its last character, then without its last two.
+fn motion_of_shortened(motion_type: &[u8]) -> Option<Motion> {
+    (0..=2).find_map(|cut| motion_of(&motion_type[..motion_type.len().checked_sub(cut)?]))
+}
+
 /// The table of motlist.types.
 fn motion_of(motion_type: &[u8]) -> Option<Motion> {
-    let numbered = |prefix: &str, digits: std::ops::RangeInclusive<u8>| match motion_type
-        .strip_prefix(prefix.as_bytes())?
-    {
-        &[digit] if digits.contains(&digit) => Some(u16::from(digit - b'0')),
-        _ => None,
-    };
     Some(match motion_type {
         b"SPAWN" => Motion::SPAWN,
         b"STOP" => Motion::STOP,
@@ -75,9 +77,15 @@ fn motion_of(motion_type: &[u8]) -> Option<Motion> {
         b"BACK_STANDUP" | b"BACK_STANDUP1" => Motion::STAND_UP_BACK,
         b"COMBO_ATTACK" => Motion::combo_attack(1),
         b"SPECIAL" => Motion::special(1),
-        _ => (numbered("COMBO_ATTACK", b'1'..=b'2').map(|number| Motion::combo_attack(number + 1)))
-            .or_else(|| numbered("SPECIAL", b'1'..=b'5').map(|number| Motion::special(number + 1)))
-            .or_else(|| numbered("SKILL", b'1'..=b'5').map(|number| Motion::skill(120 + number)))?,
+        _ => {
+            let (digit, stem) = motion_type.split_last()?;
+            match (stem, u16::from(digit.checked_sub(b'0')?)) {
+                (b"COMBO_ATTACK", number @ 1..=2) => Motion::combo_attack(number + 1),
+                (b"SPECIAL", number @ 1..=5) => Motion::special(number + 1),
+                (b"SKILL", number @ 1..=5) => Motion::skill(120 + number),
+                _ => return None,
+            }
+        }
     })
 }
 
@@ -93,44 +101,38 @@ impl Reading {
                 1..=3 => rule!(self, "motlist.blank:field"),
                 _ => {}
             }
-            match row.motion {
-                None => rule!(self, "motlist.types:skipped"),
-                Some(_) if row.fields == 0 && self.makes(Mistake::BlankLinesSkipped) => {}
-                Some(motion) => {
-                    rule!(
-                        self,
-                        if motion_of(row.motion_type).is_some() {
-                            "motlist.types:known"
-                        } else {
-                            "motlist.types:shortened"
-                        }
-                    );
-                    listed.push((motion, row));
-                }
+            let Some(motion) = row.motion else {
+                rule!(self, "motlist.types:skipped");
+                continue;
+            };
+            if row.fields == 0 && self.makes(Mistake::BlankLinesSkipped) {
+                continue;
             }
+            match motion_of(row.motion_type) {
+                Some(_) => rule!(self, "motlist.types:known"),
+                None => rule!(self, "motlist.types:shortened"),
+            }
+            listed.push((motion, row));
         }
-        let has_spawn = listed.iter().any(|(_, row)| row.motion_type == "SPAWN");
-        let last_damage = listed
-            .iter()
-            .rfind(|(motion, _)| *motion == Motion::DAMAGE)
-            .filter(|_| !has_spawn);
-        rule!(
-            self,
-            if last_damage.is_some() {
-                "motlist.spawn"
-            } else {
-                "motlist.spawn:declined"
-            }
-        );
-        if let Some(&(_, row)) = last_damage.filter(|_| !self.makes(Mistake::NoSpawnFallback)) {
-            listed.push((
-                Motion::SPAWN,
-                Row {
-                    weight: last_weight,
-                    ..row
-                },
-            ));
+        if let Some(mut row) = self.spawn_fallback(&listed) {
+            row.weight = last_weight;
+            listed.push((Motion::SPAWN, row));
         }
         listed
+    }
+
+    /// motlist.spawn
+    fn spawn_fallback<'a>(&mut self, listed: &[(Motion, Row<'a>)]) -> Option<Row<'a>> {
+        let has_spawn = listed.iter().any(|(_, row)| row.motion_type == "SPAWN");
+        let last_damage = listed.iter().rfind(|(motion, _)| *motion == Motion::DAMAGE);
+        let (false, Some(&(_, row))) = (has_spawn, last_damage) else {
+            rule!(self, "motlist.spawn:declined");
+            return None;
+        };
+        rule!(self, "motlist.spawn");
+        if self.makes(Mistake::NoSpawnFallback) {
+            return None;
+        }
+        Some(row)
     }
 }

@@ -1,15 +1,21 @@
 //! Reading an .msa file.
 
-use super::group::{Group, lacks};
+use super::failure::MAX_EVENTS;
+use super::keys::lacks;
 use super::motion::{
     Attack, ComboWindow, Damage, Event, EventEffect, HitWindow, Looping, MotionData, Sample, frames,
 };
 use super::text::{self, Document};
-use super::{Failure, Reading};
+use super::{Cause, Failure, Group, Reading};
 use crate::rule::rule;
 use crate::{Mistake, Vec3};
 
-const MAX_EVENTS: usize = 256;
+impl MotionData {
+    /// Reads an .msa as the client does, without its sound script and its projectiles.
+    pub fn parse(source: &[u8]) -> Result<Self, Failure> {
+        Reading::default().msa(source)
+    }
+}
 
 impl Reading {
     pub(super) fn msa(&mut self, source: &[u8]) -> Result<MotionData, Failure> {
@@ -40,14 +46,11 @@ impl Reading {
         let Some(entry) = root.entry("Accumulation") else {
             return Ok(None);
         };
-        rule!(
-            self,
-            if entry.values.len() == 3 {
-                "msa.accumulation:read"
-            } else {
-                "msa.accumulation:fails"
-            }
-        );
+        if entry.values.len() == 3 {
+            rule!(self, "msa.accumulation:read");
+        } else {
+            rule!(self, "msa.accumulation:fails");
+        }
         if self.makes(Mistake::LenientAccumulation) {
             return Ok(self.optional(root, "Accumulation"));
         }
@@ -67,7 +70,7 @@ impl Reading {
         rule!(self, "msa.loop");
         Ok(Looping {
             count: self.optional(group, "MotionLoopCount").unwrap_or(-1),
-            cancel: self.optional(group, "LoopCancelEnable").unwrap_or(false),
+            cancel: self.or_zero(group, "LoopCancelEnable"),
             start: self.required(group, "LoopStartTime")?,
             end: self.required(group, "LoopEndTime")?,
         })
@@ -75,25 +78,21 @@ impl Reading {
 
     fn damage(&mut self, group: Group) -> Result<Damage, Failure> {
         Ok(Damage {
-            attack_type: self.optional(group, "AttackType").unwrap_or(0),
+            attack_type: self.or_zero(group, "AttackType"),
             hit_type: self.required(group, "HittingType")?,
             stiffen: self.required(group, "StiffenTime")?,
             invisible: self.required(group, "InvisibleTime")?,
             force: self.required(group, "ExternalForce")?,
-            hit_limit: self.optional(group, "HitLimitCount").unwrap_or(0),
+            hit_limit: self.or_zero(group, "HitLimitCount"),
         })
     }
 
     fn attack(&mut self, group: Group) -> Result<Attack, Failure> {
         let count = self.count(group, "HitDataCount")?;
-        rule!(
-            self,
-            if count.is_some() {
-                "msa.attack:windows"
-            } else {
-                "msa.attack:flat"
-            }
-        );
+        match count {
+            Some(_) => rule!(self, "msa.attack:windows"),
+            None => rule!(self, "msa.attack:flat"),
+        }
         let damage = self.damage(group)?;
         let motion_type = self
             .optional(group, "MotionType")
@@ -101,18 +100,7 @@ impl Reading {
         let motion_type = motion_type.ok_or_else(|| lacks(group, "MotionType"))?;
         let windows = match count {
             None => vec![self.window(group)?],
-            Some(count) if group.children().len() < count => {
-                let cause = format!(
-                    "`HitDataCount` is {count}, but {} groups follow",
-                    group.children().len()
-                );
-                return Err(Failure::rejected(group.offset(), cause));
-            }
-            Some(count) => group
-                .children()
-                .take(count)
-                .map(|window| self.window(window))
-                .collect::<Result<_, _>>()?,
+            Some(count) => self.windows(group, count)?,
         };
         Ok(Attack {
             damage,
@@ -121,11 +109,21 @@ impl Reading {
         })
     }
 
+    fn windows(&mut self, attack: Group, declared: usize) -> Result<Vec<HitWindow>, Failure> {
+        let found = attack.children().len();
+        if found < declared {
+            let cause = Cause::TooFewWindows { declared, found };
+            return Err(Failure::rejected(attack.offset(), cause));
+        }
+        let windows = attack.children().take(declared);
+        windows.map(|window| self.window(window)).collect()
+    }
+
     fn window(&mut self, group: Group) -> Result<HitWindow, Failure> {
         Ok(HitWindow {
             start: self.required(group, "AttackingStartTime")?,
             end: self.required(group, "AttackingEndTime")?,
-            bone: self.optional(group, "AttackingBone").unwrap_or_default(),
+            bone: self.or_zero(group, "AttackingBone"),
             samples: samples(group)?,
             offset: group.offset(),
         })
@@ -133,71 +131,58 @@ impl Reading {
 
     /// Nothing for a group that the client ignores.
     fn events(&mut self, group: Group) -> Result<Option<Vec<Event>>, Failure> {
-        let count = self.count(group, "MotionEventDataCount")?;
-        rule!(
-            self,
-            if count.is_some() {
-                "msa.events:counted"
-            } else {
-                "msa.events:no-count"
-            }
-        );
-        let Some(count) = count else { return Ok(None) };
+        let Some(count) = self.count(group, "MotionEventDataCount")? else {
+            rule!(self, "msa.events:no-count");
+            return Ok(None);
+        };
+        rule!(self, "msa.events:counted");
         let mut events = Vec::new();
-        for (number, event) in group
-            .numbered_children("Event", count)
-            .into_iter()
-            .enumerate()
-        {
+        let numbered = group.numbered_children("Event", count);
+        for (number, event) in numbered.into_iter().enumerate() {
             if number == MAX_EVENTS {
-                return Err(Failure::undefined(
-                    group.offset(),
-                    format!("a motion has at most {MAX_EVENTS} events"),
-                ));
+                return Err(Failure::undefined(group.offset(), Cause::TooManyEvents));
             }
-            events.extend(
-                self.event(event.ok_or_else(|| lacks(group, &format!("Group Event{number:02}")))?)?,
-            );
+            let event = event.ok_or_else(|| lacks(group, &format!("Group Event{number:02}")))?;
+            events.extend(self.event(event)?);
         }
         Ok(Some(events))
     }
 
     fn event(&mut self, group: Group) -> Result<Option<Event>, Failure> {
+        let offset = group.offset();
         let event_type = self.required(group, "MotionEventType")?;
-        let Some(effect) = self
-            .event_effect(group, event_type)
-            .map_err(Failure::into_undefined)?
-        else {
+        let effect = self.event_effect(group, event_type);
+        let Some(effect) = effect.map_err(Failure::into_undefined)? else {
             rule!(self, "msa.events:unknown-type");
             if self.makes(Mistake::UnknownEventSkipped) {
                 return Ok(None);
             }
-            let cause = format!(
-                "`MotionEventType` {event_type} is not one that 40250 knows (1, 2 and 4 to 10)"
-            );
-            return Err(Failure::rejected(group.offset(), cause));
+            return Err(Failure::rejected(
+                offset,
+                Cause::UnknownEventType(event_type),
+            ));
         };
         let time: f32 = self.required(group, "StartingTime")?;
         if time < 0.0 {
-            return Err(Failure::undefined(
-                group.offset(),
-                "`StartingTime` is negative",
-            ));
+            return Err(Failure::undefined(offset, Cause::NegativeTime));
         }
-        let nearest = (time * 60.0 + 0.5) as i32;
-        let frame = if self.makes(Mistake::RoundedEventFrame) {
-            nearest
-        } else {
-            frames(time)
-        };
         Ok(Some(Event {
             time,
-            frame,
+            frame: self.event_frame(time),
             effect,
-            offset: group.offset(),
+            offset,
         }))
     }
 
+    /// event.frame
+    fn event_frame(&self, time: f32) -> i32 {
+        if self.makes(Mistake::RoundedEventFrame) {
+            return (time * 60.0 + 0.5) as i32;
+        }
+        frames(time)
+    }
+
+    /// Nothing for a type that the client does not know.
     fn event_effect(
         &mut self,
         group: Group,
@@ -209,13 +194,13 @@ impl Reading {
                 bone: self.required(group, "AttachingBoneName")?,
                 file: self.path(group, "EffectFileName")?.into(),
                 offset: self.required(group, "EffectPosition")?,
-                independent: self.optional(group, "IndependentFlag").unwrap_or(false),
-                following: self.optional(group, "FollowingEnable").unwrap_or(false),
+                independent: self.or_zero(group, "IndependentFlag"),
+                following: self.or_zero(group, "FollowingEnable"),
             },
             2 => EventEffect::Shake {
                 seconds: self.required(group, "DuringTime")?,
                 power: self.required(group, "Power")?,
-                range: self.optional(group, "AffectingRange").unwrap_or(0),
+                range: self.or_zero(group, "AffectingRange"),
             },
             4 => EventEffect::Splash {
                 seconds: self.required(group, "DuringTime")?,
@@ -239,8 +224,8 @@ impl Reading {
             10 => EventEffect::TargetEffect {
                 file: self.path(group, "EffectFileName")?.into(),
                 offset: self.required(group, "EffectPosition")?,
-                following: self.optional(group, "FollowingEnable").unwrap_or(false),
-                fishing: self.optional(group, "FishingEffectFlag").unwrap_or(false),
+                following: self.or_zero(group, "FollowingEnable"),
+                fishing: self.or_zero(group, "FishingEffectFlag"),
             },
             _ => return Ok(None),
         }))
@@ -253,10 +238,7 @@ fn samples(window: Group) -> Result<Vec<Sample>, Failure> {
     };
     let (rows, partial) = entry.values.as_chunks::<7>();
     if !partial.is_empty() {
-        return Err(Failure::undefined(
-            entry.offset,
-            "`HitPosition` ends in a partial sample; each has seven numbers",
-        ));
+        return Err(Failure::undefined(entry.offset, Cause::PartialSample));
     }
     let sample = |row: &[&[u8]; 7]| {
         let [time, x0, y0, z0, x1, y1, z1] = row.map(|token| text::float_prefix(token).0);

@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use super::group::Group;
 use super::text::{self, Document};
-use super::{Failure, Reading, normalise};
+use super::{Cause, Failure, Reading, normalise};
 use crate::rule::rule;
 use crate::{Mistake, Sphere};
 
@@ -101,8 +101,7 @@ impl Reading {
     pub(super) fn msm(&mut self, source: &[u8]) -> Result<Model, Failure> {
         let document = Document::read(source, self)?;
         if let Some(offset) = document.unbalanced_at() {
-            let cause = "a group ends here with its braces unbalanced";
-            return Err(Failure::rejected(offset, cause));
+            return Err(Failure::rejected(offset, Cause::Unbalanced));
         }
         let root = document.root();
         check_smoke(root)?;
@@ -190,6 +189,5 @@ fn check_smoke(root: Group) -> Result<(), Failure> {
     if unpaired.is_empty() && pairs.iter().all(has_level) {
         return Ok(());
     }
-    let cause = "`SmokeFileName` must hold pairs whose first value is 0 to 3";
-    Err(Failure::rejected(smoke.offset, cause))
+    Err(Failure::rejected(smoke.offset, Cause::MalformedSmoke))
 }

@@ -8,13 +8,22 @@ use nom::Offset;
 
 use super::{normalise, text};
 
+/// The resource path of the list of races that the script does not create.
 pub const FILE: &str = "npclist.txt";
+
+/// Newer clients look in these too.
+const NEWER_GROUPS: [&str; 2] = ["npc_mount", "npc_pet"];
 
 #[derive(Default)]
 pub(super) struct NpcList {
-    pub names: BTreeMap<u32, String>,
-    pub lines: HashMap<u32, u32>,
+    pub rows: BTreeMap<u32, Row>,
+    /// The folder of each name that has another's.
     folders: HashMap<String, String>,
+}
+
+pub(super) struct Row {
+    name: String,
+    pub line: u32,
 }
 
 /// A place where a race's files may lie.
@@ -22,8 +31,16 @@ pub(super) struct Candidate {
     /// Ends in `/`.
     pub folder: String,
     pub model: String,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
     /// The name is itself the folder, and the motion list is `motlist.txt` whatever the model says.
-    pub is_own_folder: bool,
+    OwnFolder,
+    FirstGroup,
+    LaterGroup,
+    NewerGroup,
 }
 
 impl NpcList {
@@ -31,50 +48,47 @@ impl NpcList {
         let (mut list, index) = (Self::default(), text::LineIndex::new(source));
         for line in text::lines(source) {
             let mut fields = line.split_str("\t").map(<[u8]>::trim_ascii);
-            let (Some(number), Some(name)) = (fields.next(), fields.next().map(text::decode))
-            else {
+            let (Some(number), Some(name)) = (fields.next(), fields.next()) else {
                 continue;
             };
-            match (text::integer_prefix(number).0, fields.next()) {
-                (0, Some(folder)) => {
-                    _ = list
-                        .folders
-                        .entry(name)
-                        .or_insert_with(|| text::decode(folder))
-                }
-                (0, None) => {}
-                (race, _) => {
-                    list.names.entry(race.cast_unsigned()).or_insert(name);
-                    list.lines
-                        .entry(race.cast_unsigned())
-                        .or_insert(index.line_at(source.offset(line)));
-                }
+            let (race, name) = (text::integer_prefix(number).0, text::decode(name));
+            if race != 0 {
+                let line = index.line_at(source.offset(line));
+                let row = list.rows.entry(race.cast_unsigned());
+                row.or_insert(Row { name, line });
+            } else if let Some(folder) = fields.next() {
+                list.folders.entry(name).or_insert(text::decode(folder));
             }
         }
         list
     }
 
+    /// In the order in which they are tried.
     pub fn candidates(&self, race: u32) -> Vec<Candidate> {
-        let Some(name) = self.names.get(&race) else {
+        let Some(Row { name, .. }) = self.rows.get(&race) else {
             return Vec::new();
         };
         if let Some(folder) = name.strip_prefix('#').map(normalise) {
             return vec![Candidate {
                 model: format!("{folder}shape.msm"),
                 folder,
-                is_own_folder: true,
+                place: Place::OwnFolder,
             }];
         }
         let folder = self.folders.get(name).unwrap_or(name);
-        let candidate = |group| {
+        let candidate = |group, place| {
             let folder = normalise(&format!("d:/ymir work/{group}/{folder}/"));
             Candidate {
                 model: normalise(&format!("{folder}{name}.msm")),
                 folder,
-                is_own_folder: false,
+                place,
             }
         };
-        groups(race).map(candidate).into()
+        let [first, later @ ..] = groups(race);
+        let mut candidates = vec![candidate(first, Place::FirstGroup)];
+        candidates.extend(later.map(|group| candidate(group, Place::LaterGroup)));
+        candidates.extend(NEWER_GROUPS.map(|group| candidate(group, Place::NewerGroup)));
+        candidates
     }
 }
 

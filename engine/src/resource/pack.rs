@@ -1,23 +1,20 @@
 //! A pack: an unpacked client, and the resources loaded from it so far.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::cache::Cache;
-use super::index::Index;
+use super::index::{Index, usual_path_of};
 use super::npclist::{self, NpcList};
-use super::registry::{self, RaceLookup, Registry};
-use super::script::{self, Defines, Registration};
+use super::registry::{RaceLookup, Registry};
+use super::script::Defines;
 use super::{
-    ClipList, ClipNotes, EventEffect, Failure, Files, KnownClip, MotionData, ProjectileData,
-    Reading, ResourceError, normalise, sound_script_of, text,
+    ClipList, EventEffect, Failure, Files, KnownClip, MotionData, ProjectileData, Race, Reading,
+    ResourceError, Script, normalise, sound_script_of, text,
 };
 use crate::rule::rule;
 use crate::{Branches, Mistakes};
-
-pub const SCRIPT: &str = "playersettingmodule.py";
 
 /// No text resource may be larger.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
@@ -25,10 +22,10 @@ const MAX_TEXT_BYTES: u64 = 16 << 20;
 /// Loads each resource on first use and keeps it. Share one between worlds and threads.
 pub struct Pack {
     pub(super) index: Index,
+    pub(super) defines: Defines,
     listed_clips: ClipList,
-    clip_notes: Mutex<ClipNotes>,
-    defines: Defines,
-    script: OnceLock<Result<Script, ResourceError>>,
+    notes: Mutex<PackNotes>,
+    script: OnceLock<Script>,
     npc_list: OnceLock<Result<NpcList, ResourceError>>,
     motions: Cache<(String, Mistakes), Arc<MotionLookup>>,
     projectiles: Cache<(String, Mistakes), Loaded<ProjectileData>>,
@@ -36,70 +33,72 @@ pub struct Pack {
     pub(super) clip_files: Cache<String, KnownClip>,
 }
 
-#[derive(Default)]
-pub struct Script {
-    pub(super) races: BTreeMap<u32, Vec<Registration>>,
-    /// The flags that the script tested and that no define set.
-    pub assumed_false: BTreeSet<String>,
-    /// The resource paths that were read or looked for.
-    pub consulted: Vec<String>,
-}
-
-impl Script {
-    /// The calls that change a race, if the script creates it.
-    pub fn calls(&self, race: u32) -> Option<&[Registration]> {
-        self.races.get(&race).map(Vec::as_slice)
-    }
+/// Where a pack has departed from what 40250 would read so far, for its user to be told.
+#[derive(Clone, Debug, Default)]
+pub struct PackNotes {
+    /// The motion files whose `MotionDuration` stood in for a length.
+    pub length_stand_ins: BTreeSet<Arc<str>>,
+    /// The motion files whose `Accumulation` stood in for a travel.
+    pub travel_stand_ins: BTreeSet<Arc<str>>,
+    /// The clips whose file disagrees with the list, and was taken instead.
+    pub outdated_clips: BTreeSet<String>,
+    /// The races that were found in a folder in which only newer clients look.
+    pub newer_races: BTreeSet<u32>,
 }
 
 /// A file of the pack.
 pub struct Source {
     /// As a message shows it.
     pub path: PathBuf,
+    /// All of it.
     pub bytes: Vec<u8>,
 }
 
 impl Source {
-    /// Tells a file that the client rejects (the inner error) from one on which it is undefined (the outer).
-    pub(super) fn judge<T>(
-        &self,
-        read: Result<T, Failure>,
-    ) -> Result<Result<T, ResourceError>, ResourceError> {
+    /// What the client makes of this file. One on which it is undefined is an error.
+    pub(super) fn judge<T>(&self, read: Result<T, Failure>) -> Result<Loaded<T>, ResourceError> {
         let failure = match read {
-            Ok(value) => return Ok(Ok(value)),
+            Ok(value) => return Ok(Loaded::Ok(value)),
             Err(failure) => failure,
         };
         let line = text::LineIndex::new(&self.bytes).line_at(failure.offset);
         let error = ResourceError::new(&self.path, Some(line), &failure);
         if failure.undefined {
-            Err(error)
-        } else {
-            Ok(Err(error))
+            return Err(error);
         }
+        Ok(Loaded::Rejected(error))
     }
 }
 
+/// A motion file, or the lack of one.
 #[derive(Debug)]
 pub struct MotionLookup {
+    /// What came of loading it.
     pub outcome: Loaded,
     pub(crate) loaded_by: Branches,
 }
 
+/// What came of loading a text resource.
 #[derive(Clone, Debug)]
 pub enum Loaded<T = Arc<MotionData>> {
+    /// What it holds.
     Ok(T),
+    /// The pack has no such file.
     Absent,
     /// The client fails to load it, and goes on without it.
     Rejected(ResourceError),
 }
 
+/// Finding and reading files.
 impl Pack {
+    /// Reads nothing yet. `clips` stands for `.gr2` files that are absent or cannot be read, and
+    /// `defines` sets the flags and constants of the script.
     pub fn new(files: impl Files + 'static, clips: ClipList, defines: Defines) -> Self {
         Self {
             index: Index::new(Box::new(files)),
-            listed_clips: clips,
-            clip_notes: Mutex::default(),
             defines,
+            listed_clips: clips,
+            notes: Mutex::default(),
             script: OnceLock::new(),
             npc_list: OnceLock::new(),
             motions: Cache::default(),
@@ -109,30 +108,21 @@ impl Pack {
         }
     }
 
-    /// The pack as if it had no script, so that the other races load where that cannot be evaluated.
-    #[must_use]
-    pub fn without_script(self) -> Self {
-        Self {
-            script: OnceLock::from(Ok(Script::default())),
-            ..self
-        }
-    }
-
     /// The list of clips that the pack was given.
     pub fn listed_clips(&self) -> &ClipList {
         &self.listed_clips
     }
 
-    /// The stand-ins and outdated lines that the pack has met so far.
-    pub fn clip_notes(&self) -> ClipNotes {
-        self.notes().clone()
+    /// What the pack has assumed so far.
+    pub fn notes(&self) -> PackNotes {
+        self.note().clone()
     }
 
-    pub(super) fn notes(&self) -> MutexGuard<'_, ClipNotes> {
-        let notes = self.clip_notes.lock();
-        notes.unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn note(&self) -> MutexGuard<'_, PackNotes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Where its bytes come from.
     pub fn files(&self) -> &dyn Files {
         &*self.index.files
     }
@@ -142,21 +132,21 @@ impl Pack {
         self.index.all()
     }
 
-    /// A resource path for each file whose name has this ending in lower case.
+    /// A resource path for each file whose name has this ending in lower case, unless a copy in
+    /// an earlier archive hides it.
     pub fn paths_ending(&self, ending: &str) -> Result<Vec<String>, ResourceError> {
         let mut paths = Vec::new();
         for file in self.all_files()? {
             let own = normalise(&file.to_string_lossy());
-            if own.ends_with(ending) {
-                let under_root = own.split_once('/').map_or("", |(_, rest)| rest);
-                let usual = [&*own, under_root]
-                    .into_iter()
-                    .find(|path| path.starts_with("ymir work/"));
-                // A file that an earlier root hides can only be named from the pack's own folder.
-                paths.push(match usual {
-                    Some(usual) if self.find(usual)? == Some(file) => format!("d:/{usual}"),
-                    _ => own,
-                });
+            if !own.ends_with(ending) {
+                continue;
+            }
+            let usual = usual_path_of(&own).unwrap_or_default();
+            let copies = self.index.copies(&usual)?;
+            match copies.iter().position(|&(_, copy)| copy == file) {
+                Some(0) => paths.push(usual),
+                Some(_) => {}
+                None => paths.push(own),
             }
         }
         Ok(paths)
@@ -167,6 +157,38 @@ impl Pack {
         self.index.find(&normalise(path))
     }
 
+    /// The files that lose to that of [`Self::find`] only by the names of their archives, because
+    /// no `Index` says which one the client takes.
+    pub fn rival_copies(&self, path: &str) -> Result<Vec<&Path>, ResourceError> {
+        match self.index.copies(&normalise(path))?.split_first() {
+            Some(((root, _), others)) if !root.is_ranked => {
+                Ok(others.iter().map(|&(_, file)| file).collect())
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Whether the folder of a resource path holds a file with this ending.
+    pub fn has_beside(&self, path: &str, ending: &'static str) -> Result<bool, ResourceError> {
+        self.index.has_beside(&normalise(path), ending)
+    }
+
+    /// Whether files with this ending were unpacked for the part of the client that a resource
+    /// path lies in: its [usual folder](super::usual_folder_of), or without one the whole pack.
+    pub fn ships(&self, path: &str, ending: &'static str) -> Result<bool, ResourceError> {
+        self.index.has_around(&normalise(path), ending)
+    }
+
+    /// The text resource that a resource path names, if it is there.
+    pub fn read(&self, path: &str) -> Result<Option<Source>, ResourceError> {
+        let file = self.find(path)?;
+        file.map(|file| self.read_text_file(file)).transpose()
+    }
+
+    pub(super) fn read_text_file(&self, file: &Path) -> Result<Source, ResourceError> {
+        self.read_file(file, MAX_TEXT_BYTES)
+    }
+
     pub(super) fn read_file(&self, file: &Path, limit: u64) -> Result<Source, ResourceError> {
         let path = self.files().locate(file);
         match self.files().read(file, limit) {
@@ -174,67 +196,24 @@ impl Pack {
             Err(error) => Err(ResourceError::new(path, None, error)),
         }
     }
+}
 
-    /// The text resource that a resource path names, if it is there.
-    pub fn read(&self, path: &str) -> Result<Option<Source>, ResourceError> {
-        self.find(path)?
-            .map(|file| self.read_file(file, MAX_TEXT_BYTES))
-            .transpose()
-    }
-
-    pub fn script(&self) -> Result<&Script, ResourceError> {
-        self.script
-            .get_or_init(|| self.evaluate_script())
-            .as_ref()
-            .map_err(Clone::clone)
+/// Loading resources.
+impl Pack {
+    /// The registration script, evaluated.
+    pub fn script(&self) -> &Script {
+        self.script.get_or_init(|| self.evaluate_script())
     }
 
     /// The script, if anything has needed it yet.
     pub fn script_if_read(&self) -> Option<&Script> {
-        self.script.get()?.as_ref().ok()
-    }
-
-    fn evaluate_script(&self) -> Result<Script, ResourceError> {
-        let consulted = RefCell::new(vec![SCRIPT.to_owned()]);
-        let Some(file) = self.find(SCRIPT)? else {
-            return Ok(Script {
-                consulted: consulted.take(),
-                ..Script::default()
-            });
-        };
-        let read = |file| {
-            let Source { path, bytes } = self.read_file(file, MAX_TEXT_BYTES)?;
-            Ok(script::Source {
-                path: path.to_string_lossy().into(),
-                bytes,
-            })
-        };
-        let folder = file.parent().unwrap_or(Path::new("")).to_string_lossy();
-        let unreadable = RefCell::new(None);
-        let sibling = |module: &str| {
-            let path = normalise(format!("{folder}/{module}.py").trim_start_matches('/'));
-            let source = self.find(&path).and_then(|file| file.map(read).transpose());
-            consulted.borrow_mut().push(path);
-            source.unwrap_or_else(|error| unreadable.replace(Some(error)).and(None))
-        };
-        let evaluated = script::evaluate(read(file)?, &sibling, &self.defines);
-        unreadable.take().map_or(Ok(()), Err)?;
-        let script = evaluated
-            .map_err(|error| ResourceError::new(&*error.file, Some(error.line), error.cause))?;
-        let races = registry::calls_by_race(script.calls);
-        Ok(Script {
-            races,
-            assumed_false: script.assumed_false,
-            consulted: consulted.take(),
-        })
+        self.script.get()
     }
 
     pub(super) fn npc_list(&self) -> Result<&NpcList, ResourceError> {
-        let read = || {
-            Ok(self
-                .read(npclist::FILE)?
-                .map(|source| NpcList::parse(&source.bytes))
-                .unwrap_or_default())
+        let read = || match self.read(npclist::FILE)? {
+            Some(source) => Ok(NpcList::parse(&source.bytes)),
+            None => Ok(NpcList::default()),
         };
         self.npc_list
             .get_or_init(read)
@@ -244,27 +223,28 @@ impl Pack {
 
     /// The races that the script creates or `npclist.txt` names. Not all of them need load.
     pub fn race_numbers(&self) -> Result<BTreeSet<u32>, ResourceError> {
-        Ok(self
-            .script()?
-            .races
-            .keys()
-            .chain(self.npc_list()?.names.keys())
-            .copied()
-            .collect())
+        let (created, named) = (self.script().races.keys(), self.npc_list()?.rows.keys());
+        Ok(created.chain(named).copied().collect())
     }
 
     /// The line of `npclist.txt` that names a race.
     pub fn npc_line(&self, race: u32) -> Option<u32> {
-        self.npc_list().ok()?.lines.get(&race).copied()
+        Some(self.npc_list().ok()?.rows.get(&race)?.line)
     }
 
+    /// A race as the script creates it, or else as `npclist.txt` names it (race.lookup).
     pub fn race(&self, number: u32, mistakes: Mistakes) -> Result<Arc<RaceLookup>, ResourceError> {
         let mistakes = mistakes.while_loading();
-        let load = || Registry::load(self, number, mistakes).map(Arc::new);
+        let load = || Registry::new(self, mistakes).load(number).map(Arc::new);
         self.races.get_or_load_in_parallel((number, mistakes), load)
     }
 
-    /// An .msa with its sound script.
+    /// The race that the motion list at a resource path would give, with no number and no model.
+    pub fn race_of_list(&self, list: &str) -> Result<Race, ResourceError> {
+        Registry::new(self, Mistakes::NONE).load_list(&normalise(list))
+    }
+
+    /// An .msa with its sound script and its projectiles.
     pub fn motion(
         &self,
         path: &str,
@@ -289,12 +269,9 @@ impl Pack {
         mistakes: Mistakes,
     ) -> Result<Loaded<ProjectileData>, ResourceError> {
         let (path, mistakes) = (normalise(path), mistakes.while_loading());
-        let load = || {
-            let Some(source) = self.read(&path)? else {
-                return Ok(Loaded::Absent);
-            };
-            let read = source.judge(Reading::new(mistakes).msf(&source.bytes))?;
-            Ok(read.map_or_else(Loaded::Rejected, Loaded::Ok))
+        let load = || match self.read(&path)? {
+            Some(source) => source.judge(Reading::new(mistakes).msf(&source.bytes)),
+            None => Ok(Loaded::Absent),
         };
         self.projectiles.get_or_load((path.clone(), mistakes), load)
     }
@@ -304,20 +281,17 @@ impl Pack {
             return Ok(Loaded::Absent);
         };
         let mut data = match source.judge(reading.msa(&source.bytes))? {
-            Ok(data) => data,
-            Err(error) => return Ok(Loaded::Rejected(error)),
+            Loaded::Ok(data) => data,
+            Loaded::Rejected(error) => return Ok(Loaded::Rejected(error)),
+            Loaded::Absent => return Ok(Loaded::Absent),
         };
         if let Some(source) = self.read(&sound_script_of(path))? {
-            let sounds = source.judge(reading.mss(&source.bytes))?;
-            rule!(
-                reading,
-                if sounds.is_ok() {
-                    "mss.file:read"
-                } else {
-                    "mss.file:incomplete"
-                }
-            );
-            data.sounds = sounds.unwrap_or_default();
+            if let Loaded::Ok(sounds) = source.judge(reading.mss(&source.bytes))? {
+                rule!(reading, "mss.file:read");
+                data.sounds = sounds;
+            } else {
+                rule!(reading, "mss.file:incomplete");
+            }
         }
         for event in &mut data.events {
             if let EventEffect::Fly {
@@ -328,7 +302,8 @@ impl Pack {
                 *projectile = Some(loaded);
             }
         }
-        (data.file, data.loaded_by) = (path.into(), reading.branches);
+        data.file = path.into();
+        data.loaded_by = reading.branches;
         Ok(Loaded::Ok(Arc::new(data)))
     }
 }

@@ -9,14 +9,24 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::script::Registration;
 use super::{EventKind, Model, MotionData};
 use crate::{Branches, Key, Mode, Motion, Sphere};
 
+/// What a race can play, and its spheres.
 #[derive(Debug, Default)]
 pub struct Race {
+    /// As packets and cases give it.
     pub number: u32,
+    /// Empty if the script loaded none.
     pub model: Model,
+    /// The resource path of the model, if one loaded.
+    pub model_file: Option<String>,
+    /// The resource path of the motion list, if the race has its motions from one.
+    pub list_file: Option<String>,
+    /// Those that are registered, even if they have no slot.
     pub modes: BTreeSet<Mode>,
+    /// The motion that each mode attacks with outside a combo.
     pub normal_attacks: BTreeMap<Mode, Motion>,
     /// The steps of each combo, by mode and combo type.
     pub combos: BTreeMap<(Mode, i32), Vec<Motion>>,
@@ -30,11 +40,16 @@ pub struct Race {
     pub(crate) loaded_by: Branches,
 }
 
+/// One of the motion files that a slot picks among.
 #[derive(Debug)]
 pub struct Variant {
+    /// Of its slot.
     pub key: Key,
+    /// Out of 100 rolls, in a slot of several.
     pub weight: u8,
+    /// Shared with every variant of the same file.
     pub data: Arc<MotionData>,
+    /// Where it was registered.
     pub origin: Origin,
     pub(crate) outline: Outline,
     /// Whether starting it by an intercept notifies `aim`.
@@ -56,18 +71,14 @@ pub(crate) struct Outline {
 
 impl Outline {
     fn of(data: &MotionData) -> Self {
-        let samples = data
-            .attack
-            .iter()
-            .flat_map(|attack| &attack.windows)
-            .flat_map(|window| &window.samples);
-        let sweep = samples
-            .map(|sample| (sample.time, sample.time))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let windows = data.attack.iter().flat_map(|attack| &attack.windows);
+        let samples = windows.flat_map(|window| &window.samples);
+        let times = samples.map(|sample| sample.time);
+        let (first, last) = (times.clone().reduce(f32::min), times.reduce(f32::max));
         Self {
             is_attack: data.is_attack(),
             has_loop_data: data.looping.is_some(),
-            sweep,
+            sweep: first.zip(last),
         }
     }
 }
@@ -80,12 +91,8 @@ impl Variant {
         origin: Origin,
         weighed_by: Branches,
     ) -> Self {
-        let mut cues: Vec<_> = data
-            .events
-            .iter()
-            .map(|event| event.frame)
-            .chain(data.sounds.iter().map(|sound| sound.frame))
-            .collect();
+        let mut cues: Vec<_> = data.events.iter().map(|event| event.frame).collect();
+        cues.extend(data.sounds.iter().map(|sound| sound.frame));
         cues.sort_unstable();
         cues.dedup();
         let aiming = [EventKind::Fly, EventKind::Warp, EventKind::TargetEffect];
@@ -156,21 +163,39 @@ impl SlotLookup {
 pub struct Origin {
     /// As a message shows it.
     pub file: Arc<str>,
+    /// From 1.
     pub line: u32,
 }
 
+impl Registration {
+    /// Its file and line.
+    pub fn origin(&self) -> Origin {
+        Origin {
+            file: self.file.clone(),
+            line: self.line,
+        }
+    }
+}
+
+/// A registration that added nothing.
 #[derive(Debug)]
 pub struct Dropped {
     /// The resource path that it named.
     pub file: String,
+    /// Where it was made.
     pub origin: Origin,
+    /// What kept it out.
     pub why: WhyDropped,
 }
 
+/// Why a registration added nothing.
 #[derive(Debug, PartialEq, Eq)]
 pub enum WhyDropped {
+    /// The pack has no such file.
     Absent,
+    /// The client rejects this file.
     FailsToLoad(PathBuf),
+    /// The race lacked this mode at the time.
     ModeNotRegistered(Mode),
 }
 
@@ -216,6 +241,7 @@ impl Race {
         self.variants.chunk_by(|a, b| a.key == b.key)
     }
 
+    /// For a `race` record.
     pub fn summary(&self) -> RaceSummary<'_> {
         RaceSummary {
             model: &self.model.base_model,
@@ -267,7 +293,10 @@ struct Combo<'a> {
 /// What a `slot` record says of a variant.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct VariantSummary<'a> {
+    /// Its resource path.
     pub file: &'a str,
+    /// As registered.
     pub weight: u8,
+    /// In seconds.
     pub length: f32,
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use m2parity_engine::resource::{NPC_LIST, SCRIPT};
 
 use super::options::ConfigOptions;
+use crate::Result;
+use crate::client::require_unpacked;
 use crate::format::config::Config;
 use crate::suite::Assets;
-use crate::{Kind, Result};
 
 #[derive(clap::Args)]
 pub struct ClientOptions {
@@ -23,15 +23,7 @@ impl ClientOptions {
     pub fn open(&self) -> Result<(Config, Assets)> {
         let config = self.config.read()?;
         let assets = Assets::open(&self.folder, &config.defines)?;
-        let pack = &assets.pack;
-        if pack.find(SCRIPT)?.or(pack.find(NPC_LIST)?).is_none()
-            && pack.paths_ending(".msa")?.is_empty()
-        {
-            let cause = format!(
-                "this is not an unpacked client: it has no {SCRIPT}, {NPC_LIST} or .msa file"
-            );
-            return Err(Kind::Usage.error(cause).in_file(&self.folder));
-        }
+        require_unpacked(&assets.pack, &self.folder)?;
         Ok((config, assets))
     }
 }

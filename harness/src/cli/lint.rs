@@ -7,6 +7,7 @@ use crate::Result;
 use crate::client::lint;
 use crate::format::lint_code::{Code, Severity};
 use crate::report::{Exit, lint as render};
+use crate::words::Language;
 
 /// Report what the client silently gets wrong in your motion files, motion lists and script
 #[derive(clap::Args)]
@@ -38,15 +39,18 @@ pub struct Arguments {
     list: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// The language of the findings
+    #[arg(long, value_enum, default_value_t)]
+    lang: Language,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let Some(folder) = self.folder.filter(|_| !self.list) else {
             let codes = if self.format == Format::Json {
-                render::codes_as_json()
+                render::codes_as_json(self.lang)
             } else {
-                render::codes()
+                render::codes(self.lang)
             };
             return print(codes).map(|()| Exit::Agree);
         };
@@ -59,9 +63,10 @@ impl Arguments {
             config.lint.horses = self.horse;
         }
         let report = lint::run(&assets.pack, &config.lint, &self.code)?;
+        let in_full = self.all || !self.code.is_empty();
         print(match self.format {
-            Format::Json => render::json(&report),
-            Format::Text => render::text(&report, &assets.pack, self.all || !self.code.is_empty()),
+            Format::Json => render::json(&report, self.lang),
+            Format::Text => render::text(&report, &assets.pack, in_full, self.lang),
         })?;
         Ok(if report.count(Severity::Error) > 0 {
             Exit::Differ

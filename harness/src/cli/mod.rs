@@ -9,6 +9,7 @@ mod clips;
 mod compare;
 mod completions;
 mod diff;
+mod draft;
 mod export;
 mod hunt;
 mod init;
@@ -95,6 +96,7 @@ commands! {
     Show => show,
     Tour => tour,
     Clips => clips,
+    Draft => draft,
 
     Schema => schema,
     Completions => completions,

@@ -5,7 +5,7 @@ use super::{note, print};
 use crate::Result;
 use crate::client::tour;
 use crate::report::Exit;
-use crate::report::style::{plain, quoted};
+use crate::report::style::{BAD, WARN, paint, plain, quoted};
 use crate::words::counted;
 
 /// Write a suite that describes and plays everything in your client, with goldens from our engine
@@ -41,14 +41,25 @@ impl Arguments {
         assets.notes().iter().for_each(note);
         print(format!(
             "wrote {} with engine goldens: {} and {} described, {} and {} played\n\
+             {} loaded, with {}; {} failed\n\
              next: m2parity check --suite {} --subject CMD\n",
             counted(tour.cases, "case"),
             counted(tour.files, "file"),
-            counted(tour.races, "race"),
+            counted(tour.races.loaded, "race"),
             counted(tour.motions, "motion"),
             counted(tour.combos, "combo"),
+            counted(tour.races.loaded, "race"),
+            counted(tour.races.players, "player"),
+            tour.races.failed,
             plain(quoted(&self.out.to_string_lossy())),
-        ))
-        .map(|()| Exit::Agree)
+        ))?;
+        if tour.races.loaded == 0 {
+            print(paint(BAD, "error:") + " no race loads; see `m2parity lint`\n")?;
+            return Ok(Exit::Differ);
+        }
+        if tour.races.players == 0 {
+            print(paint(WARN, "warning:") + " no player race is toured; see `m2parity lint`\n")?;
+        }
+        Ok(Exit::Agree)
     }
 }

@@ -17,6 +17,7 @@ pub const FILE: &str = "clips.yaml";
 
 const HEADER: &str = "# Each clip's length in seconds and its travel; null is a missing clip.\n";
 
+/// The clips that a list's text gives, by normalised path.
 pub fn parse(text: &str, file: &Path) -> Result<ClipList> {
     let listed: Option<yaml::Pairs<String, Listed>> = yaml::parse(text, file)?;
     let mut clips = ClipList::new();

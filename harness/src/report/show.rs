@@ -1,7 +1,9 @@
 //! A race or a motion as the client resolves it, in tables.
 
-use m2parity_engine::Key;
-use m2parity_engine::resource::{Attack, Length, MotionData, Pack, Race, frames, pick_chances};
+use m2parity_engine::resource::{
+    Attack, KnownClip, Length, MotionData, Pack, Race, frames, pick_chances,
+};
+use m2parity_engine::{Key, Vec3};
 use tabled::builder::Builder;
 use tabled::settings::Style;
 
@@ -32,16 +34,50 @@ fn describe(length: Length) -> String {
     }
 }
 
+/// How far a motion carries an actor over the ground, and how fast at speed 1.
+fn travel_and_speed(pack: &Pack, data: &MotionData) -> Result<[String; 2]> {
+    let clip = pack.clip(data)?.unwrap_or_default();
+    let distance = clip.travel.map_or(0.0, |travel| travel.flat().length());
+    if distance < 0.5 || clip.length == 0.0 {
+        return Ok(Default::default());
+    }
+    let speed = format!("{:.0} cm/s", distance / clip.length);
+    Ok([
+        format!("{distance:.0} cm{}", travel_basis(pack, data)?),
+        speed,
+    ])
+}
+
+fn travel_basis(pack: &Pack, data: &MotionData) -> Result<&'static str> {
+    Ok(match pack.known_clip(&data.clip)? {
+        Some(KnownClip::Whole(_) | KnownClip::Missing) => "",
+        Some(KnownClip::LengthOnly(_)) | None => " (stand-in)",
+    })
+}
+
+fn describe_travel(pack: &Pack, data: &MotionData) -> Result<String> {
+    let basis = travel_basis(pack, data)?;
+    let Some(Vec3 { x, y, z }) = pack.clip(data)?.and_then(|clip| clip.travel) else {
+        return Ok(format!("none{basis}"));
+    };
+    let [_, speed] = travel_and_speed(pack, data)?;
+    let text = format!("{x:.2} {y:.2} {z:.2}{basis}, {speed}");
+    Ok(text.trim_end_matches(", ").into())
+}
+
 pub fn race(pack: &Pack, race: &Race) -> Result<String> {
     let mut slots = Vec::new();
     for slot in race.slots() {
         for (index, (variant, chance)) in slot.iter().zip(pick_chances(slot)).enumerate() {
+            let [travel, speed] = travel_and_speed(pack, &variant.data)?;
             slots.push([
                 variant.key.to_string(),
                 index.to_string(),
                 variant.weight.to_string(),
                 format!("{chance}%"),
                 describe(pack.length(&variant.data)?),
+                travel,
+                speed,
                 variant.data.file.to_string(),
             ]);
         }
@@ -65,13 +101,16 @@ pub fn race(pack: &Pack, race: &Race) -> Result<String> {
         ]
     });
     Ok(format!(
-        "{}: {}, {}, {}\n{}{}{}",
+        "{}: {}, {}, {}, {}\n{}{}{}",
         paint(STRONG, format!("race {}", race.number)),
         counted(race.modes.len(), "mode"),
         counted(race.slots().count(), "slot"),
+        counted(race.model.body.len(), "body sphere"),
         counted(race.model.defending.len(), "defending sphere"),
         table(
-            ["slot", "variant", "weight", "chance", "length", "file"],
+            [
+                "slot", "variant", "weight", "chance", "length", "travel", "speed", "file"
+            ],
             slots
         ),
         table(["mode", "attack", "motions"], normal.chain(combos)),
@@ -116,6 +155,7 @@ pub fn motion(pack: &Pack, race: &Race, key: Key) -> Result<String> {
                     data.duration
                 ),
             ),
+            ("travel", describe_travel(pack, data)?),
             (
                 "frames",
                 format!("{}, which {clock}", frames(length.seconds())),

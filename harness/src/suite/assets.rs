@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use m2parity_engine::resource::script::Defines;
-use m2parity_engine::resource::{ClipList, Files, Folder, MAX_FILE_BYTES, Pack};
+use m2parity_engine::resource::{ClipList, Files, Folder, MAX_FILE_BYTES, Pack, Script};
 use tempfile::TempDir;
 
 use super::builtin::BuiltIn;
@@ -114,7 +114,7 @@ impl Assets {
             return Vec::new();
         };
         let pack = folder.file_name().unwrap_or_default().display();
-        let (met, list) = (self.pack.clip_notes(), clips::FILE);
+        let (met, list) = (self.pack.notes(), clips::FILE);
         let mut notes = Vec::new();
         if let Some(first) = met.length_stand_ins.first() {
             notes.push(format!(
@@ -130,23 +130,44 @@ impl Assets {
                 met.travel_stand_ins.len()
             ));
         }
-        if let Some(first) = met.outdated.first() {
+        if let Some(first) = met.outdated_clips.first() {
             notes.push(format!(
                 "{pack}: {list} disagrees with {} .gr2 file(s), such as {first}; the files were \
                  used, and `m2parity clips` refreshes the list",
-                met.outdated.len()
+                met.outdated_clips.len()
             ));
         }
-        if let Some(script) = self.pack.script_if_read()
-            && !script.assumed_false.is_empty()
-        {
-            let flags = Vec::from_iter(script.assumed_false.iter().map(String::as_str)).join(", ");
+        if let Some(first) = met.newer_races.first() {
             notes.push(format!(
-                "the script's flags were assumed false (set one with --define NAME=1): {flags}"
+                "{pack}: {} race(s), such as {first}, were loaded from npc_mount or npc_pet, where \
+                 40250 does not look",
+                met.newer_races.len()
             ));
         }
+        notes.extend(
+            self.pack
+                .script_if_read()
+                .into_iter()
+                .flat_map(script_notes),
+        );
         notes
     }
+}
+
+fn script_notes(script: &Script) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(failure) = &script.failure {
+        let cause = failure.to_error();
+        notes.push(format!("the player races are unknown: {cause}"));
+    }
+    if !script.assumed_false.is_empty() {
+        let flags = Vec::from_iter(script.assumed_false.iter().map(|flag| &*flag.name));
+        notes.push(format!(
+            "the script's flags were assumed false (set one with --define NAME=1): {}",
+            flags.join(", ")
+        ));
+    }
+    notes
 }
 
 fn read_clips(files: &impl Files) -> Result<ClipList> {

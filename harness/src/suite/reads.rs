@@ -158,7 +158,7 @@ impl Unit {
 
     fn reads(&self, pack: &Pack) -> Result<Reads> {
         match self {
-            Self::Script => Reads::of_files(pack, &pack.script()?.consulted),
+            Self::Script => Reads::of_files(pack, &pack.script().consulted),
             Self::Race(number) => {
                 let lookup = pack.race(*number, Mistakes::NONE)?;
                 let mut reads = Reads::of_files(pack, &lookup.consulted)?;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use strum::IntoEnumIterator;
 
 use crate::client::clip::clip;
-use crate::client::{SCRIPT, WOLF, lab};
+use crate::client::{BODY, SCRIPT, WOLF, lab};
 use crate::support::{Sandbox, repository};
 
 /// Each as `code file:line`, with its message.
@@ -31,7 +31,14 @@ fn findings(sandbox: &Sandbox, arguments: &[&str]) -> Vec<(String, String)> {
         .collect()
 }
 
-fn places(sandbox: &Sandbox) -> Vec<String> {
+/// The wolf, with a player beside it.
+pub fn faultless() -> Sandbox {
+    let sandbox = Sandbox::with_wolf();
+    sandbox.script(&[]);
+    sandbox
+}
+
+pub fn places(sandbox: &Sandbox) -> Vec<String> {
     findings(sandbox, &["client"])
         .into_iter()
         .map(|(place, _)| place)
@@ -65,6 +72,9 @@ fn combo(early: f32, direct: f32, limit: f32) -> String {
 }
 
 const SOUNDS: &str = "client/sound/monster/wolf/wait.mss";
+const FLY: &str = "6|AttachingEnable 0|AttachingBoneName b|FlyFileName b.msf|FlyPosition 0 0 0";
+const RUNS: &str = "Accumulation 0 -100 0|";
+const JAB: &str = "RegisterMotionData(1, 14, 'a.msa')";
 const EFFECT: &str = "10|EffectFileName b.mse|EffectPosition 0 0 0";
 
 /// A change to the faultless wolf, and all that is then found.
@@ -74,7 +84,7 @@ type Fault = (fn(&Sandbox) -> &Sandbox, &'static [&'static str]);
 const FAULTS: &[Fault] = &[
     (|it| it, &[]),
     (|it| it.motion("a", "Accumulation 1 2"), &["load-fails a.msa:3"]),
-    (|it| it.motion("wait", &event(-1.0, "7")), &["undefined wait.msa:6"]),
+    (|it| it.motion("wait", &event(-1.0, "7")), &["undefined wait.msa:6", "no-races :null"]),
     (|it| it.wolf("wait.gr2", "damaged"), &["unreadable wait.gr2:null"]),
     (|it| it.script(&["RegisterMotionMode(chr.MOTION_MODE_CLAW)"]).rows("G RUN b.msa 1"),
         &["script playersettingmodule.py:8", "missing-file motlist.txt:2"]),
@@ -83,24 +93,52 @@ const FAULTS: &[Fault] = &[
                             work/monster/wolf/a.gr2\""), &["missing-clip a.msa:2"]),
     (|it| it.script(&["RegisterMotionData(5, 1, 'wait.msa')"]),
         &["missing-mode playersettingmodule.py:8"]),
-    (|it| it.wolf("wolf.msm", "BaseModelFileName d:/ymir work/a.gr2\""),
+    (|it| it.model("BaseModelFileName d:/ymir work/a.gr2\""),
         &["unopened-quote wolf.msm:1"]),
-    (|it| it.wolf("wolf.msm", "\u{FEFF}BaseModelFileName a.gr2"), &["bom wolf.msm:1"]),
-    (|it| it.wolf("wolf.msm", b"Note caf\xE9\nKey 1"), &["odd-high-byte wolf.msm:1"]),
+    (|it| it.model("\u{FEFF}BaseModelFileName a.gr2"), &["bom wolf.msm:1"]),
+    (|it| it.model(b"Note caf\xE9\nKey 1"), &["odd-high-byte wolf.msm:1"]),
     (|it| it.motion("a", "Note \"open"), &["unclosed-quote a.msa:3"]),
     (|it| it.motion("a", "Group LoopData {|}"), &["group-header a.msa:3", "unbalanced a.msa:4"]),
     (|it| it.motion("a", "//|Accumulation 0 0 0"), &["bare-key a.msa:3", "unread-text a.msa:4"]),
     (|it| it.motion("a", "MotionDuration 2"), &["unread-entry a.msa:3"]),
     (|it| it.motion("a", "Accumulation 0 1,5 0"), &["bad-number a.msa:3"]),
-    (|it| it.wolf("wolf.msm", "Group HairData\n\
+    (|it| it.model("Group HairData\n\
                                {\nPathName p\nHairDataCount 1\nGroup HairData00\n{\n}\n}\nGroup \
                                AttachingData\n{\n}"),
         &["hidden-spheres wolf.msm:5"]),
     (|it| it.motion("a", &event(0.0, EFFECT)).write("client/a.mse", ""),
         &["missing-effect a.msa:6"]),
     (|it| it.motion("a", &event(0.0, EFFECT)).write("client/b.mse", ""), &[]),
-    (|it| it.motion("a", &event(0.0, EFFECT)).motion("b", &event(0.0, EFFECT)),
+    (|it| it.motion("a", &event(0.0, &EFFECT.replace("b.mse", "\"d:/ymir work/effect/b.mse\""))),
         &["not-shipped :null"]),
+    (|it| it.motion("a", &event(0.0, FLY)), &["no-projectile a.msa:6"]),
+    (|it| it.motion("a", &event(0.0, FLY)).write("client/b.msf", "Range 1"),
+        &["load-fails b.msf:1", "no-projectile a.msa:6"]),
+    (|it| it.motion("a", &event(0.0, FLY)).write("client/b.msf", "Range 1\nInitialVelocity 1"),
+        &[]),
+    (|it| it.wolf("wolf.msm", "ScriptType RaceDataScript"), &["no-body wolf.msm:null"]),
+    (|it| it.rows("G NORMAL_ATTACK wait.msa 100"), &["no-run motlist.txt:2"]),
+    (|it| it.motion("a", "").rows("G WALK a.msa 100"), &["no-accumulation a.msa:1"]),
+    (|it| it.rows("G RUN wait.msa 100"), &[]),
+    (|it| it.motion("a", RUNS).runs("a", -120.0), &["wrong-accumulation a.msa:3"]),
+    (|it| it.motion("a", RUNS).runs("a", -100.4), &[]),
+    (|it| it.motion("a", &combo(0.9, 1.9, 0.4)).script(&[JAB, "ReserveComboAttack(1, 1)",
+        "RegisterComboAttack(1, 0, 14)"]), &[]),
+    (|it| it.motion("a", &combo(0.9, 0.9, 0.4)).script(&[JAB, "ReserveComboAttack(1, 2)",
+        "RegisterComboAttack(1, 0, 14)", "RegisterComboAttack(1, 1, 14)"]),
+        &["combo-order a.msa:6"]),
+    (|it| it.write(SCRIPT, "RACE_WARRIOR = 0"), &["native-players playersettingmodule.py:null"]),
+    (|it| it.write(SCRIPT, "import native\nloadGameDataDict = {'INIT': native.Load}"),
+        &["native-players playersettingmodule.py:null"]),
+    (|it| it.remove(SCRIPT), &["no-players :null"]),
+    (|it| it.remove(SCRIPT).remove("client/root/npclist.txt"), &["no-races :null"]),
+    (|it| it.write("client/patch/npclist.txt", "101\twolf\n"), &["copies-differ npclist.txt:null"]),
+    (|it| it.write("client/patch/npclist.txt", "101\twolf"), &[]),
+    (|it| it.write("client/root/npclist.txt", "101\twolf\n20101\tpony")
+        .write("client/ymir work/npc_mount/pony/pony.msm", BODY.replace('|', "\n")),
+        &["no-motions npclist.txt:2", "newer-folder npclist.txt:2"]),
+    (|it| it.write("client/root/npclist.txt", "").rows("G RUN b.msa 100"),
+        &["missing-file motlist.txt:2"]),
     (|it| it.write(SOUNDS, "SoundDataCount 1\nSoundData00 0 b.wav").write("client/a.wav", ""),
         &["missing-audio wait.mss:2"]),
     (|it| it.script(&[]).edit(SCRIPT, "app,", "emotion,"),
@@ -116,12 +154,13 @@ const FAULTS: &[Fault] = &[
     (|it| it.motion("a", &attack(0, 0.5)), &["untested-sweep a.msa:5"]),
     (|it| it.motion("a", &looping(0.5, 0.2)).motion("b", &looping(0.2, 1.1)),
         &["loop-order a.msa:6", "late-loop b.msa:6"]),
-    (|it| it.motion("a", &looping(0.2, 1.1)).rows("G RUN a.msa 100"), &[]),
+    (|it| it.motion("a", &(looping(0.2, 1.1) + "|" + RUNS)).runs("a", -100.0)
+        .rows("G RUN a.msa 100"), &[]),
     (|it| it.motion("a", &combo(0.3, 0.2, 0.5)).motion("b", &combo(0.1, 1.1, 1.2))
         .motion("c", &combo(0.1, 0.2, 9.0)),
         &["combo-order a.msa:6", "late-combo b.msa:6"]),
     (|it| it.script(&["ReserveComboAttack(1, 1)"]), &["combo-step playersettingmodule.py:8"]),
-    (|it| it.wolf("motlist.txt", "G RUN wait.msa 100"), &["no-wait npclist.txt:1"]),
+    (|it| it.wolf("motlist.txt", "G DEAD wait.msa 100"), &["no-wait npclist.txt:1"]),
     (|it| it.rows("G BACK_KNOCKDOWN wait.msa 100|G FRONT_STANDUP wait.msa 100"),
         &["no-stand-up motlist.txt:2"]),
     (|it| it.script(&["RegisterMotionMode(9)", "RegisterMotionData(9, 3, 'wait.msa')"])
@@ -129,13 +168,13 @@ const FAULTS: &[Fault] = &[
         &["horse-lacks playersettingmodule.py:9"]),
     (|it| it.motion("a", "").rows("G WAIT a.msa 50"),
         &["hidden-variant motlist.txt:2", "weights-over motlist.txt:1"]),
-    (|it| it.motion("a", "").rows("G RUN a.msa 0|G RUN wait.msa 50"),
+    (|it| it.motion("a", "").rows("G DEAD a.msa 0|G DEAD wait.msa 50"),
         &["weights-short motlist.txt:2"]),
     (|it| it.rows("G run wait.msa 100|G WALK"),
         &["skipped-row motlist.txt:2", "short-row motlist.txt:3"]),
     (|it| it.rows(""), &["blank-row motlist.txt:2"]),
     (|it| it.wolf("wait.gr2", clip(1.5)), &["duration wait.msa:2"]),
-    (|it| it.wolf("wolf.msm", "MotionListFileName none.txt"), &["no-motions npclist.txt:1"]),
+    (|it| it.model("MotionListFileName none.txt"), &["no-motions npclist.txt:1"]),
     (|it| it.script(&["SetPathName('a' if app.ENABLE_X else 'b')"]),
         &["assumed-flags playersettingmodule.py:8"]),
 ];
@@ -143,7 +182,7 @@ const FAULTS: &[Fault] = &[
 #[test]
 fn every_code_fires_on_its_fault_and_nothing_else_does() {
     for (change, expected) in FAULTS {
-        assert_eq!(places(change(&Sandbox::with_wolf())), *expected);
+        assert_eq!(places(change(&faultless())), *expected);
     }
     let fired = FAULTS
         .iter()
@@ -242,7 +281,7 @@ fn each_quirk_that_fails_or_is_cut_short_has_its_cause_named() {
 
 #[test]
 fn errors_fail_unless_the_config_allows_them() {
-    let sandbox = Sandbox::with_wolf();
+    let sandbox = faultless();
     let lint = |config: &str| {
         sandbox
             .write("m2parity.toml", config)
@@ -292,9 +331,9 @@ fn bad_usage_is_not_a_pass() {
 #[test]
 fn many_findings_are_summarised_and_a_files_text_stays_text() {
     let sandbox = Sandbox::with_wolf();
-    (0..40).for_each(|number| {
-        _ = sandbox.motion(&format!("m{number}"), "Accumulation 0 0 \x1B]0;x\x07")
-    });
+    for number in 0..40 {
+        sandbox.motion(&format!("m{number}"), "Accumulation 0 0 \x1B]0;x\x07");
+    }
     let lint = |more: &[&str]| {
         sandbox
             .run(&[&["lint", "client"], more].concat())
@@ -307,7 +346,7 @@ fn many_findings_are_summarised_and_a_files_text_stays_text() {
             .stdout
             .lines()
             .count()
-            < 10
+            < 12
     );
     assert_eq!(
         lint(&["--code", "bad-number"])
@@ -317,6 +356,43 @@ fn many_findings_are_summarised_and_a_files_text_stays_text() {
         40
     );
     lint(&["--code", "bom"]).says("0 warnings");
+}
+
+#[test]
+fn it_ends_with_what_it_covered() {
+    let sandbox = faultless();
+    sandbox.write(
+        "client/root/npclist.txt",
+        "101\twolf\n102\tbear\n9001\tsmith",
+    );
+    let lint = sandbox.run(&["lint", "client"]).exits(0);
+    assert!(lint.stdout.ends_with(
+        "read 1 motion file, 1 model and 1 motion list\n\
+         2 races loaded, with 1 player; 1 failed, 1 not shipped\n"
+    ));
+}
+
+#[test]
+fn unknown_constants_come_with_the_table_to_paste() {
+    let sandbox = Sandbox::with_wolf();
+    sandbox.script(&[
+        "RegisterMotionMode(chr.MOTION_MODE_CLAW)",
+        "RegisterMotionData(1, chr.NEW_MOTION_YAWN, 'wait.msa')",
+    ]);
+    let table = "[defines]\n\"chr.MOTION_MODE_CLAW\" = N\n\"chr.NEW_MOTION_YAWN\" = N\n";
+    sandbox.run(&["lint", "client"]).exits(1).says(table);
+    sandbox.write("m2parity.toml", table.replace("= N", "= 40"));
+    assert_eq!(places(&sandbox), [] as [&str; 0]);
+}
+
+#[test]
+fn every_code_and_finding_is_given_in_chinese() {
+    let sandbox = faultless();
+    let list = sandbox.run(&["lint", "--list", "--lang", "zh-CN"]).exits(0);
+    assert!(list.stdout.lines().all(|line| !line.is_ascii()));
+    for (place, message) in findings(&sandbox, &[&lab(), "--lang", "zh-CN"]) {
+        assert!(!message.is_ascii(), "{place}: {message}");
+    }
 }
 
 #[test]

@@ -61,6 +61,8 @@ fn no_damage_and_no_number_makes_a_reader_or_the_engine_panic() {
         ("text", lab("ymir work/pc/fighter/skill/whirl.msa")),
         ("motlist", lab("ymir work/monster/blanks/motlist.txt")),
         ("script", lab("root/playersettingmodule.py")),
+        ("clips", lab("clips.yaml")),
+        ("archives", lab("root/npclist.txt")),
         ("trace", "golden/event/fly-at-point.jsonl".into()),
         ("protocol", "golden/horse/despawn.jsonl".into()),
         ("case", "cases/hit/push-blocked.yaml".into()),

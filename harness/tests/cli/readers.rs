@@ -1,6 +1,7 @@
 //! Each reader that we wrote, as a function of any bytes.
 //! The fuzzer and the seeded tests share them.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -8,18 +9,22 @@ use std::sync::{Arc, LazyLock};
 use m2parity::Kind;
 use m2parity::case::CaseFile;
 use m2parity::compare::Strictness;
-use m2parity::engine::resource::{Files, Listed, Model, Pack, gr2, parse_sounds, script};
+use m2parity::engine::resource::{
+    Files, KnownClip, Listed, Model, Pack, ProjectileData, gr2, parse_sounds, script,
+};
 use m2parity::engine::{Action, CharacterEntry, Mistakes, Motion, Roster, Spawn, Vec3, World};
 use m2parity::internals::{Comparison, Hello, Lines, Performance, Reader, Server, Suite, wire};
 use m2parity::trace::Recorder;
 
 pub type Read = fn(&[u8]);
 
-pub const ALL: [(&str, Read); 8] = [
+pub const ALL: [(&str, Read); 10] = [
     ("text", text),
     ("motlist", motlist),
     ("script", script),
     ("gr2", gr2),
+    ("clips", clips),
+    ("archives", archives),
     ("trace", trace),
     ("protocol", protocol),
     ("case", case),
@@ -111,7 +116,11 @@ fn fight(motion: &[u8], motion_list: &[u8]) {
 }
 
 fn text(input: &[u8]) {
-    _ = (Model::parse(input), parse_sounds(input));
+    _ = (
+        Model::parse(input),
+        parse_sounds(input),
+        ProjectileData::parse(input),
+    );
     fight(
         input,
         b"GENERAL WAIT a.msa 100\nGENERAL NORMAL_ATTACK a.msa 100",
@@ -135,7 +144,35 @@ fn script(input: &[u8]) {
 }
 
 fn gr2(input: &[u8]) {
-    _ = gr2::duration(input);
+    _ = gr2::clip(input);
+}
+
+/// A list that can be read can be changed, or else is left alone, and loses no other clip.
+fn clips(input: &[u8]) {
+    use m2parity::internals::{parse_clips as parse, with_changes};
+    let (text, file) = (String::from_utf8_lossy(input), Path::new("clips.yaml"));
+    let Ok(mut listed) = parse(&text, file) else {
+        return;
+    };
+    let paths = listed
+        .keys()
+        .min()
+        .cloned()
+        .into_iter()
+        .chain(["new.gr2".into()]);
+    let changes = BTreeMap::from_iter(paths.map(|path| (path, KnownClip::LengthOnly(0.5))));
+    if let Ok(changed) = with_changes(&text, &changes, file) {
+        listed.extend(changes);
+        assert_eq!(parse(&changed, file).ok(), Some(listed));
+    }
+}
+
+/// The input is both a pack's `Index` and a path that is looked up in it.
+fn archives(input: &[u8]) {
+    let files = ["Index", "a.gr2", "a.msa", "npclist.txt"].map(|name| (name, input.into()));
+    let pack = Pack::new(Tiny(files), Default::default(), Default::default());
+    let path = String::from_utf8_lossy(input);
+    _ = (pack.rival_copies(&path), pack.known_clip(&path));
 }
 
 /// A trace that can be read agrees with itself, also after it is written and read again.

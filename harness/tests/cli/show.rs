@@ -42,6 +42,28 @@ fn a_motion_shows_the_frames_of_its_events_and_its_windows() {
 }
 
 #[test]
+fn a_motion_that_travels_shows_how_far_and_how_fast() {
+    let sandbox = Sandbox::with_wolf();
+    sandbox
+        .motion("run", "")
+        .runs("run", -300.0)
+        .rows("G RUN run.msa 100");
+    let ran = sandbox.run(&["show", "client", "101"]).exits(0);
+    assert_eq!(rows(&ran, "GENERAL/RUN")[0][5..7], ["300 cm", "300 cm/s"]);
+
+    sandbox
+        .motion("run", "Accumulation 0 -200 0")
+        .wolf("run.gr2", "damaged");
+    sandbox.write(
+        "client/clips.yaml",
+        "d:/ymir work/monster/wolf/run.gr2: 0.5",
+    );
+    let ran = sandbox.run(&["show", "client", "101", "RUN"]).exits(0);
+    let ran = ran.says("0.00 -200.00 0.00 (stand-in), 400 cm/s");
+    ran.says("Accumulation stood in for the travel of 1 motion");
+}
+
+#[test]
 fn a_key_is_resolved_as_a_request_is() {
     let sandbox = Sandbox::with_wolf();
     sandbox.script(&["RegisterMotionMode(chr.MOTION_MODE_BOW)"]);

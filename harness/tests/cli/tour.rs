@@ -177,6 +177,7 @@ fn what_cannot_be_loaded_is_skipped_and_named() {
         .run(&FORCE)
         .exits(0)
         .says("playersettingmodule.py:8")
-        .says("2 files and 0 races described");
+        .says("2 files and 1 race described")
+        .says("warning: no player race is toured");
     sandbox.run(&CHECK).exits(0);
 }

@@ -1,5 +1,7 @@
 //! Why a file gave no clip.
 
+#![expect(missing_docs, reason = "each case has its message")]
+
 use std::fmt;
 
 use thiserror::Error;

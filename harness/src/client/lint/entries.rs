@@ -8,6 +8,7 @@ use m2parity_engine::resource::{Entry, Group};
 
 use super::Sheet;
 use crate::format::lint_code::Code;
+use crate::words::phrase;
 
 #[rustfmt::skip]
 const FLOATS: &[&str] = &[
@@ -62,100 +63,96 @@ fn number_after(name: &[u8], prefix: &str) -> Option<i32> {
 pub fn check(sheet: &mut Sheet, document: &Document) {
     check_group(sheet, document, document.root());
     for name in REPLACED {
-        let mut read = Vec::new();
-        for group in document
-            .root()
-            .children()
-            .filter(|group| group.is_named(name))
-        {
-            if name != "MotionEventData" || group.entry("MotionEventDataCount").is_some() {
-                read.push(group);
-            } else if group.children().len() > 0 {
-                sheet.add(
-                    Code::UnreadEntry,
-                    group.offset(),
-                    "`MotionEventData` has no `MotionEventDataCount`",
-                );
-            }
-        }
-        for group in read.iter().rev().skip(1) {
+        check_replaced(sheet, document.root(), name);
+    }
+}
+
+/// Of several top-level groups of one name, the client keeps the last that it reads.
+fn check_replaced(sheet: &mut Sheet, root: Group, name: &str) {
+    let mut read = Vec::new();
+    for group in root.children().filter(|group| group.is_named(name)) {
+        if name != "MotionEventData" || group.entry("MotionEventDataCount").is_some() {
+            read.push(group);
+        } else if group.children().len() > 0 {
             sheet.add(
                 Code::UnreadEntry,
                 group.offset(),
-                format!("a later `{name}` replaces this one"),
+                phrase!("lint.uncounted-events"),
             );
         }
+    }
+    for group in read.iter().rev().skip(1) {
+        sheet.add(
+            Code::UnreadEntry,
+            group.offset(),
+            phrase!("lint.replaced-group", name),
+        );
     }
 }
 
 fn check_group(sheet: &mut Sheet, document: &Document, group: Group) {
-    let mut firsts = HashMap::new();
-    for entry in group.entries() {
-        let is_read = is_among(FLOATS, entry.key)
-            || is_among(INTEGERS, entry.key)
-            || entry.key.ends_with(b"FileName");
+    let mut first_values = HashMap::new();
+    for entry @ Entry {
+        key,
+        values,
+        offset,
+    } in group.entries()
+    {
+        let is_read =
+            is_among(FLOATS, key) || is_among(INTEGERS, key) || key.ends_with(b"FileName");
         if is_read
-            && *firsts
-                .entry(entry.key.to_ascii_lowercase())
-                .or_insert(entry.values)
-                != entry.values
+            && *first_values
+                .entry(key.to_ascii_lowercase())
+                .or_insert(values)
+                != values
         {
-            sheet.add(
-                Code::UnreadEntry,
-                entry.offset,
-                format!("an earlier `{}` wins over this one", entry.key),
-            );
+            sheet.add(Code::UnreadEntry, offset, phrase!("lint.repeated-key", key));
         }
-        check_values(sheet, document, entry);
+        check_numbers(sheet, document, entry);
+        check_quotes(sheet, document, entry);
     }
     for (count_key, prefix) in COUNTED {
-        let Some(count) = group
-            .entry(count_key)
-            .and_then(|entry| entry.values.first())
-        else {
-            continue;
-        };
-        let count = integer_prefix(count).0;
-        // Hit windows count by their place, whatever their names.
-        let number = |name, place| {
-            if prefix.is_empty() {
-                place
-            } else {
-                number_after(name, prefix)
-            }
-        };
-        let groups = group
-            .children()
-            .zip(0..)
-            .map(|(it, place)| (it.name(), it.offset(), Some(place)));
-        for (name, offset, place) in
-            groups.chain(group.entries().map(|it| (it.key, it.offset, None)))
-        {
-            if number(name, place).is_some_and(|number| number >= count) {
-                sheet.add(
-                    Code::UnreadEntry,
-                    offset,
-                    format!("`{name}` lies beyond `{count_key}`, which is {count}"),
-                );
-            }
-        }
+        check_count(sheet, group, count_key, prefix);
     }
-    group
-        .children()
-        .for_each(|child| check_group(sheet, document, child));
+    for child in group.children() {
+        check_group(sheet, document, child);
+    }
 }
 
-fn check_values(sheet: &mut Sheet, document: &Document, entry: Entry) {
-    let is_integer = is_among(INTEGERS, entry.key);
-    let numbers = match entry.values {
-        all if is_integer || is_among(FLOATS, entry.key) => all,
-        [time, ..] if number_after(entry.key, "SoundData").is_some() => std::slice::from_ref(time),
-        _ => &[],
+fn check_count(sheet: &mut Sheet, group: Group, count_key: &str, prefix: &str) {
+    let Some(&[count, ..]) = group.entry(count_key).map(|entry| entry.values) else {
+        return;
     };
+    let count = integer_prefix(count).0;
+    let mut numbered = Vec::new();
+    for (child, place) in group.children().zip(0..) {
+        let number = match prefix {
+            // Hit windows count by their place, whatever their names.
+            "" => Some(place),
+            _ => number_after(child.name(), prefix),
+        };
+        numbered.push((child.name(), child.offset(), number));
+    }
+    for entry in group.entries().filter(|_| !prefix.is_empty()) {
+        numbered.push((entry.key, entry.offset, number_after(entry.key, prefix)));
+    }
+    for (name, offset, number) in numbered {
+        if number.is_some_and(|number| number >= count) {
+            let message = phrase!("lint.beyond-count", name, count_key, count);
+            sheet.add(Code::UnreadEntry, offset, message);
+        }
+    }
+}
+
+fn check_numbers(sheet: &mut Sheet, document: &Document, Entry { key, values, .. }: Entry) {
+    let is_integer = is_among(INTEGERS, key);
+    if !is_integer && !is_among(FLOATS, key) && number_after(key, "SoundData").is_none() {
+        return;
+    }
     // What follows a key's own values is never looked at, and is often a remark.
-    let is_vector = after(entry.key, "Accumulation").is_some()
-        || entry.key.to_ascii_lowercase().ends_with(b"position");
-    for &token in numbers.iter().take(if is_vector { usize::MAX } else { 1 }) {
+    let is_vector =
+        after(key, "Accumulation").is_some() || key.to_ascii_lowercase().ends_with(b"position");
+    for &token in values.iter().take(if is_vector { usize::MAX } else { 1 }) {
         let (meant, length) = float_prefix(token);
         let read = if is_integer {
             integer_prefix(token).0 as f32
@@ -163,17 +160,16 @@ fn check_values(sheet: &mut Sheet, document: &Document, entry: Entry) {
             meant
         };
         if length < token.len() || is_integer && read != meant {
-            let message = format!("`{}` in `{}` is read as {read}", decode(token), entry.key);
+            let message = phrase!("lint.bad-number", token = decode(token), key, read);
             sheet.add(Code::BadNumber, document.offset_of(token), message);
         }
     }
-    let is_name = entry.key.ends_with_str("Name") || after(entry.key, "SoundData").is_some();
-    if is_name && let Some(token) = entry.values.iter().find(|token| token.ends_with(b"\"")) {
-        let message = format!(
-            "a quote is closed but never opened, so `{}` is `{}`",
-            entry.key,
-            decode(entry.values[0])
-        );
+}
+
+fn check_quotes(sheet: &mut Sheet, document: &Document, Entry { key, values, .. }: Entry) {
+    let is_name = key.ends_with_str("Name") || after(key, "SoundData").is_some();
+    if is_name && let Some(token) = values.iter().find(|token| token.ends_with(b"\"")) {
+        let message = phrase!("lint.unopened-quote", key, value = decode(values[0]));
         sheet.add(Code::UnopenedQuote, document.offset_of(token), message);
     }
 }

@@ -1,10 +1,12 @@
 //! What a motion's own times rule out, at speed 1 and with the client's ticks of 17 and 16 ms.
 
 use m2parity_engine::Motion;
-use m2parity_engine::resource::{Attack, Group, Length, MotionData, frames};
+use m2parity_engine::resource::{Attack, ComboWindow, Group, Length, Looping, MotionData, frames};
 
 use super::Sheet;
+use super::races::Use;
 use crate::format::lint_code::Code;
+use crate::words::{Phrase, phrase};
 
 const LONGEST_TICK: f32 = 0.017;
 const SHORTEST_TICK: f32 = 0.016;
@@ -62,12 +64,12 @@ impl Timing {
             // event.tick-clock: a frame for each tick up to the first that begins after the end.
             Ending::Stops => {
                 let (span, pair) = (seconds + DRIFT, SHORTEST_TICK + LONGEST_TICK);
-                ((span / pair).floor() * 2.0
-                    + if span % pair < SHORTEST_TICK {
-                        1.0
-                    } else {
-                        2.0
-                    }) as i32
+                let in_last_pair = if span % pair < SHORTEST_TICK {
+                    1.0
+                } else {
+                    2.0
+                };
+                ((span / pair).floor() * 2.0 + in_last_pair) as i32
             }
         };
         Some(Self {
@@ -77,141 +79,140 @@ impl Timing {
         })
     }
 
-    fn end(&self) -> String {
-        let basis = if matches!(self.length, Length::StandIn(_)) {
-            ", if its clip lasts MotionDuration"
-        } else {
-            ""
-        };
-        format!("the motion ends at {:.3} s{basis}", self.length.seconds())
+    fn ends(&self) -> Phrase {
+        let seconds = format!("{:.3}", self.length.seconds());
+        match self.length {
+            Length::StandIn(_) => phrase!("lint.ends-by-stand-in", seconds),
+            _ => phrase!("lint.ends", seconds),
+        }
     }
 
-    pub fn check_cue(&self, sheet: &mut Sheet, offset: usize, what: &str, frame: i32) {
+    /// Says when the motion ends, if that is before this time.
+    fn ends_before(&self, time: f32) -> Option<Phrase> {
+        (time >= self.latest).then(|| self.ends())
+    }
+
+    pub fn check_cue(&self, sheet: &mut Sheet, offset: usize, what: Phrase, frame: i32) {
+        let last = self.last_frame;
         if frame < 0 {
             sheet.add(
                 Code::LateEvent,
                 offset,
-                format!("{what} is at frame {frame}, before the motion starts"),
+                phrase!("lint.early-cue", what, frame),
             );
-        } else if frame > self.last_frame {
-            let message = format!(
-                "{what} is at frame {frame}, and the last is {}: {}",
-                self.last_frame,
-                self.end()
-            );
+        } else if frame > last {
+            let message = phrase!("lint.late-cue", what, frame, last, ends = self.ends());
             sheet.add(Code::LateEvent, offset, message);
         }
     }
 
     fn check_samples(&self, sheet: &mut Sheet, attack: &Attack) {
         for window in &attack.windows {
+            let count = window.samples.len();
             let late = window
                 .samples
                 .iter()
-                .filter(|sample| sample.time > self.latest)
+                .filter(|it| it.time > self.latest)
                 .count();
             if late > 0 {
-                let message = format!(
-                    "{late} of {} hit samples come too late: {}",
-                    window.samples.len(),
-                    self.end()
-                );
+                let message = phrase!("lint.late-samples", late, count, ends = self.ends());
                 sheet.add(Code::LateSamples, window.offset, message);
             }
         }
     }
+
+    fn check_duration(&self, sheet: &mut Sheet, root: Group, stated: f32) {
+        if let Length::Clip(seconds) = self.length
+            && (seconds - stated).abs() > ROUNDING
+        {
+            let offset = root.entry("MotionDuration").map_or(0, |entry| entry.offset);
+            let (stated, seconds) = (format!("{stated:.3}"), format!("{seconds:.3}"));
+            sheet.add(
+                Code::Duration,
+                offset,
+                phrase!("lint.duration", stated, seconds),
+            );
+        }
+    }
 }
 
-pub fn check(sheet: &mut Sheet, root: Group, data: &MotionData, timing: Option<&Timing>) {
-    // The last group of a name is the one in force.
-    let place = |group: &str, key: &str| {
-        let group = root
-            .children()
-            .filter(|child| child.is_named(group))
-            .last()
-            .unwrap_or(root);
-        group
-            .entry(key)
-            .map_or(group.offset(), |entry| entry.offset)
-    };
-    let too_late = |time: f32| {
-        timing
-            .filter(|timing| time >= timing.latest)
-            .map(Timing::end)
-    };
+pub fn check(
+    sheet: &mut Sheet,
+    root: Group,
+    data: &MotionData,
+    timing: Option<&Timing>,
+    used: Use,
+) {
     if let Some(looping) = data.looping {
-        let (offset, start, end) = (place("LoopData", "LoopEndTime"), looping.start, looping.end);
-        if start > end {
-            sheet.add(
-                Code::LoopOrder,
-                offset,
-                format!("the loop starts at {start} s and ends at {end} s"),
-            );
-        } else if let Some(over) = too_late(end) {
-            sheet.add(
-                Code::LateLoop,
-                offset,
-                format!("the loop ends at {end} s, but {over}"),
-            );
-        }
+        check_loop(
+            sheet,
+            offset_of(root, "LoopData", "LoopEndTime"),
+            looping,
+            timing,
+        );
     }
-    if let Some(combo) = data.combo {
-        let offset = place("ComboInputData", "DirectInputTime");
-        let [early, direct, limit] = [combo.pre_input, combo.direct_input, combo.input_limit];
-        if early > direct || direct > limit {
-            sheet.add(
-                Code::ComboOrder,
-                offset,
-                format!("the input times are {early}, {direct} and {limit} s"),
-            );
-        }
-        if let Some(over) = too_late(direct) {
-            sheet.add(
-                Code::LateCombo,
-                offset,
-                format!("the combo can advance after {direct} s, but {over}"),
-            );
-        }
+    // The last step of a chain closes its window on purpose.
+    if let Some(window) = data.combo
+        && (used.leads_on || !used.ends_combo)
+    {
+        let offset = offset_of(root, "ComboInputData", "DirectInputTime");
+        check_combo(sheet, offset, window, timing);
     }
-    if let Some(attack) = &data.attack {
-        if data.is_attack() {
-            timing.inspect(|timing| timing.check_samples(sheet, attack));
-        } else if attack
+    if let Some(attack) = &data.attack
+        && !data.is_attack()
+        && attack
             .windows
             .iter()
             .any(|window| !window.samples.is_empty())
-        {
-            let message = format!(
-                "there are hit samples, but `MotionType` is {} and no event is a splash",
-                attack.motion_type
-            );
-            sheet.add(
-                Code::UntestedSweep,
-                place("AttackingData", "MotionType"),
-                message,
-            );
-        }
+    {
+        let offset = offset_of(root, "AttackingData", "MotionType");
+        let message = phrase!("lint.untested-sweep", number = attack.motion_type);
+        sheet.add(Code::UntestedSweep, offset, message);
     }
     let Some(timing) = timing else { return };
-    for event in &data.events {
-        timing.check_cue(
-            sheet,
-            event.offset,
-            &format!("the {} event", event.kind()),
-            event.frame,
-        );
+    if let Some(attack) = data.attack.as_ref().filter(|_| data.is_attack()) {
+        timing.check_samples(sheet, attack);
     }
-    if let Length::Clip(seconds) = timing.length
-        && (seconds - data.duration).abs() > ROUNDING
-    {
-        let message = format!(
-            "`MotionDuration` is {:.3} s, and the clip lasts {seconds:.3} s",
-            data.duration
-        );
+    for event in &data.events {
+        let what = phrase!("lint.the-event", kind = event.kind());
+        timing.check_cue(sheet, event.offset, what, event.frame);
+    }
+    timing.check_duration(sheet, root, data.duration);
+}
+
+/// Of a key in the last top-level group of a name, which is the one in force.
+fn offset_of(root: Group, group: &str, key: &str) -> usize {
+    let named = root.children().filter(|child| child.is_named(group));
+    let group = named.last().unwrap_or(root);
+    group
+        .entry(key)
+        .map_or(group.offset(), |entry| entry.offset)
+}
+
+fn check_loop(sheet: &mut Sheet, offset: usize, looping: Looping, timing: Option<&Timing>) {
+    let Looping { start, end, .. } = looping;
+    if start > end {
         sheet.add(
-            Code::Duration,
-            root.entry("MotionDuration").map_or(0, |entry| entry.offset),
-            message,
+            Code::LoopOrder,
+            offset,
+            phrase!("lint.loop-order", start, end),
+        );
+    } else if let Some(ends) = timing.and_then(|timing| timing.ends_before(end)) {
+        sheet.add(Code::LateLoop, offset, phrase!("lint.late-loop", end, ends));
+    }
+}
+
+fn check_combo(sheet: &mut Sheet, offset: usize, window: ComboWindow, timing: Option<&Timing>) {
+    let (early, direct, limit) = (window.pre_input, window.direct_input, window.input_limit);
+    if early > direct || direct > limit {
+        let message = phrase!("lint.combo-order", early, direct, limit);
+        sheet.add(Code::ComboOrder, offset, message);
+    }
+    if let Some(ends) = timing.and_then(|timing| timing.ends_before(direct)) {
+        sheet.add(
+            Code::LateCombo,
+            offset,
+            phrase!("lint.late-combo", direct, ends),
         );
     }
 }

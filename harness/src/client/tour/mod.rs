@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use self::destination::Destination;
 use self::play::Scene;
+use super::RaceCounts;
 use crate::format::case::{Case, CaseFile};
 use crate::format::manifest::Provenance;
 use crate::subject::Job;
@@ -31,7 +32,7 @@ const SCENES_PER_CASE: usize = 24;
 pub struct Tour {
     pub cases: usize,
     pub files: usize,
-    pub races: usize,
+    pub races: RaceCounts,
     pub motions: usize,
     pub combos: usize,
     /// Variants that no roll picks, so that no case can play them.
@@ -64,13 +65,13 @@ pub fn write(assets: &Assets, out: &Path, force: bool, progress: &ProgressBar) -
             .map(|(id, case)| (id, Plan::Ready(case))),
     );
 
-    let numbers = tour
-        .loadable(vec![()], |()| Ok(pack.race_numbers()?))
-        .into_iter()
-        .flatten()
-        .collect();
+    let numbers = Vec::from_iter(pack.race_numbers()?);
+    let named = numbers.len();
     let races = tour.loadable(numbers, |number| Ok((number, load(pack, number)?)));
-    tour.races = races.len();
+    for (number, _) in races.iter().filter(|(_, race)| race.is_some()) {
+        tour.races.add(pack, *number);
+    }
+    tour.races.failed = named - tour.races.loaded;
     for (race, numbers) in alike(&races) {
         let folder = race.map_or("absent-races".into(), |race| {
             format!("race-{}", race.number)

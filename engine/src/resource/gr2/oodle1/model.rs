@@ -21,7 +21,8 @@ struct Slot {
 #[derive(Clone)]
 pub struct Model {
     slots: Vec<Slot>,
-    /// For each bucket of points, the slot that owns its first: a search starts there and seldom moves.
+    /// For each bucket of points, the slot that owns its first: a search starts there and seldom
+    /// moves.
     first_slot: [u16; BUCKETS],
     live: usize,
     capacity: usize,
@@ -115,7 +116,8 @@ impl Model {
         let scale = 8 * SCALE / self.total;
         let last = self.slots.len() - 1;
         let mut end = 0;
-        // Marking where each slot takes over, then carrying the marks forward, needs no unpredictable branch.
+        // Marking where each slot takes over, then carrying the marks forward, needs no
+        // unpredictable branch.
         let mut takes_over = [0; BUCKETS + 1];
         for (index, slot) in self.slots.iter_mut().enumerate() {
             slot.lo = end;

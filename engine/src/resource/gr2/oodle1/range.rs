@@ -17,7 +17,8 @@ impl<'a> RangeDecoder<'a> {
         }
     }
 
-    /// Reads a slice of `0..n`. Given a point, `pick` returns a result and the ends of the slice around the point.
+    /// Reads a slice of `0..n`. Given a point, `pick` returns a result and the ends of the slice
+    /// around the point.
     #[inline(always)]
     pub fn read<T>(&mut self, n: u32, pick: impl FnOnce(u32) -> (T, u32, u32)) -> T {
         while self.range <= 0x80_0000 {
