@@ -16,6 +16,7 @@ LAYERS: dict[str, list[list[str]]] = {
         ["actor"],
         ["world"],
         ["game"],
+        ["replication"],
     ],
     "harness/src": [
         ["words"],
