@@ -13,10 +13,13 @@ pub struct Arguments {
     /// Make a known mistake; `m2parity mistakes` lists them
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     mistake: Vec<Mistake>,
+    /// Know each packet only by its bytes, and report each one sent as bytes
+    #[arg(long)]
+    wire: bool,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        serve(self.mistake.into_iter().collect()).map(|()| Exit::Agree)
+        serve(self.mistake.into_iter().collect(), self.wire).map(|()| Exit::Agree)
     }
 }

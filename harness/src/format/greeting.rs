@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
+use super::trace::RecordField;
+
 /// How our own engine's name begins, whatever stands between it and us. Its mistakes follow.
 const ENGINE: &str = "m2parity engine";
 
@@ -23,10 +25,13 @@ pub struct Greeting {
 /// What a subject takes and reports. It is judged on no more than this.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Capabilities {
-    /// The steps that it takes.
+    /// The steps that it takes. With `gc_add`, it is given game cases.
     pub steps: BTreeSet<Verb>,
     /// The record types that it reports, apart from `state` and `end`.
     pub records: BTreeSet<RecordType>,
+    /// The fields that it leaves out of those records.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub omits: BTreeSet<RecordField>,
     /// The state fields that it reports.
     pub state: BTreeSet<Field>,
     /// The optional kinds of case that it can run.
@@ -92,6 +97,15 @@ pub enum Aid {
     Motions,
     /// The rolls that the seed yields
     Rolls,
+    /// The bytes of each packet from the server
+    Wire,
+}
+
+impl Aid {
+    /// Whether it does some of the subject's work, so that the rules behind it go untested.
+    pub fn spares_rules(self) -> bool {
+        !matches!(self, Self::Pack | Self::Wire)
+    }
 }
 
 impl Greeting {
@@ -117,6 +131,7 @@ impl Capabilities {
         Self {
             steps: Verb::iter().collect(),
             records: RecordType::iter().collect(),
+            omits: BTreeSet::new(),
             state: Field::iter().collect(),
             features: Feature::iter().collect(),
             aids: [Aid::Pack].into(),
@@ -126,7 +141,8 @@ impl Capabilities {
     /// Whether it reports every record and state field that a trace of that level can have.
     pub(crate) fn reports_all_of(&self, level: Level) -> bool {
         let mut fields = Field::iter().filter(|field| field.occurs_at(level));
-        RecordType::of_level(level).all(|kind| self.records.contains(&kind))
+        self.omits.is_empty()
+            && RecordType::of_level(level).all(|kind| self.records.contains(&kind))
             && fields.all(|field| self.state.contains(&field))
     }
 
@@ -146,12 +162,15 @@ impl Capabilities {
                 .aids
                 .iter()
                 .copied()
-                .filter(|&aid| aid != Aid::Pack)
+                .filter(|aid| aid.spares_rules())
                 .collect()
         };
+        let is_reported_here = |field: &RecordField| self.records.contains(&field.record);
+        let omitted_there = other.omits.iter().cloned().filter(is_reported_here);
         [
             named("step", &self.steps, &other.steps),
             named("record", &self.records, &other.records),
+            named("record field", &omitted_there.collect(), &self.omits),
             named("state field", &self.state, &other.state),
             named("feature", &self.features, &other.features),
             named("doing without the aid", &answers(other), &answers(self)),

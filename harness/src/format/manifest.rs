@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files;
 use crate::Result;
+use crate::format::trace::RecordField;
 
 pub const FILE: &str = "golden/manifest.json";
 const VERSION: u32 = 1;
@@ -65,6 +66,8 @@ impl Provenance {
 #[serde(deny_unknown_fields)]
 pub struct Coverage {
     pub records: BTreeSet<RecordType>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub omits: BTreeSet<RecordField>,
     pub state: BTreeSet<Field>,
 }
 

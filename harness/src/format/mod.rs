@@ -9,6 +9,7 @@ pub mod export;
 pub mod files;
 pub mod greeting;
 pub mod json;
+pub mod lack;
 pub mod limits;
 pub mod lint_code;
 pub mod manifest;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::compare::{Comparison, Failure};
 use crate::format::case::CaseFile;
-use crate::format::greeting::{Aid, Capabilities, Greeting};
+use crate::format::greeting::{Capabilities, Greeting};
 use crate::format::manifest::{Coverage, Provenance, SourceKind};
 use crate::format::profile::Strictness;
 use crate::format::trace::Trace;
@@ -85,7 +85,7 @@ fn vetted(claimed: Provenance, greeting: &Greeting) -> Result<Provenance> {
         .capabilities
         .aids
         .iter()
-        .find(|&&aid| aid != Aid::Pack)
+        .find(|aid| aid.spares_rules())
     {
         _ if greeting.is_engine() => Ok(Provenance {
             kind: SourceKind::Engine,
@@ -192,6 +192,7 @@ impl<'s> Capture<'s> {
     fn coverage_of(&self, file: &CaseFile) -> Option<Coverage> {
         let is_whole = self.capabilities.reports_all_of(file.case.level());
         (!is_whole).then(|| Coverage {
+            omits: self.capabilities.omits.clone(),
             records: self.capabilities.records.clone(),
             state: self.capabilities.state.clone(),
         })

@@ -1,15 +1,12 @@
 //! Judging one case.
 
-use std::collections::BTreeSet;
-
-use m2parity_engine::{Field, Mistakes, RecordType};
-use strum::IntoEnumIterator;
+use m2parity_engine::Mistakes;
 
 use super::compare::Comparison;
 use super::expect::{History, Reckoning};
 use super::{Check, Outcome, Traces, Verdict, rollback};
-use crate::format::case::{Case, CaseFile, Expectation};
-use crate::format::greeting::{Aid, Capabilities, Feature};
+use crate::format::case::{CaseFile, Expectation};
+use crate::format::lack::Lack;
 use crate::format::manifest::Coverage;
 use crate::format::trace::Trace;
 use crate::subject::{Job, Subject};
@@ -52,15 +49,6 @@ impl Check<'_> {
         case.check_races(&assets.pack)?;
         if let Some(scenario) = &case.case.sync {
             return self.judge_session(subject, job, scenario, outcome);
-        }
-        if self.rollback.is_some()
-            && !subject
-                .greeting()
-                .capabilities
-                .features
-                .contains(&Feature::Simulation)
-        {
-            return Ok(Verdict::Unsupported("feature simulation".into()));
         }
         let mut golden = self
             .suite
@@ -121,24 +109,14 @@ impl Check<'_> {
         job: Job,
     ) -> Result<(Verdict, Option<Traces>)> {
         let (case, capabilities) = (&job.case.case, subject.greeting().capabilities.clone());
-        if let Some(obstacle) = capabilities.obstacle(case) {
-            return Ok((Verdict::Unsupported(obstacle), None));
+        if let Some(lacks) = self.lacks(&capabilities, case, None) {
+            return Ok((Verdict::Unsupported(lacks), None));
         }
         let Some(actual) = subject.run(job)? else {
-            return Ok((Verdict::Unsupported("a trace".into()), None));
+            return Ok((Verdict::Unsupported(Lack::Trace.into()), None));
         };
         let aids = capabilities.answers(case, &actual);
-        let Capabilities {
-            records,
-            state: fields,
-            ..
-        } = capabilities;
-        let comparison = Comparison {
-            profile: self.profile.clone(),
-            records,
-            fields,
-            omitted: BTreeSet::new(),
-        };
+        let comparison = self.comparison(&capabilities, None);
         let verdict = if aids.is_empty() {
             Verdict::Pass
         } else {
@@ -163,29 +141,16 @@ impl Check<'_> {
         only: Option<&Coverage>,
     ) -> Result<(Verdict, Option<Traces>)> {
         let (case, capabilities) = (&job.case.case, &subject.greeting().capabilities);
-        let unsupported = |lack| Ok((Verdict::Unsupported(lack), None));
-        if let Some(obstacle) = capabilities
-            .obstacle(case)
-            .or_else(|| capabilities.obstacle_in(&expected))
-        {
-            return unsupported(obstacle);
+        let unsupported = |lacks| Ok((Verdict::Unsupported(lacks), None));
+        let comparison = self.comparison(capabilities, only);
+        if let Some(lacks) = self.lacks(capabilities, case, Some((&expected, &comparison))) {
+            return unsupported(lacks);
         }
-        let comparison = Comparison {
-            profile: self.profile.clone(),
-            records: only.map_or(capabilities.records.clone(), |only| {
-                &capabilities.records & &only.records
-            }),
-            fields: only.map_or(capabilities.state.clone(), |only| {
-                &capabilities.state & &only.state
-            }),
-            omitted: BTreeSet::new(),
-        };
-        let Some(mut omitted) = omissions(&comparison, capabilities, case, &expected) else {
-            return unsupported("any of this case's records or state".into());
-        };
+        let mut omitted = comparison.not_looked_at(case, &expected);
+        omitted.extend(capabilities.answers(case, &expected));
         omitted.extend(only.map(|_| "whatever the golden's source did not report".into()));
         let Some(actual) = subject.run(job)? else {
-            return unsupported("a trace".into());
+            return unsupported(Lack::Trace.into());
         };
         let verdict = match comparison.run(&mut expected.walk(), &mut actual.walk())? {
             Some(failure) => Verdict::Fail(failure.into()),
@@ -200,57 +165,6 @@ impl Check<'_> {
                 comparison,
             }),
         ))
-    }
-}
-
-/// What of the golden is not looked at, or is answered by an aid. Nothing if that is all of it.
-fn omissions(
-    comparison: &Comparison,
-    capabilities: &Capabilities,
-    case: &Case,
-    golden: &Trace,
-) -> Option<Vec<String>> {
-    let kinds: BTreeSet<RecordType> = golden.records.iter().filter_map(|line| line.kind).collect();
-    let fields: BTreeSet<Field> = if case.actors.is_empty() {
-        BTreeSet::new()
-    } else {
-        Field::iter()
-            .filter(|field| field.occurs_at(case.level()))
-            .collect()
-    };
-    if kinds.is_disjoint(&comparison.records) && fields.is_disjoint(&comparison.fields) {
-        return None;
-    }
-    let records = kinds
-        .difference(&comparison.records)
-        .map(|kind| format!("record {kind}"));
-    let fields = fields
-        .difference(&comparison.fields)
-        .map(|field| format!("state {field}"));
-    Some(
-        records
-            .chain(fields)
-            .chain(capabilities.answers(case, golden))
-            .collect(),
-    )
-}
-
-impl Capabilities {
-    /// The aids that did some of the subject's work in this trace.
-    fn answers(&self, case: &Case, trace: &Trace) -> Vec<String> {
-        let answers = |aid: &&Aid| match aid {
-            Aid::Pack => false,
-            Aid::Races | Aid::Motions => !case.actors.is_empty(),
-            Aid::Rolls => trace
-                .records
-                .iter()
-                .any(|line| line.kind == Some(RecordType::Pick)),
-        };
-        self.aids
-            .iter()
-            .filter(answers)
-            .map(|aid| format!("aid {aid}"))
-            .collect()
     }
 }
 
@@ -273,9 +187,7 @@ impl Outcome {
         match (verdict, failure) {
             (Verdict::Fail(golden), Some(stated)) => Verdict::Fail(golden.and(stated).into()),
             (_, Some(stated)) => Verdict::Fail(stated.into()),
-            _ if judged == 0 && !has_golden => {
-                Verdict::Unsupported(unreported.pop_first().unwrap_or_default())
-            }
+            _ if judged == 0 && !has_golden => Verdict::Unsupported(Lack::Signals.into()),
             (Verdict::Pass, _) if !unreported.is_empty() => {
                 Verdict::Partial(unreported.into_iter().collect())
             }

@@ -5,6 +5,8 @@ use super::rollback::{self, Breach};
 use super::session::Session;
 use super::{Check, Outcome, Traces, Verdict};
 use crate::format::case::scenario::Scenario;
+use crate::format::greeting::Feature;
+use crate::format::lack::Lack;
 use crate::subject::{Job, Subject};
 use crate::{Kind, Result};
 
@@ -22,11 +24,13 @@ impl Check<'_> {
                 .in_file(&job.case.path));
         }
         let capabilities = subject.greeting().capabilities.clone();
-        if let Some(obstacle) = capabilities.obstacle(&job.case.case) {
-            return Ok(Verdict::Unsupported(obstacle));
+        if let Some(lacks) = self.lacks(&capabilities, &job.case.case, None) {
+            return Ok(Verdict::Unsupported(lacks));
         }
         let Some(session) = Session::run(subject, job, scenario)? else {
-            return Ok(Verdict::Unsupported("feature replication".into()));
+            return Ok(Verdict::Unsupported(
+                Lack::Feature(Feature::Replication).into(),
+            ));
         };
         let mut verdict = outcome.reckon(
             Verdict::Pass,

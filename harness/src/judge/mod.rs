@@ -7,6 +7,7 @@ pub mod compare;
 mod contract;
 pub mod expect;
 pub mod rollback;
+mod scope;
 pub mod session;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ use m2parity_engine::Mistakes;
 use crate::format::case::CaseFile;
 use crate::format::config::Accepted;
 use crate::format::greeting::Greeting;
+use crate::format::lack::Lacks;
 use crate::format::manifest::{Provenance, SourceKind};
 use crate::format::profile::Profile;
 use crate::format::status::Status;
@@ -42,8 +44,7 @@ pub enum Verdict {
     Pass,
     /// All that was compared agrees. This lists what was not looked at.
     Partial(Vec<String>),
-    /// The subject lacks this.
-    Unsupported(String),
+    Unsupported(Lacks),
     Fail(Box<Failure>),
     Error(Error),
 }

@@ -52,7 +52,9 @@ pub struct CaseJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     not_looked_at: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    lacks: Option<&'a str>,
+    lacks: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lacks_all: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     deviates: bool,
     golden: Option<&'a Provenance>,
@@ -60,6 +62,10 @@ pub struct CaseJson<'a> {
 
 impl<'a> From<&'a Outcome> for CaseJson<'a> {
     fn from(outcome: &'a Outcome) -> Self {
+        let lacks_all: Vec<_> = match &outcome.verdict {
+            Verdict::Unsupported(lacks) => lacks.all().iter().map(ToString::to_string).collect(),
+            _ => Vec::new(),
+        };
         Self {
             id: &outcome.id,
             title: outcome.title(),
@@ -71,11 +77,8 @@ impl<'a> From<&'a Outcome> for CaseJson<'a> {
             } else {
                 None
             },
-            lacks: if let Verdict::Unsupported(lack) = &outcome.verdict {
-                Some(lack)
-            } else {
-                None
-            },
+            lacks: lacks_all.first().cloned(),
+            lacks_all,
             deviates: outcome.deviates,
             golden: outcome.provenance.as_ref(),
         }

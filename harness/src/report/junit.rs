@@ -22,7 +22,7 @@ fn status(report: &Report, outcome: &Outcome) -> TestCaseStatus {
         ),
         Verdict::Unsupported(lack) => (
             (TestCaseStatus::skipped(), "unsupported; the subject lacks "),
-            lack.clone(),
+            lack.to_string(),
         ),
         Verdict::Fail(difference) => (
             failed(NonSuccessKind::Failure),

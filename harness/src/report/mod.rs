@@ -12,6 +12,7 @@ pub mod matrix;
 pub mod show;
 pub mod style;
 pub mod terminal;
+pub mod unsupported;
 
 use crate::explain::Findings;
 use crate::format::status::Status;

@@ -141,37 +141,15 @@ fn errors<'a>(news: impl Iterator<Item = &'a Outcome>) -> String {
 }
 
 fn omissions(outcomes: &[Outcome]) -> String {
-    let (mut lacks, mut unseen) = (
-        BTreeMap::<_, usize>::new(),
-        BTreeMap::<_, BTreeSet<_>>::new(),
-    );
+    let mut unseen = BTreeMap::<_, BTreeSet<_>>::new();
     for outcome in outcomes {
-        match &outcome.verdict {
-            Verdict::Unsupported(lack) => *lacks.entry(lack).or_default() += 1,
-            Verdict::Partial(omitted) => omitted
-                .iter()
-                .filter_map(|what| what.split_once(' '))
-                .for_each(|(kind, name)| _ = unseen.entry(kind).or_default().insert(name)),
-            _ => {}
+        if let Verdict::Partial(omitted) = &outcome.verdict {
+            for (kind, name) in omitted.iter().filter_map(|what| what.split_once(' ')) {
+                unseen.entry(kind).or_default().insert(name);
+            }
         }
     }
-    let mut text = String::new();
-    if !lacks.is_empty() {
-        let mut lacks: Vec<_> = lacks.into_iter().collect();
-        lacks.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let most: Vec<_> = lacks
-            .iter()
-            .take(6)
-            .map(|(lack, count)| format!("{lack} ({count})"))
-            .collect();
-        _ = writeln!(
-            text,
-            "{} for want of {}{}",
-            paint(WARN, "unsupported"),
-            most.join(", "),
-            if lacks.len() > 6 { ", …" } else { "" }
-        );
-    }
+    let mut text = super::unsupported::render(outcomes, Language::En);
     if !unseen.is_empty() {
         let kinds: Vec<_> = unseen
             .into_iter()

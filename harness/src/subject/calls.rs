@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Process;
-use crate::format::trace::Recorder;
+use super::{Job, Process};
+use crate::format::trace::{Recorder, Sends};
 use crate::{Kind, Result};
 
 /// A hook's answer: ok, or an error in the subject's own words.
@@ -62,15 +62,17 @@ pub(super) struct Remote<'p> {
     process: &'p mut Process,
     /// How many actors one answer may be about.
     actors: u64,
+    sends: Sends,
     unanswered: usize,
 }
 
 impl<'p> Remote<'p> {
     /// `opening` is the request that sets the subject up for the calls.
-    pub fn open(process: &'p mut Process, opening: &impl Serialize, actors: usize) -> Result<Self> {
+    pub fn open(process: &'p mut Process, opening: &impl Serialize, job: Job) -> Result<Self> {
         let mut remote = Self {
             process,
-            actors: actors as u64,
+            actors: job.case.case.actors.len() as u64,
+            sends: job.sends(),
             unanswered: 0,
         };
         remote.send_all(&[opening])?;
@@ -111,6 +113,7 @@ impl<C: Call> Hooks<C> for Remote<'_> {
     }
 
     fn answer(&mut self, recorder: &mut Recorder) -> Result<Reply<C::Answer>> {
+        recorder.sends = self.sends.clone();
         self.next(recorder)
     }
 }

@@ -15,7 +15,7 @@ use crate::error::without_position;
 use crate::format::config::Transport;
 use crate::format::greeting::Greeting;
 use crate::format::protocol::{ADDRESS_VARIABLE, Complaint, Hello, Request, TOKEN_VARIABLE};
-use crate::format::trace::{Lines, Reader, Recorder, Trace};
+use crate::format::trace::{Lines, Reader, Recorder, Sends, Trace};
 use crate::format::{json, limits};
 use crate::{Error, Kind, Result};
 
@@ -205,9 +205,14 @@ impl Connection {
     }
 
     /// After an error the conversation is over, and the subject has been stopped.
-    pub fn ask_for_trace(&mut self, message: &impl Serialize, actor_ticks: u64) -> Result<Trace> {
+    pub fn ask_for_trace(
+        &mut self,
+        message: &impl Serialize,
+        actor_ticks: u64,
+        sends: Sends,
+    ) -> Result<Trace> {
         self.exchange(message, actor_ticks, |lines| {
-            Reader::in_stream(lines).into_trace()
+            Reader::in_stream(lines).with(sends).into_trace()
         })
     }
 

@@ -38,7 +38,7 @@ use crate::suite::Assets;
 /// A case tick by tick, as [`Job::assignment`] gives it (docs/protocol.md).
 pub mod protocol {
     pub use crate::format::case::Order;
-    pub use crate::format::protocol::{Assignment, TickPlan};
+    pub use crate::format::protocol::{Assignment, Character, TickPlan};
 }
 
 /// One case for a subject to run. [`Job::assignment`] gives it tick by tick.

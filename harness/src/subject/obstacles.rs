@@ -1,51 +1,64 @@
 //! Which cases a subject's capabilities let it be judged on.
 
+use std::collections::BTreeSet;
+
 use m2parity_engine::{RecordType, Verb};
 
 use crate::format::case::Case;
 use crate::format::greeting::{Aid, Capabilities, Feature};
-use crate::format::trace::Trace;
+use crate::format::lack::{Lack, Lacks};
+use crate::format::trace::{Line, Trace};
 
 impl Capabilities {
     /// Why the case cannot be put to the subject, if it cannot.
-    pub fn obstacle(&self, case: &Case) -> Option<String> {
-        let verbs = case.verbs();
-        let needed = [
-            (Feature::Replication, case.sync.is_some()),
-            (Feature::Horses, case.has_horses()),
-            (Feature::RootMotion, case.root_motion),
-        ];
-        let answered = [
-            (Verb::DescribeRace, Aid::Races),
-            (Verb::DescribeMotion, Aid::Motions),
-        ];
-        let step = verbs
-            .difference(&self.steps)
-            .next()
-            .map(|verb| format!("step {verb}"));
-        let feature = needed
-            .iter()
-            .find(|(feature, needed)| *needed && !self.features.contains(feature));
-        let aided = answered
-            .iter()
-            .find(|(verb, aid)| verbs.contains(verb) && self.aids.contains(aid));
-        let feature = feature.map(|(feature, _)| format!("feature {feature}"));
-        // Without replication, no step would make a multiplayer case possible.
-        if case.sync.is_some() {
-            feature.or(step)
-        } else {
-            step.or(feature)
-        }
-        .or(aided.map(|(verb, aid)| format!("step {verb} without the aid {aid}")))
+    pub(crate) fn obstacle(&self, case: &Case) -> Option<Lacks> {
+        Lacks::of(self.lacks_to_run(case))
     }
 
-    /// Why a subject that cannot do what the golden shows would differ from it for that reason
-    /// alone.
-    pub fn obstacle_in(&self, golden: &Trace) -> Option<String> {
-        let mut kinds = golden.records.iter().filter_map(|line| line.kind);
-        let moves_clocks = |kind: &RecordType| matches!(kind, RecordType::Rewind | RecordType::Hit);
-        kinds
-            .find(|kind| moves_clocks(kind) && !self.records.contains(kind))
-            .map(|kind| format!("record {kind}"))
+    /// All that the subject would have to declare to run the case.
+    pub(crate) fn lacks_to_run(&self, case: &Case) -> Vec<Lack> {
+        let verbs = case.verbs();
+        let feature = |feature, is_needed: bool| {
+            (is_needed && !self.features.contains(&feature)).then_some(Lack::Feature(feature))
+        };
+        // Without replication, no step would make a multiplayer case possible.
+        let mut lacks = Vec::from_iter(feature(Feature::Replication, case.sync.is_some()));
+        lacks.extend(verbs.difference(&self.steps).copied().map(Lack::Step));
+        lacks.extend(feature(Feature::Horses, case.has_horses()));
+        lacks.extend(feature(Feature::RootMotion, case.root_motion));
+        for (verb, aid) in [
+            (Verb::DescribeRace, Aid::Races),
+            (Verb::DescribeMotion, Aid::Motions),
+        ] {
+            if verbs.contains(&verb) && self.aids.contains(&aid) {
+                lacks.push(Lack::Unaided(verb, aid));
+            }
+        }
+        lacks
+    }
+
+    /// The records of what the golden shows and the subject does not do, so that it would differ
+    /// for that reason alone.
+    pub(crate) fn lacks_to_follow(&self, golden: &Trace) -> Vec<Lack> {
+        let mut seen = BTreeSet::new();
+        let mut lacks = Vec::new();
+        for line in &golden.records {
+            if let Some(kind) = line.kind.filter(|kind| !self.records.contains(kind))
+                && changes_motion(line)
+                && seen.insert(kind)
+            {
+                lacks.push(Lack::Record(kind));
+            }
+        }
+        lacks
+    }
+}
+
+/// A rewind and a hit move clocks, and a projectile makes its target flinch.
+fn changes_motion(line: &Line) -> bool {
+    match line.kind {
+        Some(RecordType::Rewind | RecordType::Hit) => true,
+        Some(RecordType::Impact) => line.fields().get("on").is_some_and(|on| on == "target"),
+        _ => false,
     }
 }

@@ -84,7 +84,8 @@ impl Subject for Process {
             .map(|step| step.ticks().len() as u64);
         let size =
             u64::from(case.ticks) * case.actors.len() as u64 + 50 * descriptions.sum::<u64>();
-        self.converse(|connection| connection.ask_for_trace(&Request::Case(&assignment), size))
+        let request = Request::Case(&assignment);
+        self.converse(|connection| connection.ask_for_trace(&request, size, job.sends()))
             .map(Some)
     }
 
@@ -93,11 +94,7 @@ impl Subject for Process {
             setting: &job.setting(&self.greeting.capabilities.aids)?,
             control,
         };
-        Ok(Some(Box::new(Remote::open(
-            self,
-            &opening,
-            job.case.case.actors.len(),
-        )?)))
+        Ok(Some(Box::new(Remote::open(self, &opening, job)?)))
     }
 
     fn replication(&mut self, job: Job, roster: &Roster) -> Result<Option<ReplicationHooks<'_>>> {
@@ -105,10 +102,6 @@ impl Subject for Process {
             setting: &job.setting(&self.greeting.capabilities.aids)?,
             roster,
         };
-        Ok(Some(Box::new(Remote::open(
-            self,
-            &opening,
-            job.case.case.actors.len(),
-        )?)))
+        Ok(Some(Box::new(Remote::open(self, &opening, job)?)))
     }
 }

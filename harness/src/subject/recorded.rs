@@ -92,6 +92,7 @@ impl Subject for Recorded {
         let mut present = paths.iter().filter(|path| path.exists());
         match (present.next(), present.next()) {
             (Some(path), None) => Reader::new(&mut trace::open(path, Kind::Protocol)?)
+                .with(job.sends())
                 .into_trace()
                 .map(Some),
             (Some(path), Some(_)) => Err(Kind::Protocol

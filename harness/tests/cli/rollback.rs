@@ -157,10 +157,7 @@ impl Simulation for Faulty {
                 .iter()
                 .filter(|spawn| self.pool.contains(&spawn.id))
             {
-                let order = Order {
-                    actor: Some(spawn.id.clone()),
-                    action: Action::HitStop { seconds: 0.1 },
-                };
+                let order = Order::new(Some(spawn.id.clone()), Action::HitStop { seconds: 0.1 });
                 tick.inputs.insert(
                     0,
                     Input {

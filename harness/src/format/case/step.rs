@@ -144,4 +144,18 @@ pub struct Order {
     /// What is done.
     #[serde(flatten)]
     pub action: Action,
+    /// With the aid `wire`, a packet's bytes in hex.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<String>,
+}
+
+impl Order {
+    /// A step without its bytes.
+    pub fn new(actor: Option<Name>, action: Action) -> Self {
+        Self {
+            actor,
+            action,
+            bytes: None,
+        }
+    }
 }

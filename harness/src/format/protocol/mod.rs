@@ -7,7 +7,7 @@ pub mod simulation;
 use std::path::PathBuf;
 
 use m2parity_engine::resource::script::Defines;
-use m2parity_engine::{Mistakes, Rectangle, Settings, Spawn};
+use m2parity_engine::{CharacterEntry, Mistakes, Name, Rectangle, Settings, Spawn};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,8 @@ impl Hello {
         }
         // A misspelt `features` or `aids` would otherwise go unnoticed.
         let known = [
-            "type", "protocol", "token", "name", "steps", "records", "state", "features", "aids",
+            "type", "protocol", "token", "name", "steps", "records", "omits", "state", "features",
+            "aids",
         ];
         if let Some(key) = value
             .as_object()
@@ -116,6 +117,9 @@ pub struct Assignment {
     pub blocked: Vec<Rectangle>,
     /// Whether motions move their actors.
     pub root_motion: bool,
+    /// Those of a game case, in VID order. An actor case has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub characters: Vec<Character>,
     /// Every tick, in order.
     pub ticks: Vec<TickPlan>,
     /// The aid `pack`: the pack's folder.
@@ -135,15 +139,60 @@ pub struct Assignment {
     pub rolls: Option<Vec<u32>>,
 }
 
+/// What never changes about a character of a game case. Each `gc_add` says the rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "CharacterIdentity")]
+pub struct Character {
+    /// Its name in steps and traces.
+    pub id: Name,
+    /// Its number in packets: its place in the list, from 1.
+    pub vid: u32,
+    /// Its race's number.
+    pub race: u32,
+    /// `pc`, `monster`, `npc`, `stone` or `door`.
+    pub kind: m2parity_engine::Kind,
+    /// The local player's own character.
+    pub main: bool,
+    /// 1 to 3.
+    pub empire: u8,
+}
+
+impl Character {
+    /// Its entry in the engine's roster, before its first `gc_add`.
+    pub fn entry(&self) -> CharacterEntry {
+        CharacterEntry {
+            kind: self.kind,
+            main: self.main,
+            empire: self.empire,
+            ..CharacterEntry::new(self.id.clone(), self.race, 0, 0)
+        }
+    }
+}
+
 /// What a subject is given for one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TickPlan {
     /// The tick's length in milliseconds.
     pub ms: u32,
+    /// In a game case, the server's clock in this tick, in milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server_time: Option<u32>,
     /// The actors that enter, before the steps.
     pub spawns: Vec<Spawn>,
     /// In the order in which they are taken.
     pub steps: Vec<Order>,
+}
+
+impl TickPlan {
+    /// A tick of an actor case in which nothing is done.
+    pub fn idle(ms: u32) -> Self {
+        Self {
+            ms,
+            server_time: None,
+            spawns: Vec::new(),
+            steps: Vec::new(),
+        }
+    }
 }
 
 impl Assignment {

@@ -37,6 +37,9 @@ pub struct TickInputs {
     pub tick: u32,
     /// The tick's length in milliseconds.
     pub ms: u32,
+    /// In a game case, the server's clock in this tick, in milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server_time: Option<u32>,
     /// The actors that enter, before the inputs.
     pub spawns: Vec<Spawn>,
     /// Sorted by peer, and then by sequence.

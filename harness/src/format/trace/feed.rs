@@ -73,7 +73,7 @@ impl Recorder {
                         .drain(..)
                         .for_each(|(field, value)| state.field(field, value));
                 }
-                (kind, actor) => self.push_line(actor, kind.parse().ok(), text.into()),
+                (kind, actor) => self.read_record(actor, kind, text),
             }
         }
         Err(lines.error("the answer is cut short"))

@@ -1,11 +1,13 @@
 //! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
 
 mod feed;
+mod keys;
 mod lifetime;
 mod line;
 mod read;
 mod record;
 mod replay;
+mod sends;
 mod span;
 mod write;
 
@@ -13,10 +15,13 @@ use std::sync::Arc;
 
 use m2parity_engine::{Field, Name, RecordType, Value};
 
+pub use self::keys::RecordField;
+pub(crate) use self::keys::{possible_keys, required_keys};
 pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::Recorder;
 pub use self::replay::{ActorState, Replay};
+pub(crate) use self::sends::Sends;
 pub use self::span::Span;
 pub use self::write::{append_tick, write};
 use crate::Result;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::bufread::MultiGzDecoder;
 use m2parity_engine::{Field, FieldVisitor, Value};
 
-use super::{Recorder, Tick, Ticks, Trace, line};
+use super::{Recorder, Sends, Tick, Ticks, Trace, line};
 use crate::format::{files, limits};
 use crate::{Error, Kind, Result};
 
@@ -170,6 +170,12 @@ impl<'a, R: BufRead> Reader<'a, R> {
         }
     }
 
+    /// With this treatment of `send`s.
+    pub(crate) fn with(mut self, sends: Sends) -> Self {
+        self.recorder.sends = sends;
+        self
+    }
+
     /// Reads up to the `end` record.
     pub fn into_trace(mut self) -> Result<Trace> {
         while !self.ended {
@@ -226,7 +232,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
                 .drain(..)
                 .for_each(|(field, value)| state.field(field, value));
         } else {
-            recorder.push_line(head.actor.as_deref(), head.kind.parse().ok(), text.into());
+            recorder.read_record(head.actor.as_deref(), &head.kind, text);
         }
         Ok(())
     }

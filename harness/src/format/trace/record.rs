@@ -8,8 +8,8 @@ use m2parity_engine::{
 };
 use serde::Serialize;
 
-use super::{ActorState, Change, Line, Tick, Trace};
-use crate::format::json;
+use super::{ActorState, Change, Line, Sends, Tick, Trace};
+use crate::format::{json, wire};
 
 /// Takes records and state in either spelling, and keeps only the changes.
 #[derive(Default)]
@@ -21,6 +21,7 @@ pub struct Recorder {
     /// State comes in spawn order, so the actor after the last one is a good guess.
     likely: usize,
     buffer: Vec<u8>,
+    pub(crate) sends: Sends,
 }
 
 impl Recorder {
@@ -151,6 +152,10 @@ impl Observer for Recorder {
             actor: Option<&'a str>,
             #[serde(flatten)]
             record: &'a Record<'a>,
+        }
+        if let (Record::Send(packet), Sends::Encode(roster, time)) = (record, &self.sends) {
+            let bytes = wire::encode_sent(packet, roster, *time);
+            return self.push_send(actor, "bytes", hex::encode(bytes));
         }
         self.buffer.clear();
         json::append(

@@ -31,7 +31,7 @@ pub struct BadBytes {
 impl fmt::Display for BadBytes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (offset, field, cause) = (self.offset, self.field, &self.cause);
-        write!(f, "bad bytes at offset {offset}, in {field}: {cause}")
+        write!(f, "at offset {offset}, in {field}: {cause}")
     }
 }
 

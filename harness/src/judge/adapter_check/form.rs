@@ -2,47 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
-use std::sync::LazyLock;
 
-use m2parity_engine::{Field, Record, RecordType, UnknownName, Value};
-use schemars::generate::SchemaSettings;
+use m2parity_engine::{Field, Level, RecordType, UnknownName, Value};
 use serde_json::Value as Json;
 use strum::IntoEnumIterator;
 
 use super::Topic;
 use crate::format::greeting::Capabilities;
 use crate::format::json;
-use crate::format::trace::{Change, Line, Trace};
-
-/// The JSON Schema of each type of record.
-static SCHEMAS: LazyLock<BTreeMap<RecordType, Json>> = LazyLock::new(|| {
-    let generator = SchemaSettings::default()
-        .with(|settings| settings.inline_subschemas = true)
-        .into_generator();
-    let schema = generator.into_root_schema_for::<Record>().to_value();
-    let kind = |record: &Json| record["properties"]["type"]["const"].as_str()?.parse().ok();
-    items(&schema["oneOf"])
-        .filter_map(|record| Some((kind(record)?, record.clone())))
-        .collect()
-});
-
-fn items(list: &Json) -> impl Iterator<Item = &Json> {
-    list.as_array().into_iter().flatten()
-}
-
-/// The keys of a schema and of its alternatives.
-fn keys(schema: &Json) -> Vec<&str> {
-    let properties = schema["properties"].as_object().into_iter().flatten();
-    let mut all: Vec<_> = properties.map(|(key, _)| key.as_str()).collect();
-    for alternative in items(&schema["oneOf"]).chain(items(&schema["anyOf"])) {
-        all.extend(keys(alternative));
-    }
-    all
-}
+use crate::format::trace::{Change, Line, Trace, possible_keys, required_keys};
 
 /// Each is worded so that the same mistake in another case reads the same.
 pub(super) fn mistakes(
     declared: &Capabilities,
+    level: Level,
     golden: &Trace,
     trace: &Trace,
 ) -> BTreeSet<(Topic, String)> {
@@ -50,7 +23,7 @@ pub(super) fn mistakes(
     for (topic, mistakes) in [
         (Topic::Answers, of_answer(golden, trace)),
         (Topic::Records, of_records(declared, golden, trace)),
-        (Topic::State, of_state(declared, golden, trace)),
+        (Topic::State, of_state(declared, level, golden, trace)),
     ] {
         all.extend(mistakes.into_iter().map(|mistake| (topic, mistake)));
     }
@@ -68,7 +41,7 @@ fn of_answer(golden: &Trace, trace: &Trace) -> Vec<String> {
     for actor in &trace.actors {
         if !golden.actors.contains(actor) {
             mistakes.push(format!(
-                "the case has no actor `{actor}`; use the spawn's `id`"
+                "the case has no actor `{actor}`; use the `id` of its spawn or its character"
             ));
         }
     }
@@ -101,9 +74,14 @@ fn of_record(declared: &Capabilities, line: &Line) -> Vec<String> {
             "`{kind}` is written but not declared, so it is not judged"
         )];
     }
-    let schema = &SCHEMAS[&kind];
-    let known = [keys(schema), vec!["tick", "actor"]].concat();
-    let mut required = Vec::from_iter(items(&schema["required"]).filter_map(Json::as_str));
+    if let Some(bad_bytes) = line.bad_bytes() {
+        return vec![format!("a `{kind}` has {bad_bytes}")];
+    }
+    let known = [possible_keys(kind), vec!["tick", "actor"]].concat();
+    let mut required = required_keys(kind);
+    for omitted in declared.omits.iter().filter(|field| field.record == kind) {
+        required.retain(|key| *key != omitted.key);
+    }
     let descriptions = [RecordType::Race, RecordType::Slot, RecordType::MotionFile];
     if !descriptions.contains(&kind) {
         required.push("actor");
@@ -131,15 +109,21 @@ fn first_reports(trace: &Trace) -> BTreeMap<(&str, Field), &Change> {
     firsts
 }
 
-fn of_state(declared: &Capabilities, golden: &Trace, trace: &Trace) -> Vec<String> {
+fn of_state(declared: &Capabilities, level: Level, golden: &Trace, trace: &Trace) -> Vec<String> {
     let (due, given) = (first_reports(golden), first_reports(trace));
+    // In a game, when a character appears is the port's doing (net.budget), not the adapter's.
+    let mut spawn_ticks = BTreeMap::<&str, u32>::new();
+    for (&(actor, _), report) in if level == Level::Game { &given } else { &due } {
+        let tick = spawn_ticks.entry(actor).or_insert(report.tick);
+        *tick = report.tick.min(*tick);
+    }
     let mut mistakes = Vec::new();
     for ((actor, field), first) in due {
         if !declared.state.contains(&field) {
             continue;
         }
         match given.get(&(actor, field)) {
-            Some(report) if report.tick == first.tick => {
+            Some(report) if Some(&report.tick) == spawn_ticks.get(actor) => {
                 if !have_one_type(field, &report.value, &first.value) {
                     let value = json::to_string(&report.value);
                     let example = json::to_string(&first.value);
@@ -148,10 +132,14 @@ fn of_state(declared: &Capabilities, golden: &Trace, trace: &Trace) -> Vec<Strin
                     ));
                 }
             }
+            None if !spawn_ticks.contains_key(actor) => {}
             _ => mistakes.push(format!(
                 "`{field}` is missing from an actor's state in the tick of its spawn"
             )),
         }
+    }
+    if given.is_empty() && !declared.state.is_empty() && level == Level::Game {
+        mistakes.push("no character's state is reported, not even main's".into());
     }
     for (_, field) in given.keys() {
         if !declared.state.contains(field) {

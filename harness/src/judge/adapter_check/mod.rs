@@ -4,6 +4,7 @@ mod form;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use m2parity_engine::{Level, Verb};
 use serde_json::{Value, json};
 
 use super::{Check, Traces, Verdict};
@@ -56,8 +57,12 @@ pub fn examine(mut check: Check, reach: Reach, log: Option<Log>) -> Result<Exami
         return Ok(found);
     };
     let answered = found.run_suite(&check, &mut process)?;
-    let has_one_actor = |(file, _): &&Answered| file.case.actors.len() == 1;
-    let Some((sample, _)) = answered.iter().max_by_key(has_one_actor) else {
+    // With the fewest actors and steps, it stays cheap and valid however long it runs.
+    let size = |(file, _): &&Answered| {
+        let case = &file.case;
+        (case.actors.is_empty(), case.actors.len(), case.steps.len())
+    };
+    let Some((sample, _)) = answered.iter().min_by_key(size) else {
         return Ok(found);
     };
     found.check_form(&process, &answered);
@@ -116,6 +121,15 @@ impl Examination {
     }
 
     fn run_suite(&mut self, check: &Check, process: &mut Process) -> Result<Vec<Answered>> {
+        let declared = &process.greeting().capabilities;
+        let has_game_steps = declared
+            .steps
+            .iter()
+            .any(|verb| verb.level() == Level::Game);
+        if has_game_steps && !declared.steps.contains(&Verb::GcAdd) {
+            let mistake = "it declares steps of the game level, whose every case needs `gc_add`";
+            self.note(Topic::Greeting, None, mistake);
+        }
         let mut answered = Vec::new();
         let mut errors = 0;
         for id in check.suite.ids() {
@@ -150,7 +164,8 @@ impl Examination {
         }
         let (mut due, mut written) = (BTreeSet::new(), BTreeSet::new());
         for (case, traces) in answered {
-            for (topic, mistake) in form::mistakes(declared, &traces.expected, &traces.actual) {
+            let (golden, trace) = (&traces.expected, &traces.actual);
+            for (topic, mistake) in form::mistakes(declared, case.case.level, golden, trace) {
                 self.note(topic, Some(&case.id), mistake);
             }
             due.extend(traces.expected.records.iter().filter_map(|line| line.kind));

@@ -15,6 +15,7 @@ use crate::format::case::{CaseFile, Expectation};
 use crate::format::catalogue::specified_rules;
 use crate::format::greeting::Capabilities;
 use crate::format::json;
+use crate::format::lack::Lack;
 use crate::format::yaml::{self, Segment};
 
 impl Expectation {
@@ -31,7 +32,7 @@ impl Expectation {
     }
 
     /// What it needs to see and the subject does not report.
-    fn unreported(&self, capabilities: &Capabilities) -> Option<String> {
+    pub(super) fn unreported(&self, capabilities: &Capabilities) -> Option<Lack> {
         let mut fields: Vec<Field> = self.state.keys().copied().collect();
         if self.normalised_time.is_some() {
             fields.extend(NORMALISED_TIME_FIELDS);
@@ -45,10 +46,16 @@ impl Expectation {
         }
         let is_unreported = |field: &&Field| !capabilities.state.contains(field);
         if let Some(field) = fields.iter().find(is_unreported) {
-            return Some(format!("state {field}"));
+            return Some(Lack::State(*field));
         }
         let kind: RecordType = self.record_type()?.parse().ok()?;
-        (!capabilities.records.contains(&kind)).then(|| format!("record {kind}"))
+        if !capabilities.records.contains(&kind) {
+            return Some(Lack::Record(kind));
+        }
+        let stated = self.record.as_ref()?;
+        let mut omitted = capabilities.omits.iter().cloned();
+        let field = omitted.find(|field| field.record == kind && stated.contains_key(&field.key));
+        field.map(Lack::RecordField)
     }
 
     /// A claim of it that does not hold.
@@ -88,7 +95,7 @@ impl Reckoning {
         for (index, expectation) in file.case.expect.iter().enumerate() {
             let rules = expectation.rules(file);
             if let Some(lack) = expectation.unreported(capabilities) {
-                reckoning.unreported.insert(lack);
+                reckoning.unreported.insert(lack.to_string());
                 unseen_rules.extend(rules);
                 continue;
             }

@@ -32,6 +32,7 @@ impl Inputs {
             ticks.push(Arc::new(TickInputs {
                 tick,
                 ms: plan.ms,
+                server_time: plan.server_time,
                 spawns: plan.spawns.clone(),
                 inputs: inputs.collect(),
             }));

@@ -97,7 +97,7 @@ pub fn check(
     depth: u32,
     contract: &mut Contract,
 ) -> Result<Option<Breach>> {
-    let plans = job.plans();
+    let plans = job.plans_with(&subject.greeting().capabilities.aids);
     let mut tests = Tests {
         subject,
         job,

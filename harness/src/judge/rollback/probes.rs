@@ -1,7 +1,7 @@
 //! The hooks that must refuse, compare, or change nothing.
 
 use foldhash::HashSet;
-use m2parity_engine::{ActorId, Field, Level, Spawn, Vec3, Verb};
+use m2parity_engine::{ActorId, Field, Level, Name, Spawn, Vec3, Verb};
 
 use super::driver::Driver;
 use super::inputs::Inputs;
@@ -39,23 +39,23 @@ impl Tests<'_> {
 
     /// sim.input
     pub(super) fn senders(&mut self) -> Result<Tested, Stop> {
-        let Some(order) = self.sample_order() else {
+        let Some(sample) = self.sample() else {
             return Ok(Tested::NotApplicable);
         };
         let halfway = self.halfway();
-        let mut driver = Driver::begin(self.subject, self.job, &control_of(&order))?;
+        let mut driver = Driver::begin(self.subject, self.job, &sample.control())?;
         driver.play(&self.inputs, 0..halfway, &mut Recorder::default())?;
-        probe_senders(&mut driver, &order)?;
+        probe_senders(&mut driver, &sample)?;
         Ok(Tested::Held)
     }
 
     /// sim.validate
     pub(super) fn validators(&mut self) -> Result<Tested, Stop> {
-        let sample = self.sample_order();
+        let sample = self.sample();
         let note = "after calls of `validate_state` and `validate_input`";
         self.probe_changes_nothing(note, |driver, state| {
             driver.must_accept(Call::ValidateState { state }, OWN_SNAPSHOT)?;
-            sample.map_or(Ok(()), |order| probe_senders(driver, &order))
+            sample.map_or(Ok(()), |sample| probe_senders(driver, &sample))
         })
     }
 
@@ -105,7 +105,7 @@ impl Tests<'_> {
         probe: impl FnOnce(&mut Driver, Snapshot) -> Result<(), Stop>,
     ) -> Result<Tested, Stop> {
         let halfway = self.halfway();
-        let control = self.sample_order().as_ref().map(control_of);
+        let control = self.sample().as_ref().map(Sample::control);
         let mut driver = Driver::begin(self.subject, self.job, &control.unwrap_or_default())?;
         let mut trace = Recorder::default();
 
@@ -130,16 +130,34 @@ impl Tests<'_> {
     }
 
     /// One of the case's steps that a peer could ask for halfway through it.
-    fn sample_order(&self) -> Option<Order> {
+    fn sample(&self) -> Option<Sample> {
+        let mut orders = self.plans.iter().flat_map(|plan| &plan.steps);
+        if self.job.case.case.level == Level::Game {
+            // The first step of a game is the packet that adds main.
+            let packet = orders.next()?;
+            return Some(Sample {
+                order: orders.find(|order| order.action.verb().is_input())?.clone(),
+                actor: packet.actor.clone()?,
+                forbidden: (CONTROLLER, packet.clone(), "given a packet from a peer"),
+            });
+        }
         let present: HashSet<_> = self.inputs.present(self.halfway() as u32 - 1).collect();
-        let is_fit = |Order { actor, action }: &&Order| {
+        let is_fit = |Order { actor, action, .. }: &&Order| {
             actor.as_ref().is_some_and(|actor| present.contains(actor))
                 && action.other_actor().is_none()
                 && action.verb() != Verb::Despawn
-                && !action.verb().is_packet()
         };
-        let mut orders = self.plans.iter().flat_map(|plan| &plan.steps);
-        orders.find(is_fit).cloned()
+        let order = orders.find(is_fit)?.clone();
+        // No horse has a horse, whatever the case's actors are called.
+        let horse = ActorId::horse_of("nobody").to_string();
+        let nobody = ActorId::horse_of(&horse).to_string().into();
+        let of_nobody = Order::new(Some(nobody), order.action.clone());
+        let note = "given an input for an actor that is not there";
+        Some(Sample {
+            actor: order.actor.clone()?,
+            order,
+            forbidden: (AUTHORITY, of_nobody, note),
+        })
     }
 
     /// One tick, in which the case's first actor spawns at that x. A game has no such tick.
@@ -151,21 +169,30 @@ impl Tests<'_> {
             ..first.actor.clone()
         };
         let plan = TickPlan {
-            ms: self.plans[0].ms,
             spawns: vec![spawn],
-            steps: Vec::new(),
+            ..TickPlan::idle(self.plans[0].ms)
         };
         Some(Inputs::of(&[plan], 0))
     }
 }
 
-/// Gives the step's actor to [`CONTROLLER`].
-fn control_of(order: &Order) -> Control {
-    let actors = order.actor.iter().cloned();
-    actors.map(|actor| (actor, CONTROLLER)).collect()
+/// What `validate_input` is tried on.
+struct Sample {
+    order: Order,
+    /// Whom that step drives.
+    actor: Name,
+    /// A sender, a step that must be refused from it, and a note that says what that is.
+    forbidden: (u32, Order, &'static str),
 }
 
-fn probe_senders(driver: &mut Driver, order: &Order) -> Result<(), Stop> {
+impl Sample {
+    fn control(&self) -> Control {
+        [(self.actor.clone(), CONTROLLER)].into()
+    }
+}
+
+fn probe_senders(driver: &mut Driver, sample: &Sample) -> Result<(), Stop> {
+    let order = &sample.order;
     let validation = |sender, claimed_peer, order: &Order| Call::ValidateInput {
         sender,
         input: Input {
@@ -173,12 +200,6 @@ fn probe_senders(driver: &mut Driver, order: &Order) -> Result<(), Stop> {
             sequence: 0,
             order: order.clone(),
         },
-    };
-    // No horse has a horse, whatever the case's actors are called.
-    let horse = ActorId::horse_of("nobody").to_string();
-    let of_nobody = Order {
-        actor: Some(ActorId::horse_of(&horse).to_string().into()),
-        ..order.clone()
     };
     driver.must_accept(
         validation(AUTHORITY, AUTHORITY, order),
@@ -192,10 +213,8 @@ fn probe_senders(driver: &mut Driver, order: &Order) -> Result<(), Stop> {
         validation(OTHER_PEER, CONTROLLER, order),
         "given another peer's input that says it is from the controller",
     )?;
-    driver.must_refuse(
-        validation(AUTHORITY, AUTHORITY, &of_nobody),
-        "given an input for an actor that is not there",
-    )
+    let (sender, forbidden, note) = &sample.forbidden;
+    driver.must_refuse(validation(*sender, *sender, forbidden), note)
 }
 
 /// Cut short, emptied, and with one character changed.

@@ -38,7 +38,7 @@ impl Tests<'_> {
 
         let mut played = start.clone();
         played.push(despawn_all_after(&start));
-        let idle: Vec<_> = played.iter().map(|plan| idle_tick(plan.ms)).collect();
+        let idle: Vec<_> = played.iter().map(|plan| TickPlan::idle(plan.ms)).collect();
         let expected = self.play_after(&idle, &start)?;
         let actual = self.play_after(&played, &start)?;
 
@@ -68,22 +68,12 @@ impl Tests<'_> {
     }
 }
 
-fn idle_tick(ms: u32) -> TickPlan {
-    TickPlan {
-        ms,
-        spawns: Vec::new(),
-        steps: Vec::new(),
-    }
-}
-
 fn despawn_all_after(plans: &[TickPlan]) -> TickPlan {
-    let mut tick = idle_tick(PAUSE_MILLISECONDS);
+    let mut tick = TickPlan::idle(PAUSE_MILLISECONDS);
     for actor in Inputs::of(plans, 0).present(plans.len() as u32 - 1) {
         if !ActorId::parse(actor).is_horse {
-            tick.steps.push(Order {
-                actor: Some(actor.clone()),
-                action: Action::Despawn {},
-            });
+            let despawn = Order::new(Some(actor.clone()), Action::Despawn {});
+            tick.steps.push(despawn);
         }
     }
     tick

@@ -153,7 +153,7 @@ fn lanes<'a>(sides: Sides<'a>, case: &'a Case, cast: &Cast) -> Vec<Lane<'a>> {
     } in case.sync.iter().flat_map(|scenario| &scenario.steps)
     {
         if let Command::Input {
-            step: Order { actor, action },
+            step: Order { actor, action, .. },
             ..
         } = command
         {

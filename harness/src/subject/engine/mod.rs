@@ -1,5 +1,6 @@
 //! Our own engine as a subject.
 
+mod bytes_only;
 mod nodes;
 mod performance;
 pub mod serve;

@@ -1,5 +1,6 @@
 //! The engine as a process that speaks the protocol.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::env;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
@@ -9,19 +10,20 @@ use std::sync::Arc;
 
 use m2parity_engine::resource::Pack;
 use m2parity_engine::resource::script::Defines;
-use m2parity_engine::{Mistakes, Name, Spawn, TickInput, TickItem, World};
+use m2parity_engine::{Mistakes, Name, Roster, Spawn, TickInput, TickItem, World};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
+use super::bytes_only::PacketReader;
 use super::{EngineNode, EngineSimulation, WorldOrGame};
 use crate::format::case::Order;
-use crate::format::greeting::Greeting;
+use crate::format::greeting::{Aid, Greeting};
 use crate::format::protocol;
 use crate::format::protocol::simulation::Control;
 use crate::format::protocol::{
-    ADDRESS_VARIABLE, Assignment, Complaint, Done, Hello, TOKEN_VARIABLE, TickPlan,
+    ADDRESS_VARIABLE, Assignment, Character, Complaint, Done, Hello, TOKEN_VARIABLE, TickPlan,
 };
-use crate::format::trace::{self, Recorder, Tick, Ticks};
+use crate::format::trace::{self, Recorder, Sends, Tick, Ticks};
 use crate::format::{json, limits};
 use crate::subject::calls::Reply;
 use crate::subject::replication::Nodes;
@@ -33,9 +35,10 @@ const REQUEST_BYTES: u64 = 1 << 30;
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// Answers over TCP if the environment names an address, and otherwise on the standard streams.
-pub fn serve(mistakes: Mistakes) -> Result<()> {
+pub fn serve(mistakes: Mistakes, bytes_only: bool) -> Result<()> {
     let Ok(address) = env::var(ADDRESS_VARIABLE) else {
-        return Server::new(mistakes, io::stdout().lock()).converse(io::stdin().lock(), None);
+        let server = Server::new(mistakes, io::stdout().lock()).bytes_only(bytes_only);
+        return server.converse(io::stdin().lock(), None);
     };
     let loopback = address
         .parse()
@@ -50,15 +53,20 @@ pub fn serve(mistakes: Mistakes) -> Result<()> {
         TcpStream::connect(loopback).and_then(|stream| stream.set_nodelay(true).map(|()| stream));
     let stream =
         stream.map_err(|error| Kind::Io.error(format!("cannot connect to {address}: {error}")))?;
-    Server::new(mistakes, &stream).converse(&stream, env::var(TOKEN_VARIABLE).ok())
+    let server = Server::new(mistakes, &stream).bytes_only(bytes_only);
+    server.converse(&stream, env::var(TOKEN_VARIABLE).ok())
 }
 
 /// The subject's side of the protocol.
 pub struct Server<W: Write> {
     mistakes: Mistakes,
+    /// Only if it knows packets by their bytes alone, in both directions.
+    packet_reader: Option<PacketReader>,
     output: BufWriter<W>,
     packs: HashMap<(PathBuf, Defines), Arc<Pack>>,
     simulation: Option<EngineSimulation>,
+    /// As [`Self::roster_for_sends`] gave it for the simulation.
+    simulated_roster: Option<Arc<Roster>>,
     nodes: Nodes<EngineNode>,
     /// What each node, or the simulation, has reported so far.
     recorders: HashMap<Name, Recorder>,
@@ -74,19 +82,31 @@ impl<W: Write> Server<W> {
         );
         Self {
             mistakes,
+            packet_reader: None,
             output,
             packs,
             simulation: None,
+            simulated_roster: None,
             nodes: Nodes::new(),
             recorders,
         }
     }
 
+    /// Whether it asks for the aid `wire`, reads only a packet's bytes, and answers with bytes.
+    pub fn bytes_only(mut self, bytes_only: bool) -> Self {
+        self.packet_reader = bytes_only.then(PacketReader::default);
+        self
+    }
+
     /// Greets, and answers until `bye` or the end of the input.
     pub fn converse(mut self, input: impl Read, token: Option<String>) -> Result<()> {
+        let mut greeting = Greeting::of_engine(self.mistakes);
+        if self.packet_reader.is_some() {
+            greeting.capabilities.aids.insert(Aid::Wire);
+        }
         self.say(&Hello {
             token,
-            ..Hello::new(Greeting::of_engine(self.mistakes))
+            ..Hello::new(greeting)
         })?;
         let (mut input, mut line) = (BufReader::with_capacity(BUFFER_BYTES, input), Vec::new());
         loop {
@@ -107,7 +127,9 @@ impl<W: Write> Server<W> {
             }
             let answered = match line.trim_ascii() {
                 [] => Ok(length > 0),
-                request => self.answer(request),
+                request => self
+                    .decode(request)
+                    .and_then(|request| self.answer(&request)),
             };
             match answered {
                 Ok(true) => {}
@@ -127,6 +149,15 @@ impl<W: Write> Server<W> {
             .map_err(Error::output)
     }
 
+    fn decode<'a>(&mut self, request: &'a [u8]) -> Result<Cow<'a, [u8]>> {
+        let Some(reader) = &mut self.packet_reader else {
+            return Ok(request.into());
+        };
+        let mut request = parse(request)?;
+        reader.decode(&mut request)?;
+        Ok(request.to_string().into_bytes().into())
+    }
+
     /// Says whether the conversation goes on.
     fn answer(&mut self, request: &[u8]) -> Result<bool> {
         /// Read apart from the rest, since serde would otherwise buffer a whole case to find it.
@@ -142,29 +173,29 @@ impl<W: Write> Server<W> {
                 struct Opening {
                     control: Control,
                 }
-                let (world, Opening { control }) = (self.world(&parse(request)?)?, parse(request)?);
-                self.simulation = Some(EngineSimulation {
-                    world: WorldOrGame::World(world),
-                    control,
-                });
+                let (world, Opening { control }) = (self.start(&parse(request)?)?, parse(request)?);
+                self.simulated_roster = self.roster_for_sends(&world);
+                self.simulation = Some(EngineSimulation { world, control });
                 self.begun()?;
             }
             "begin_session" => {
-                self.nodes = EngineNode::all(&self.world(&parse(request)?)?, &parse(request)?);
+                let assignment: Assignment = parse(request)?;
+                let world = World::new(self.pack(&assignment)?, assignment.settings(self.mistakes));
+                self.nodes = EngineNode::all(&world, &parse(request)?);
                 self.begun()?;
             }
             hook if protocol::simulation::Call::VARIANTS.contains(&hook) => {
                 let call: protocol::simulation::Call = parse(request)?;
-                let tick = if let protocol::simulation::Call::SimulateTick(inputs) = &call {
-                    inputs.tick
-                } else {
-                    0
+                let (tick, server_time) = match &call {
+                    protocol::simulation::Call::SimulateTick(it) => (it.tick, it.server_time),
+                    _ => (0, None),
                 };
                 let simulation = self
                     .simulation
                     .as_mut()
                     .ok_or_else(|| Kind::Protocol.error("no simulation has begun"))?;
                 let recorder = self.recorders.entry(Name::default()).or_default();
+                recorder.sends = sends(&self.simulated_roster, server_time);
                 let answer =
                     answer_call(recorder, tick, |recorder| call.make(simulation, recorder));
                 self.output.write_all(&answer).map_err(Error::output)?;
@@ -187,7 +218,7 @@ impl<W: Write> Server<W> {
         self.say(&Done { answer: () })
     }
 
-    fn world(&mut self, assignment: &Assignment) -> Result<World> {
+    fn pack(&mut self, assignment: &Assignment) -> Result<Arc<Pack>> {
         let folder = assignment
             .pack
             .clone()
@@ -197,22 +228,32 @@ impl<W: Write> Server<W> {
             self.packs
                 .insert(key.clone(), Assets::open(&key.0, &key.1)?.pack);
         }
-        Ok(World::new(
-            self.packs[&key].clone(),
-            assignment.settings(self.mistakes),
-        ))
+        Ok(self.packs[&key].clone())
+    }
+
+    fn start(&mut self, assignment: &Assignment) -> Result<WorldOrGame> {
+        let (pack, settings) = (self.pack(assignment)?, assignment.settings(self.mistakes));
+        let characters = assignment.characters.iter().map(Character::entry);
+        Ok(WorldOrGame::new(pack, settings, characters.collect())?)
+    }
+
+    /// The characters, if what is sent about them is to be written as bytes.
+    fn roster_for_sends(&self, world: &WorldOrGame) -> Option<Arc<Roster>> {
+        match (world, &self.packet_reader) {
+            (WorldOrGame::Game(game), Some(_)) => Some(game.roster().clone().into()),
+            _ => None,
+        }
     }
 
     fn run(&mut self, assignment: &Assignment) -> Result<()> {
-        let world = WorldOrGame::World(self.world(assignment)?);
-        trace::write(
-            &mut Planned {
-                world,
-                plans: assignment.ticks.iter(),
-                recorder: Recorder::default(),
-            },
-            &mut self.output,
-        )
+        let world = self.start(assignment)?;
+        let mut ticks = Planned {
+            roster_for_sends: self.roster_for_sends(&world),
+            world,
+            plans: assignment.ticks.iter(),
+            recorder: Recorder::default(),
+        };
+        trace::write(&mut ticks, &mut self.output)
     }
 }
 
@@ -235,6 +276,11 @@ fn answer_call<T: Serialize>(
     lines
 }
 
+fn sends(roster: &Option<Arc<Roster>>, server_time: Option<u32>) -> Sends {
+    let encoding = roster.clone().zip(server_time);
+    encoding.map_or(Sends::Keep, |(roster, time)| Sends::Encode(roster, time))
+}
+
 fn parse<'a, T: Deserialize<'a>>(request: &'a [u8]) -> Result<T> {
     serde_json::from_slice(request)
         .map_err(|error| Kind::Protocol.error(format!("a bad request: {error}")))
@@ -242,6 +288,7 @@ fn parse<'a, T: Deserialize<'a>>(request: &'a [u8]) -> Result<T> {
 
 struct Planned<'a> {
     world: WorldOrGame,
+    roster_for_sends: Option<Arc<Roster>>,
     plans: std::slice::Iter<'a, TickPlan>,
     recorder: Recorder,
 }
@@ -275,6 +322,7 @@ impl Ticks for Planned<'_> {
             return Ok(None);
         };
         self.recorder.discard();
+        self.recorder.sends = sends(&self.roster_for_sends, plan.server_time);
         let input = tick_input(plan.ms, &plan.spawns, &plan.steps);
         let ran = self.world.tick(input, &mut self.recorder);
         ran.map_err(|error| error.fault)?;

@@ -1,7 +1,7 @@
 //! The simulation contract on our engine.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use m2parity_engine::{Fault, SnapshotError};
+use m2parity_engine::{Fault, Roster, SnapshotError};
 use serde_json::Value;
 
 use super::WorldOrGame;
@@ -21,6 +21,18 @@ pub struct EngineSimulation {
 }
 
 impl EngineSimulation {
+    /// Packets come from the authority alone, and the player's input also from main's controller.
+    fn validate_game_input(&self, roster: &Roster, sender: u32, order: &Order) -> Reply<()> {
+        let checked = roster.check(order.actor.as_deref(), &order.action);
+        checked.map_err(|error| error.to_string())?;
+        let main = roster.entries().iter().find(|entry| entry.main);
+        let is_player = main.and_then(|main| self.control.get(&main.id)) == Some(&sender);
+        if sender == AUTHORITY || is_player && order.action.verb().is_input() {
+            return Ok(());
+        }
+        Err(format!("peer {sender} may not send that"))
+    }
+
     fn load(&self, state: &str) -> Reply<WorldOrGame> {
         let bytes = BASE64_STANDARD
             .decode(state)
@@ -44,14 +56,11 @@ impl Simulation for EngineSimulation {
         self.load(state).map(|world| self.world = world)
     }
 
-    fn validate_input(
-        &mut self,
-        sender: u32,
-        Input {
-            order: Order { actor, action },
-            ..
-        }: &Input,
-    ) -> Reply<()> {
+    fn validate_input(&mut self, sender: u32, input: &Input) -> Reply<()> {
+        let Order { actor, action, .. } = &input.order;
+        if let WorldOrGame::Game(game) = &self.world {
+            return self.validate_game_input(game.roster(), sender, &input.order);
+        }
         action.check().map_err(|error| error.to_string())?;
         let mut named = actor
             .iter()

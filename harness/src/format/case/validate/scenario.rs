@@ -208,7 +208,11 @@ impl<'c> Names<'c> {
         }
     }
 
-    fn check_input(&self, Order { actor, action }: &Order) -> Checked {
+    fn check_input(&self, order: &Order) -> Checked {
+        let Order { actor, action, .. } = order;
+        if order.bytes.is_some() {
+            return refuse("step", "an input has no `bytes`");
+        }
         if let Err(error) = action.check() {
             return refuse("step", error);
         }
