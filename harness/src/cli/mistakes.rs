@@ -1,10 +1,12 @@
-use m2parity_engine::{About, Mistake};
+use m2parity_engine::{About, Mistake, Stage};
+use serde::Serialize;
 
 use super::{Format, print};
 use crate::Result;
 use crate::format::json;
 use crate::report::Exit;
 use crate::report::style::{FAINT, STRONG, paint};
+use crate::words::{Language, MistakeWords, say};
 
 /// List the known mistakes that `check` can name and a config can accept
 #[derive(clap::Args)]
@@ -12,29 +14,48 @@ use crate::report::style::{FAINT, STRONG, paint};
 pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[arg(long, value_enum, default_value_t)]
+    lang: Language,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    #[serde(flatten)]
+    about: About,
+    did: &'static str,
+    fix: &'static str,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let all: Vec<_> = Mistake::ALL.iter().map(|mistake| mistake.about()).collect();
-        let line = |About {
-                        name,
-                        rule,
-                        stage,
-                        did,
-                        fix,
-                    }: &About| {
-            format!(
-                "{}  {}\n    {did}. Instead, {fix}.\n",
-                paint(STRONG, name),
-                paint(FAINT, format!("{rule}, at {stage} time"))
-            )
-        };
+        let all = Mistake::ALL.iter().copied();
         print(if self.format == Format::Json {
-            json::to_pretty(&all)
+            json::to_pretty(&Vec::from_iter(all.map(|it| entry(it, self.lang))))
         } else {
-            all.iter().map(line).collect()
-        })
-        .map(|()| Exit::Agree)
+            all.map(|it| lines(it, self.lang)).collect()
+        })?;
+        Ok(Exit::Agree)
     }
+}
+
+fn entry(mistake: Mistake, language: Language) -> Entry {
+    Entry {
+        about: mistake.about(),
+        did: mistake.did(language),
+        fix: mistake.instead(language),
+    }
+}
+
+fn lines(mistake: Mistake, language: Language) -> String {
+    let About { name, rule, stage } = mistake.about();
+    let place = match stage {
+        Stage::Load => say!(language, "mistakes.at-load-time", rule),
+        Stage::Run => say!(language, "mistakes.at-run-time", rule),
+    };
+    let advice = mistake.advice(language);
+    format!(
+        "{}  {}\n    {advice}\n",
+        paint(STRONG, name),
+        paint(FAINT, place)
+    )
 }

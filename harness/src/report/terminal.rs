@@ -10,7 +10,7 @@ use crate::format::catalogue;
 use crate::format::status::Status;
 use crate::gate::{Gate, Shift};
 use crate::judge::{Outcome, Verdict};
-use crate::words::{Language, counted};
+use crate::words::{Language, MistakeWords, counted};
 
 /// With no more failures than this, each is shown in full; with more, the first of each cause.
 const FEW: usize = 5;
@@ -186,11 +186,10 @@ fn diagnosis(report: &Report) -> String {
     let mistakes = diagnosis.mistakes.iter().map(|mistake| {
         let about = mistake.about();
         format!(
-            "  {} ({}): {}. Instead, {}.\n",
+            "  {} ({}): {}\n",
             paint(WARN, about.name),
             about.rule,
-            about.did,
-            about.fix
+            mistake.advice(Language::En)
         )
     });
     format!(

@@ -8,6 +8,7 @@
 //! [`phrase!`], and a report words it later. Tests hold every use of either against the catalogue.
 
 mod catalogue;
+mod mistake;
 mod phrase;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::mistake::MistakeWords;
 pub use self::phrase::Phrase;
 pub(crate) use self::phrase::{phrase, say};
 

@@ -8,7 +8,14 @@ use super::phrase::next_placeholder;
 use super::{Phrase, phrase};
 
 /// Topics whose keys are made from ids, or that the page takes whole. Their users test them.
-const LOOKED_UP: [&str; 5] = ["lint-code.", "area.", "dimension.", "page.", "rule."];
+const LOOKED_UP: [&str; 6] = [
+    "lint-code.",
+    "area.",
+    "dimension.",
+    "mistake.",
+    "page.",
+    "rule.",
+];
 
 fn placeholders(mut text: &str) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();

@@ -10,7 +10,7 @@ use crate::format::catalogue::Evidence;
 use crate::format::config::RowRemark;
 use crate::judge::Run;
 use crate::judge::compare::Difference;
-use crate::words::{Language, say};
+use crate::words::{Language, MistakeWords, say};
 
 /// How many characters of a value a cell shows.
 const VALUE_WIDTH: usize = 90;
@@ -153,7 +153,7 @@ fn mistakes_in_words(rules: &[&RuleVerdict], grade: Grade, language: Language) -
     let mut sentences = String::new();
     for rule in rules.iter().filter(|rule| rule.verdict == grade) {
         for mistake in &rule.mistakes {
-            let did = mistake.about().did;
+            let did = mistake.did(language);
             sentences += &say!(language, "matrix.subject.mistake", mistake, did);
         }
     }
