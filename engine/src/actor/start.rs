@@ -164,7 +164,7 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
     pub(super) fn bind(&mut self, start: Start, number: usize, data: Option<usize>) {
         let variant = data.map(|index| &self.race().variants[index]);
         let clip = variant.and_then(|variant| self.clip_of(variant));
-        if let Some(clip) = clip {
+        if let Some((variant, clip)) = variant.zip(clip) {
             self.write(Record::Play {
                 motion: start.key,
                 variant: number as u32,
@@ -172,7 +172,7 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
                 blend: start.blend,
                 speed: start.speed,
             });
-            self.add_layer(clip, start);
+            self.add_layer(clip, &variant.data, start);
         }
         let playback = &mut self.me.playback;
         playback.key = Some(start.key);

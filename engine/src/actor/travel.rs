@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::start::Start;
 use super::{ActorRules, Listener, Reporter};
 use crate::limits::MAX_LAYERS;
-use crate::resource::Clip;
+use crate::resource::{Clip, MotionData};
 use crate::vocabulary::geometry::Rotation;
 use crate::vocabulary::rule::rule;
 use crate::{Fault, Mistake, Motion, Observer, Play, Record, Vec3};
@@ -170,7 +170,7 @@ impl Layers {
 impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
     /// Follows each `play` record.
     #[inline]
-    pub(super) fn add_layer(&mut self, clip: Clip, start: Start) {
+    pub(super) fn add_layer(&mut self, clip: Clip, data: &MotionData, start: Start) {
         let Some(layers) = &mut self.me.layers else {
             return;
         };
@@ -186,6 +186,18 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         };
         if self.context.makes(Mistake::RootIgnoresSpeed) {
             layer.speed = 1.0;
+        }
+        if self.context.makes(Mistake::TravelByAccumulation) {
+            layer.clip = Clip {
+                length: data.duration,
+                travel: data.accumulation,
+            };
+        }
+        if self.context.makes(Mistake::OnlyLoopsTravel) && layer.is_once {
+            layer.clip.travel = None;
+        }
+        if self.context.makes(Mistake::TravelIgnoresBlend) {
+            layers.newest = None;
         }
         let mut reporter = self.context.about(&self.me.name);
         rule!(reporter, "clip.travel:some" if clip.travel.is_some(), else "clip.travel:none");
@@ -218,8 +230,12 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         let Some(layers) = &mut self.me.layers else {
             return;
         };
+        let mut time = self.me.clock.time;
+        if self.context.makes(Mistake::LayersKeepUp) {
+            time += advance;
+        }
         let mut reporter = self.context.about(&self.me.name);
-        layers.set_clocks(self.me.clock.time, &mut reporter);
+        layers.set_clocks(time, &mut reporter);
         rule!(reporter, "travel.stride");
         layers.stride += (advance - layers.stride) / 4.0;
     }
@@ -254,11 +270,14 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
 
     #[inline]
     fn travel_toward(&mut self, mut direction: f32) {
-        if self.me.motion() == Motion::WAIT {
+        if self.me.motion() == Motion::WAIT && !self.makes(Mistake::WaitTravels) {
             return rule!(self, "travel.wait");
         }
         if self.makes(Mistake::RootIgnoresHeading) {
             direction = 0.0;
+        }
+        if self.makes(Mistake::TravelFollowsFacing) {
+            direction = self.me.body.facing;
         }
         let Some(layers) = &mut self.me.layers else {
             return;

@@ -7,8 +7,8 @@ use super::{Character, CharacterRules, Game, GameRules, from_map, to_map};
 use crate::actor::{Actor, Reporter, Request, Serial, SphereEnds};
 use crate::vocabulary::rule::rule;
 use crate::{
-    Affect, Affects, CharacterEntry, Entrance, Fault, Kind, Mode, Motion, NotCovered, Observer,
-    Record, Spawn, Vec3, Weapon,
+    Affect, Affects, CharacterEntry, Entrance, Fault, Kind, Mistake, Mode, Motion, NotCovered,
+    Observer, Record, Spawn, Vec3, Weapon,
 };
 
 const FADE_IN_SECONDS: f32 = 0.5;
@@ -73,7 +73,7 @@ impl Game {
             return Ok(Some(from_map(x, y)));
         }
         rule!(Reporter { observer, actor }, "add.again:replaced");
-        if entry.main {
+        if entry.main && !self.makes(Mistake::MainAgainKeepsOthers) {
             self.despawn_all_but_stones_and_doors(observer)?;
         } else {
             self.despawn(&[serial], observer)?;
@@ -196,11 +196,19 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         }
         self.actor().set_facing(entry.facing);
         self.set_speeds(entry);
-        self.me.actor.looks.alpha = 0.0;
-        self.actor().begin_fade(1.0, FADE_IN_SECONDS);
+        self.fade_in();
         self.set_affects(entry.affects);
         self.take_weapon_mode();
         self.enter(entrance);
+    }
+
+    fn fade_in(&mut self) {
+        if self.makes(Mistake::NoFadeIn) {
+            self.me.actor.looks.alpha = 1.0;
+            return;
+        }
+        self.me.actor.looks.alpha = 0.0;
+        self.actor().begin_fade(1.0, FADE_IN_SECONDS);
     }
 
     fn mount(&mut self) {
@@ -313,6 +321,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
 
     /// Follows each commit of a leaving character. Says whether it despawns.
     pub(super) fn fade_out(&mut self) -> bool {
+        if self.makes(Mistake::RemovedAtOnce) {
+            return true;
+        }
         let alpha = self.me.actor.looks.alpha - FADE_OUT_RATE * self.context.environment.dt;
         rule!(self, "add.remove:gone" if alpha < 0.0, else "add.remove:fading");
         self.me.actor.looks.alpha = alpha;

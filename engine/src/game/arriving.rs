@@ -3,9 +3,9 @@
 use super::commands::Func;
 use super::walking::Route;
 use super::{CharacterRules, distance};
-use crate::Observer;
 use crate::actor::{Request, SHORT_TURN};
 use crate::vocabulary::rule::rule;
+use crate::{Mistake, Observer};
 
 /// Further past its destination than this, a character turns back.
 const OVERSHOOT: f32 = 100.0;
@@ -24,7 +24,7 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         if self.me.actor.main {
             return self.reborrow().arrive_as_main(done >= total);
         }
-        if total - done < -OVERSHOOT {
+        if total - done < -OVERSHOOT && !self.makes(Mistake::NeverTurnsBack) {
             return self.reborrow().turn_back();
         }
         let next = distance(route.source, self.me.at() + self.me.movement());
@@ -42,6 +42,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         rule!(self, "arrive.main");
         self.halt();
         self.me.block();
+        if self.makes(Mistake::MainLandsOnDestination) {
+            self.come_to_rest();
+        }
     }
 
     fn turn_back(&mut self) {
@@ -60,6 +63,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
             self.me.walk.going = false;
             self.me.walk.ghost = false;
             return;
+        }
+        if self.makes(Mistake::StopsAfterMove) && self.me.walk.then == Func::Move {
+            self.me.walk.then = Func::Wait;
         }
         let goal = self.me.walk.goal;
         match self.me.walk.then {

@@ -5,7 +5,7 @@ use super::{Character, CharacterRules, GameRules};
 use crate::actor::MovingSphere;
 use crate::limits::MAX_DISTANCE;
 use crate::vocabulary::rule::rule;
-use crate::{Kind, NotCovered, Observer, Vec3};
+use crate::{Kind, Mistake, NotCovered, Observer, Vec3};
 
 /// The longest movement of a character that slides past another.
 const SLIDING_STEP: f32 = 5.0;
@@ -65,6 +65,8 @@ impl<O: Observer> GameRules<'_, '_, O> {
         } else if me.actor.is_attacking() {
             rule!(character, "block.who:attacking");
             self.reborrow().meet_bodies_and_ground(index);
+        } else if character.makes(Mistake::EveryoneCollides) {
+            self.reborrow().meet_bodies_and_ground(index);
         } else if me.actor.kind == Kind::Pc && me.is_moving() {
             rule!(character, "block.who:doors-only");
             self.reborrow().meet_doors(index);
@@ -90,6 +92,9 @@ impl<O: Observer> GameRules<'_, '_, O> {
 
     /// block.body
     fn is_stopped_by_bodies(&mut self, index: usize) -> bool {
+        if self.context.makes(Mistake::BodiesPassThrough) {
+            return false;
+        }
         let is_casting = self.members[index].actor.motion().is_casting();
         if is_casting {
             rule!(self.actor(index), "block.body:casting");
@@ -122,6 +127,9 @@ impl<O: Observer> GameRules<'_, '_, O> {
         }
         if is_stone_or_door(&self.members[other]) {
             rule!(self.actor(index), "block.slide:stone-or-door");
+            return self.members[index].block();
+        }
+        if self.context.makes(Mistake::BumpAlwaysBlocks) {
             return self.members[index].block();
         }
         let Ok([me, obstacle]) = self.members.get_disjoint_mut([index, other]) else {
@@ -167,6 +175,9 @@ impl<O: Observer> GameRules<'_, '_, O> {
 
     /// block.push: a sliding `pc` is not pushed into a stone or a door.
     pub(super) fn stop_push_at_obstacles(&mut self, index: usize) {
+        if self.context.makes(Mistake::PushedThroughStones) {
+            return;
+        }
         let pushed = &self.members[index].actor;
         let Some(slide) = pushed.body.slide.filter(|_| pushed.kind == Kind::Pc) else {
             return;
@@ -217,6 +228,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
     fn meet_ground(&mut self) {
         let environment = &*self.context.environment;
         if !environment.has_blocked_ground() {
+            return;
+        }
+        if self.makes(Mistake::GroundNeverBlocks) {
             return;
         }
         let (from, movement) = (self.me.actor.body.pose.at, self.me.movement());

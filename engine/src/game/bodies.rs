@@ -9,7 +9,7 @@ use crate::actor::{Context, MovingSphere, Races};
 use crate::resource::Spheres;
 use crate::vocabulary::geometry::Pose;
 use crate::vocabulary::rule::rule;
-use crate::{Observer, Rectangle, Sphere, Vec3};
+use crate::{Mistake, Observer, Rectangle, Sphere, Vec3};
 
 /// Nothing is an obstacle from further away than this.
 pub(super) const OBSTACLE_RANGE: f32 = 800.0;
@@ -194,7 +194,7 @@ impl<O: Observer> GameRules<'_, '_, O> {
         let own = SpheresOf::new(&self.members[a], &self.races[a], kind);
         let other = SpheresOf::new(&self.members[b], &self.races[b], kind);
         let name = &*own.character.actor.name;
-        if other.character.is_dead() {
+        if other.character.is_dead() && !self.context.makes(Mistake::CorpsesBlock) {
             rule!(self.context.about(name), "block.bump:dead");
             return false;
         }

@@ -8,7 +8,7 @@ use super::roster::Side;
 use super::walking::Walk;
 use super::{Client, GameRules};
 use crate::actor::{Actor, ActorRules, Body, Context, Races};
-use crate::{Affects, Branch, Observer, Vec3, Weapon};
+use crate::{Affects, Branch, Mistake, Observer, Vec3, Weapon};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Character {
@@ -126,6 +126,11 @@ impl<'w, O: Observer> CharacterRules<'_, 'w, O> {
     #[inline(always)]
     pub fn reach(&mut self, branch: Branch) {
         self.actor().reach(branch);
+    }
+
+    #[inline(always)]
+    pub fn makes(&self, mistake: Mistake) -> bool {
+        self.context.makes(mistake)
     }
 }
 

@@ -8,8 +8,9 @@ use super::walking::Route;
 use super::{CharacterRules, distance, from_fifths, from_map};
 use crate::actor::{Environment, Request, SHORT_TURN, SkillUse};
 use crate::limits::MAX_COMMANDS;
+use crate::vocabulary::geometry::Rotation;
 use crate::vocabulary::rule::rule;
-use crate::{Fault, Motion, MoveCommand, MoveFunc, Observer, Vec3};
+use crate::{Fault, Mistake, Motion, MoveCommand, MoveFunc, Observer, Vec3};
 
 /// The server's clock before tick 0, in ms.
 const SERVER_EPOCH: i64 = 1_000_000;
@@ -39,6 +40,8 @@ pub(super) struct Command {
     facing: f32,
     /// On the server's clock: the packet's time, and once it is queued, when it is due.
     time: i64,
+    /// In ms. Only a mistake reads it.
+    duration: u32,
 }
 
 impl Command {
@@ -62,6 +65,7 @@ impl Command {
             point: from_map(packet.x, packet.y),
             facing: from_fifths(packet.rot),
             time: arrival - i64::from(packet.lag),
+            duration: packet.duration,
         }
     }
 }
@@ -87,6 +91,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         let commands = &mut self.me.commands;
         commands.gap = (70 * commands.gap + 30 * age) / 100;
         command.time += commands.gap;
+        if self.context.makes(Mistake::ObeysAtOnce) {
+            command.time = 0;
+        }
         commands.queue.push_back(command);
     }
 
@@ -132,6 +139,7 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
             Func::Move => rule!(self, "command.set-off:move"),
             Func::Wait if d > 1.0 => rule!(self, "command.set-off:wait"),
             Func::Wait => return self.wait_here(command),
+            _ if self.makes(Mistake::TeleportsToAct) => return self.act_here(command),
             _ if d >= FAR => rule!(self, "command.set-off:far"),
             _ => return self.act_here(command),
         }
@@ -142,7 +150,23 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         walk.then = command.func;
         walk.going = true;
         walk.ghost = true;
+        if self.context.makes(Mistake::SlidesOverDuration) {
+            walk.pace = (command.duration > 0).then(|| d * 1000.0 / command.duration as f32);
+        }
         self.move_unless_moving();
+    }
+
+    /// Replaces what the travel phase made of a walk that has a pace.
+    #[inline(always)]
+    pub(super) fn keep_pace(&mut self) {
+        if let Some(pace) = self.me.walk.pace
+            && self.me.walk.going
+            && self.me.is_moving()
+        {
+            let ahead = Rotation::new(self.me.walk.route.bearing).forward();
+            let movement = ahead * (pace * self.context.environment.dt);
+            self.me.mover_body().set_movement(movement);
+        }
     }
 
     fn wait_here(&mut self, command: Command) {

@@ -1,9 +1,9 @@
 //! A character's hit tests: whom it can attack, and what follows a hit in a game.
 
 use super::GameRules;
-use crate::Observer;
 use crate::actor::{AttacksDue, Hit};
 use crate::vocabulary::rule::rule;
+use crate::{Mistake, Observer};
 
 impl<O: Observer> GameRules<'_, '_, O> {
     #[inline(never)]
@@ -18,7 +18,8 @@ impl<O: Observer> GameRules<'_, '_, O> {
             };
             if is_leaving {
                 rule!(attacker, "hit.sides:leaving");
-            } else if !side.can_attack(other_side) {
+            } else if !side.can_attack(other_side) && !attacker.context.makes(Mistake::FriendlyFire)
+            {
                 rule!(attacker, "hit.sides:friend");
             } else {
                 rule!(attacker, "hit.sides:foe");

@@ -11,7 +11,8 @@ use crate::actor::{Environment, Reporter};
 use crate::limits::MAX_WAITING_BYTES;
 use crate::vocabulary::rule::rule;
 use crate::{
-    Action, CharacterEntry, Entrance, Fault, FishingStage, Kind, NotCovered, Observer, Vec3,
+    Action, CharacterEntry, Entrance, Fault, FishingStage, Kind, Mistake, NotCovered, Observer,
+    Vec3,
 };
 
 const PACKETS_PER_TICK: usize = 3;
@@ -129,11 +130,14 @@ impl Game {
         if !is_loading && self.inbox.waiting_bytes() >= MAX_WAITING_BYTES {
             return Err(NotCovered::TooManyPackets.into());
         }
-        let budget = if is_loading {
+        let mut budget = if is_loading {
             usize::MAX
         } else {
             PACKETS_PER_TICK
         };
+        if self.makes(Mistake::NoPacketBudget) {
+            budget = usize::MAX;
+        }
         for _ in 0..budget {
             let Some((vid, packet)) = self.inbox.waiting.pop_front() else {
                 return Ok(());

@@ -37,8 +37,8 @@ use crate::resource::Pack;
 use crate::world::population::{Population, PopulationRules};
 use crate::world::snapshot::Contents;
 use crate::{
-    ActorId, Fault, Name, NotCovered, Notice, Observer, Settings, SnapshotError, State, TickError,
-    TickInput, TickItem, Vec3,
+    ActorId, Fault, Mistake, Name, NotCovered, Notice, Observer, Settings, SnapshotError, State,
+    TickError, TickInput, TickItem, Vec3,
 };
 
 /// The last byte is the version. Raise it with any change to what a game holds.
@@ -204,6 +204,10 @@ impl Game {
     ) -> Result<(), Fault> {
         self.characters
             .apply_rules(&mut self.client, observer, rules)
+    }
+
+    fn makes(&self, mistake: Mistake) -> bool {
+        self.characters.environment.mistakes.has(mistake)
     }
 
     /// Of a character that is present or leaving.

@@ -5,7 +5,7 @@ use super::{CharacterRules, Game, GameRules};
 use crate::actor::{Reference, Reporter, Request, SHORT_TURN};
 use crate::vocabulary::geometry::Rotation;
 use crate::vocabulary::rule::rule;
-use crate::{Affects, Fault, FishingStage, Motion, Observer};
+use crate::{Affects, Fault, FishingStage, Mistake, Motion, Observer};
 
 /// How far ahead of an angler its fishing spot is.
 const CAST_LENGTH: f32 = 600.0;
@@ -45,6 +45,9 @@ impl<O: Observer> GameRules<'_, '_, O> {
             Packet::Move(command) => character.queue_command(command),
             Packet::Sync(point) => {
                 rule!(character, "net.direct:sync");
+                if character.makes(Mistake::SyncTeleports) {
+                    return character.actor().place(point);
+                }
                 character.actor().knock_back(point);
             }
             Packet::Own(owner) => {
@@ -67,7 +70,10 @@ impl<O: Observer> GameRules<'_, '_, O> {
         }
     }
 
-    fn reference_to(&mut self, aimer: usize, target: FlyTarget) -> Reference {
+    fn reference_to(&mut self, aimer: usize, mut target: FlyTarget) -> Reference {
+        if self.context.makes(Mistake::FlyPointNegated) {
+            target.point.y = -target.point.y;
+        }
         let Some(present) = target.vid.and_then(|vid| self.present(vid)) else {
             rule!(self.actor(aimer), "net.fly-target:point");
             return Reference::to_point(target.point);
@@ -89,7 +95,7 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
 
     /// `gc_stun`
     fn stun(&mut self) {
-        if self.me.actor.main {
+        if self.me.actor.main && !self.makes(Mistake::MainOnlyStunned) {
             rule!(self, "net.stun:main");
             return self.die_and_forget_affects();
         }

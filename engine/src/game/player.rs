@@ -8,7 +8,7 @@ use super::{Character, CharacterRules, GameRules, distance, from_map};
 use crate::actor::SkillUse;
 use crate::vocabulary::geometry::{Rotation, floored_angle};
 use crate::vocabulary::rule::rule;
-use crate::{Action, Branch, Kind, Mode, Observer, Vec3};
+use crate::{Action, Branch, Kind, Mistake, Mode, Observer, Vec3};
 
 /// How far ahead a held direction puts the destination.
 const LOOK_AHEAD: f32 = 300.0;
@@ -122,6 +122,11 @@ impl<'w, O: Observer> PlayerRules<'_, 'w, O> {
         self.main_rules().reach(branch);
     }
 
+    #[inline(always)]
+    pub fn makes(&self, mistake: Mistake) -> bool {
+        self.all.context.makes(mistake)
+    }
+
     pub fn take_input(&mut self, input: Input) {
         match input {
             Input::HoldDirection(direction) => {
@@ -165,6 +170,9 @@ impl<'w, O: Observer> PlayerRules<'_, 'w, O> {
         let Some(horse) = &self.main().actor.horse else {
             return true;
         };
+        if self.makes(Mistake::AnyHorseFights) {
+            return true;
+        }
         let allows = HorseLevel::of(horse.race) >= needed;
         rule!(self, "horse.level:allows" if allows, else "horse.level:forbids");
         allows
@@ -208,12 +216,16 @@ impl<'w, O: Observer> PlayerRules<'_, 'w, O> {
     fn click_ground(&mut self, point: Vec3) {
         self.player().errand = None;
         self.player().automatic = None;
-        if distance(self.main().at(), point) < SHORTEST_WALK {
+        if distance(self.main().at(), point) < SHORTEST_WALK && !self.makes(Mistake::NoShortestWalk)
+        {
             return rule!(self, "input.ground:too-near");
         }
         rule!(self, "input.ground:walks");
         if !self.main_rules().walk_to(point) {
             rule!(self, "input.ground:errand");
+            if self.makes(Mistake::BusyClickDropped) {
+                return;
+            }
             let delay = ERRAND_DELAY;
             self.player().errand = Some(Errand::Point { point, delay });
         }
@@ -309,6 +321,9 @@ impl<'w, O: Observer> PlayerRules<'_, 'w, O> {
     }
 
     fn attack_automatically(&mut self, vid: u32) {
+        if self.makes(Mistake::AutoAttackStrikesOnce) {
+            return;
+        }
         if self.all.living(vid).is_none() || !self.horse_allows(HorseLevel::Attacks) {
             rule!(self, "errand.auto:ends");
             self.player().automatic = None;

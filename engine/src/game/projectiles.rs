@@ -12,7 +12,7 @@ use crate::limits::MAX_PROJECTILES;
 use crate::resource::ProjectileData;
 use crate::vocabulary::geometry::AxisRotation;
 use crate::vocabulary::rule::rule;
-use crate::{Branch, Fault, ImpactOn, Name, Observer, Record, Vec3};
+use crate::{Branch, Fault, ImpactOn, Mistake, Name, Observer, Record, Vec3};
 
 const Y: Vec3 = Vec3::new(0.0, 1.0, 0.0);
 const MINUS_Y: Vec3 = Vec3::new(0.0, -1.0, 0.0);
@@ -69,7 +69,7 @@ impl<O: Observer> Context<'_, O, Client> {
             has_struck_target: false,
             struck_bystanders: Vec::new(),
         };
-        if data.spreading {
+        if data.spreading && !self.makes(Mistake::NoSpread) {
             rule!(self.about(&launcher.name), "flight.spread");
             let [a, b, c] = [(); 3].map(|()| self.environment.generator.fraction());
             projectile.turn(AxisRotation::about(Z, (a + b - 1.0) * 60.0));
@@ -128,8 +128,13 @@ impl<O: Observer> FlightRules<'_, '_, O> {
         self.all.context.about(&self.me.launcher_name).reach(branch);
     }
 
+    #[inline(always)]
+    fn makes(&self, mistake: Mistake) -> bool {
+        self.all.context.makes(mistake)
+    }
+
     fn fly(&mut self) -> Fate {
-        if self.me.data.homing {
+        if self.me.data.homing && !self.makes(Mistake::NoHoming) {
             self.home();
         }
         let way = self.advance();
@@ -208,7 +213,7 @@ impl<O: Observer> FlightRules<'_, '_, O> {
             return None;
         }
         let target = self.read_target()?;
-        if !self.passes_target(way) {
+        if !self.passes_target(way) && !self.makes(Mistake::HitAtLaunch) {
             rule!(self, "flight.target:declined");
             return None;
         }
@@ -251,6 +256,9 @@ impl<O: Observer> FlightRules<'_, '_, O> {
         }
         rule!(self, "flight.bystander:strikes");
         self.write_impact(ImpactOn::Bystander, Some(bystander));
+        if self.makes(Mistake::BystandersReact) {
+            self.all.actor(bystander).take_shot();
+        }
         let fate = self.pierce();
         if fate == Fate::FliesOn {
             self.me.struck_bystanders.push(serial);
@@ -299,6 +307,9 @@ impl<O: Observer> FlightRules<'_, '_, O> {
     }
 
     fn pierce(&mut self) -> Fate {
+        if self.makes(Mistake::NoPierce) {
+            return Fate::Ends;
+        }
         if self.me.pierces_left <= 0 {
             rule!(self, "flight.pierce:spent");
             return Fate::Ends;

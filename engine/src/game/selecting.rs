@@ -3,7 +3,7 @@
 use super::{GameRules, PlayerRules};
 use crate::actor::Reference;
 use crate::vocabulary::rule::rule;
-use crate::{Observer, Record, SentPacket};
+use crate::{Mistake, Observer, Record, SentPacket};
 
 /// How many ms the lock lasts after the player has chosen a target, and after anything else.
 const LONG_LOCK: u64 = 2000;
@@ -32,6 +32,9 @@ impl<O: Observer> PlayerRules<'_, '_, O> {
     pub(super) fn select_gently(&mut self, vid: u32) {
         if !self.would_change_selection(Some(vid)) {
             return;
+        }
+        if self.makes(Mistake::HitAlwaysSelects) {
+            self.player().lock = 0;
         }
         if self.player().lock > self.all.context.environment.milliseconds {
             return rule!(self, "select.lock:locked");

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CharacterRules, Client, GameRules, PlayerRules, distance, from_map, to_map};
 use crate::actor::{Actor, Context, GIANT_RACE, Hit, Reporter, Serial, SkillUse};
 use crate::vocabulary::rule::rule;
-use crate::{Landing, Name, Notice, Observer, Record, SentFunc, SentPacket, Stance, Vec3};
+use crate::{Landing, Mistake, Name, Notice, Observer, Record, SentFunc, SentPacket, Stance, Vec3};
 
 /// The ms between two reports of a main that runs, and of one that gets nowhere.
 const RUNNING_PERIOD: u64 = 300;
@@ -95,11 +95,17 @@ impl<O: Observer> Context<'_, O, Client> {
     }
 
     fn send_move(&mut self, main: &Actor, func: SentFunc, stance: Stance) {
-        let ((x, y), rot) = (to_map(stance.at), to_fifths(stance.facing));
+        let ((x, y), mut rot) = (to_map(stance.at), to_fifths(stance.facing));
+        if self.makes(Mistake::RotRounded) {
+            rot = to_fifths(stance.facing + 2.5);
+        }
         self.send_through_gate(main, SentPacket::Move { func, x, y, rot });
     }
 
     fn send_through_gate(&mut self, main: &Actor, packet: SentPacket) {
+        if self.makes(Mistake::NoSendGate) {
+            return self.about(&main.name).write(Record::Send(packet));
+        }
         let mut reporter = self.about(&main.name);
         if !main.can_act() {
             return rule!(reporter, "send.gate");
@@ -147,7 +153,7 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
 
     fn report_running(&mut self) {
         let now = self.context.environment.milliseconds;
-        if self.context.listener.outbox.running_timer > now {
+        if self.context.listener.outbox.running_timer > now && !self.makes(Mistake::MoveEveryTick) {
             return rule!(self, "send.running:declined");
         }
         self.context.listener.outbox.running_timer = now + RUNNING_PERIOD;
@@ -158,6 +164,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         } else {
             rule!(self, "send.running:near");
         }
+        if self.makes(Mistake::SendsOwnPosition) {
+            destination = at;
+        }
         let stance = Stance {
             at: destination,
             facing: self.me.actor.body.heading,
@@ -167,6 +176,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
     }
 
     fn report_standing(&mut self) {
+        if self.makes(Mistake::NoStandingReport) {
+            return;
+        }
         let now = self.context.environment.milliseconds;
         let outbox = &mut self.context.listener.outbox;
         if outbox.standing_timer > now {
@@ -225,6 +237,9 @@ impl<O: Observer> PlayerRules<'_, '_, O> {
             return;
         }
         rule!(self, "send.push:sync");
+        if self.makes(Mistake::NoSyncSent) {
+            return self.all.context.listener.outbox.landings.clear();
+        }
         let context = &mut *self.all.context;
         let victims = &context.listener.outbox.landings;
         let main = &self.all.members[self.main].actor.name;

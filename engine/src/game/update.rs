@@ -68,6 +68,7 @@ impl<O: Observer> GameRules<'_, '_, O> {
         character.actor().turn();
         character.actor().combo_buffer();
         character.actor().travel();
+        character.keep_pace();
         character.ground();
         character.place_body_spheres();
         if let Some(due) = character.actor().attacks_due() {

@@ -7,7 +7,7 @@ use super::commands::Func;
 use crate::actor::SkillUse;
 use crate::vocabulary::geometry::{floored_angle, modulo_360, wrap};
 use crate::vocabulary::rule::rule;
-use crate::{Notice, Observer, Vec3};
+use crate::{Mistake, Notice, Observer, Vec3};
 
 /// Degrees a second.
 const RATE_ON_FOOT: f32 = 1200.0;
@@ -24,6 +24,8 @@ pub(super) struct Walk {
     pub goal: f32,
     /// What to do on arrival.
     pub then: Func,
+    /// In cm a second. Only the mistake `slides-over-duration` sets it.
+    pub pace: Option<f32>,
     rate: f32,
     side: Option<Way>,
 }
@@ -138,6 +140,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
         } else {
             RATE_ON_FOOT
         };
+        if self.makes(Mistake::HorseTurnsFast) {
+            rate = RATE_ON_FOOT;
+        }
         if apart(self.me.actor.body.facing, goal) > SLIGHT_TURN {
             rule!(self, "walk.steer:sharp");
         } else {
@@ -171,7 +176,7 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
             Way::Left => modulo_360(facing + step),
             Way::Right => modulo_360(facing - step + 360.0),
         };
-        if way(swung, heading) == side {
+        if way(swung, heading) == side && !self.makes(Mistake::FacesAtOnce) {
             rule!(self, "walk.swing:part-way");
             self.actor().set_facing(swung);
         } else {

@@ -141,6 +141,57 @@ mistakes! {
     Run HorsePlaysFirstVariant "horse-plays-first-variant" "horse.mirror";
     Run RiderDeathBlends "rider-death-blends" "horse.mirror";
     Run HorseKeepsUp "horse-keeps-up" "horse.position";
+
+    Run TravelByAccumulation "travel-by-accumulation" "clip.travel";
+    Run TravelIgnoresBlend "travel-ignores-blend" "travel.weight";
+    Run TravelFollowsFacing "travel-follows-facing" "travel.move";
+    Run LayersKeepUp "layers-keep-up" "travel.clock";
+    Run OnlyLoopsTravel "only-loops-travel" "travel.once";
+    Run WaitTravels "wait-travels" "travel.wait";
+
+    Run NoPacketBudget "no-packet-budget" "net.budget";
+    Run SyncTeleports "sync-teleports" "net.direct";
+    Run MainOnlyStunned "main-only-stunned" "net.stun";
+    Run FlyPointNegated "fly-point-negated" "net.fly-target";
+    Run NoFadeIn "no-fade-in" "add.create";
+    Run RemovedAtOnce "removed-at-once" "add.remove";
+    Run MainAgainKeepsOthers "main-again-keeps-others" "add.main-again";
+
+    Run ObeysAtOnce "obeys-at-once" "command.due";
+    Run SlidesOverDuration "slides-over-duration" "command.set-off";
+    Run TeleportsToAct "teleports-to-act" "command.set-off";
+    Run FacesAtOnce "faces-at-once" "walk.swing";
+    Run HorseTurnsFast "horse-turns-fast" "walk.steer";
+    Run StopsAfterMove "stops-after-move" "arrive.move";
+    Run NeverTurnsBack "never-turns-back" "arrive.overshoot";
+
+    Run BodiesPassThrough "bodies-pass-through" "block.body";
+    Run BumpAlwaysBlocks "bump-always-blocks" "block.slide";
+    Run EveryoneCollides "everyone-collides" "block.who";
+    Run CorpsesBlock "corpses-block" "block.bump";
+    Run GroundNeverBlocks "ground-never-blocks" "block.ground";
+    Run PushedThroughStones "pushed-through-stones" "block.push";
+    Run FriendlyFire "friendly-fire" "hit.sides";
+
+    Run MainLandsOnDestination "main-lands-on-destination" "arrive.main";
+    Run NoShortestWalk "no-shortest-walk" "input.ground";
+    Run BusyClickDropped "busy-click-dropped" "input.ground";
+    Run AutoAttackStrikesOnce "auto-attack-strikes-once" "errand.auto";
+    Run AnyHorseFights "any-horse-fights" "horse.level";
+    Run HitAlwaysSelects "hit-always-selects" "select.lock";
+
+    Run MoveEveryTick "move-every-tick" "send.running";
+    Run SendsOwnPosition "sends-own-position" "send.running";
+    Run NoStandingReport "no-standing-report" "send.standing";
+    Run RotRounded "rot-rounded" "send.move";
+    Run NoSendGate "no-send-gate" "send.gate";
+    Run NoSyncSent "no-sync-sent" "send.push";
+
+    Run HitAtLaunch "hit-at-launch" "flight.target";
+    Run NoSpread "no-spread" "flight.spread";
+    Run NoHoming "no-homing" "flight.homing";
+    Run BystandersReact "bystanders-react" "flight.bystander";
+    Run NoPierce "no-pierce" "flight.pierce";
 }
 
 impl fmt::Display for Mistake {
