@@ -12,6 +12,7 @@ mod mistake;
 mod phrase;
 #[cfg(test)]
 mod tests;
+mod titles;
 
 use std::collections::BTreeMap;
 
