@@ -1,7 +1,9 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use m2parity_engine::Level;
 
 use super::options::{Chosen, JudgeOptions};
 use super::{note, print};
@@ -59,13 +61,10 @@ impl Arguments {
             return Err(Kind::Usage
                 .error("a hunt needs a live port to compare with the engine; give --subject"));
         }
-        let first_pack = || {
-            suite
-                .ids()
-                .into_iter()
-                .find_map(|id| Some(suite.case(id).ok()?.case.assets))
-        };
-        let assets = self.pack.or_else(first_pack).unwrap_or("lab".into());
+        let assets = self
+            .pack
+            .or_else(|| usual_pack(&suite))
+            .unwrap_or("lab".into());
 
         let style = ProgressStyle::with_template("{bar:30} {elapsed} {msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -147,4 +146,16 @@ pub(super) fn save_and_show(
         "Their goldens are the engine's. Run them with `m2parity check --suite {out}` and the \
          same subject and assets.\n"
     ))
+}
+
+/// The pack that most of the suite's actor cases use.
+fn usual_pack(suite: &Suite) -> Option<String> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for file in suite.ids().into_iter().filter_map(|id| suite.case(id).ok()) {
+        if file.case.level == Level::Actor {
+            *counts.entry(file.case.assets).or_default() += 1;
+        }
+    }
+    let most = counts.into_iter().max_by_key(|&(_, count)| count);
+    most.map(|(pack, _)| pack)
 }

@@ -5,6 +5,7 @@ use super::print;
 use crate::Result;
 use crate::report::Exit;
 use crate::report::style::plain;
+use crate::words::Language;
 
 /// Print the ids and titles of a suite's cases
 #[derive(clap::Args)]
@@ -12,6 +13,9 @@ use crate::report::style::plain;
 pub struct Arguments {
     #[command(flatten)]
     selection: SelectionOptions,
+    /// The language of the built-in cases' titles
+    #[arg(long, value_enum, default_value_t)]
+    lang: Language,
     #[command(flatten)]
     suite: SuiteOptions,
 }
@@ -23,7 +27,11 @@ impl Arguments {
         let width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0);
         let lines: Vec<_> = ids
             .into_par_iter()
-            .map(|id| Ok(plain(format!("{id:width$}  {}", suite.case(id)?.case.title)) + "\n"))
+            .map(|id| {
+                let case = suite.case(id)?.case;
+                let title = self.lang.title(&case.title);
+                Ok(plain(format!("{id:width$}  {title}")) + "\n")
+            })
             .collect();
         print(lines.into_iter().collect::<Result<String>>()?).map(|()| Exit::Agree)
     }

@@ -56,6 +56,8 @@ pub struct Catalogue {
     /// The ids of the rows of the equivalence matrix.
     pub dimensions: Vec<String>,
     pub rules: Vec<Rule>,
+    /// Specified rules of earlier releases. A stored case may still name one, to no effect.
+    pub retired: Vec<String>,
     /// By case: the labels in its `rules:` that it never reaches.
     /// Captured cases are not edited, so they stand here.
     pub wrong_labels: BTreeMap<String, Vec<String>>,

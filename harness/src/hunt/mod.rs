@@ -162,6 +162,7 @@ impl Hunt<'_> {
             .into_iter()
             .filter_map(|id| suite.case(id).ok())
             .filter(|file| file.case.assets == self.assets && file.case.sync.is_none())
+            .filter(|file| file.case.level == m2parity_engine::Level::Actor)
             .collect();
         let (tried, deadline) = (AtomicU64::new(0), Instant::now() + self.time);
         let numbers = Vec::from_iter(0..jobs.get() as u64);

@@ -131,6 +131,7 @@ impl<'s> Capture<'s> {
             let case = suite.case(id)?;
             let assets = suite.assets(&case)?;
             case.check_races(&assets.pack)?;
+            case.check_covered(&assets.pack)?;
             let trace = record(
                 subject,
                 Job {

@@ -62,6 +62,9 @@ impl Check<'_> {
             );
             return Err(Kind::Usage.error(cause).in_file(&case.path));
         }
+        if golden.is_none() {
+            case.check_covered(&assets.pack)?;
+        }
         if !self.accepted.is_empty() {
             let deviating = job.on_engine(self.accepted_mistakes()).into_trace()?;
             // Where the deviations change nothing, the golden is the better witness.

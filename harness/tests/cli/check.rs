@@ -18,7 +18,7 @@ fn an_empty_folder_checks_the_built_in_suite_against_the_clients_goldens() {
         .run(&["check"])
         .exits(0)
         .says("built-in core suite")
-        .says("318 client")
+        .says("662 client")
         .never_says("unknown");
 }
 

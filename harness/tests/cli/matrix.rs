@@ -18,19 +18,22 @@ fn find<'a>(matrix: &'a Value, list: &str, id: &str) -> &'a Value {
 }
 
 #[test]
-fn only_mistakes_of_our_own_models_get_past_the_captured_goldens() {
+fn no_known_mistake_and_few_branches_get_past_the_captured_goldens() {
     let matrix = matrix(&Sandbox::new(), &[]);
-    assert_eq!(
-        matrix["holes"]["mistakes"],
-        json!(["root-ignores-heading", "root-ignores-speed"])
-    );
+    assert_eq!(matrix["holes"]["mistakes"], json!([]));
     assert_eq!(
         matrix["holes"]["branches"],
-        json!(["event.order:several", "hit.distance:parallel"])
+        json!([
+            "update.affects:stone",
+            "walk.to:there",
+            "errand.actor:friend",
+            "input.attack:friend",
+            "send.hit:silent"
+        ])
     );
     assert_eq!(
         (
-            &find(&matrix, "rules", "hit.distance")["verdict"],
+            &find(&matrix, "rules", "walk.to")["verdict"],
             &find(&matrix, "rules", "queue.push")["verdict"]
         ),
         (&json!("PARTIAL"), &json!("PASS"))

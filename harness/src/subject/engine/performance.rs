@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use m2parity_engine::resource::Pack;
 use m2parity_engine::{
-    Action, Fault, Mistakes, NotCovered, Observer, TickError, TickInput, TickItem, load_race,
+    Action, Fault, Level, Mistakes, NotCovered, Observer, TickError, TickInput, TickItem, load_race,
 };
 
 use super::WorldOrGame;
@@ -103,6 +103,15 @@ impl CaseFile {
             Fault::Resource(error) => error.into(),
             other => self.error(path, other),
         }
+    }
+
+    /// Refuses a game case that runs into something that no golden covers, whatever the subject.
+    pub(crate) fn check_covered(&self, pack: &Arc<Pack>) -> Result<()> {
+        if self.case.level == Level::Game {
+            let mut performance = Performance::new(self, pack.clone(), Mistakes::NONE);
+            while performance.tick(&mut ())? {}
+        }
+        Ok(())
     }
 
     /// Refuses a case whose races the pack lacks, whatever subject is to run it.

@@ -12,7 +12,7 @@ use super::{Checked, check_tick, refuse};
 use crate::Result;
 use crate::format::case::scenario::Answered;
 use crate::format::case::{Case, CaseFile, Expectation};
-use crate::format::catalogue::specified_rules;
+use crate::format::catalogue::{CATALOGUE, specified_rules};
 use crate::format::limits::ACTOR_TICKS;
 use crate::format::yaml::Segment;
 
@@ -100,6 +100,7 @@ fn check_normalised_time(time: Option<f64>, within: Option<f64>) -> Checked {
 fn check_names(expectation: &Expectation, actors: &BTreeSet<String>) -> Checked {
     if let Some(rule) = &expectation.rule
         && !specified_rules().any(|known| known == rule)
+        && !CATALOGUE.retired.contains(rule)
     {
         let unknown = UnknownName::among("specified rule", rule, specified_rules());
         return refuse("rule", unknown);
