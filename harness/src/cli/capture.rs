@@ -67,7 +67,7 @@ impl Arguments {
         let replaced: Vec<_> = capture
             .takes
             .iter()
-            .filter_map(|take| Some((&take.case.id, &take.replaces.as_ref()?.1)))
+            .filter_map(|take| Some((&take.case.id, take.replaces.as_ref()?)))
             .collect();
         for (id, difference) in &replaced {
             let how = difference.as_ref().map_or(

@@ -9,6 +9,7 @@ use crate::format::trace;
 use crate::judge::session::Session;
 use crate::report::Exit;
 use crate::subject::{Engine, Job};
+use crate::suite::StoredTrace;
 use crate::suite::output::{self, Content};
 use crate::{Kind, Result};
 
@@ -66,16 +67,22 @@ impl Arguments {
                     .error(format!("the subject lacks {lack}"))
                     .in_file(&case.path));
             }
-            let trace = match &case.case.sync {
+            // Nothing is written of an answer that goes wrong, and a pager keeps no subject waiting.
+            let mut answer = None;
+            match &case.case.sync {
+                None => subject.stream(job, &mut |ticks| {
+                    answer = Some(StoredTrace::of(ticks)?);
+                    Ok(())
+                })?,
                 Some(scenario) => {
-                    Session::run(&mut *subject, job, scenario)?.map(|session| session.merged())
+                    let session = Session::run(&mut *subject, job, scenario)?;
+                    answer = session.map(|session| StoredTrace::from(&session.merged()));
                 }
-                None => subject.run(job)?,
-            };
-            let trace = trace.ok_or_else(|| {
+            }
+            let answer = answer.ok_or_else(|| {
                 Kind::Usage.error(format!("the subject has no trace of {}", case.id))
             })?;
-            trace::write(&mut trace.walk(), &mut out.open()?)?;
+            answer.read(|mut ticks| trace::write(&mut ticks, &mut out.open()?))?;
         } else {
             trace::write(&mut job.on_engine(mistakes), &mut out.open()?)?;
         }

@@ -27,6 +27,8 @@ pub const OUTAGES: usize = 100;
 pub const LINE_BYTES: usize = 16 << 20;
 /// The lines of one tick of a trace, which `diff` holds in memory.
 pub const TICK_BYTES: u64 = 64 << 20;
+/// A trace in memory. A larger one is judged, but not kept to be explained or shown.
+pub const KEPT_BYTES: usize = 64 << 20;
 /// A trace after decompression.
 pub const TRACE_BYTES: u64 = 4 << 30;
 /// The `bytes` of one step or one `send`. The longest packet, a `sync`, has a 16-bit size.

@@ -19,7 +19,7 @@ use self::steer::Pilot;
 use crate::explain::Findings;
 use crate::format::case::{Case, CaseFile};
 use crate::format::status::Status;
-use crate::judge::{Check, Outcome, Run, Verdict};
+use crate::judge::{Check, Expected, Outcome, Run, Verdict};
 use crate::subject::{self, Job, Launch, Subject};
 use crate::{Kind, Result};
 
@@ -81,12 +81,7 @@ impl Check<'_> {
                 case: &case,
                 assets: &assets,
             };
-            self.judge_against(
-                subject,
-                job,
-                job.on_engine(self.accepted_mistakes()).into_trace()?,
-                None,
-            )
+            self.judge_against(subject, job, &Expected::Engine(self.accepted_mistakes()))
         });
         let (verdict, traces) = judged.unwrap_or_else(|error| (Verdict::Error(error), None));
         Outcome {
@@ -171,19 +166,25 @@ impl Hunt<'_> {
                 cases.saturating_sub(number).div_ceil(jobs.get() as u64)
             })
         };
-        let (subject, outcomes) = subject::each(launch, jobs, &numbers, |subject, &number| {
+        let done = subject::each(launch, jobs, &numbers, |subject, &number| {
             self.stalk(subject, number, &seeds, (deadline, quota(number)), &tried)
         })?;
 
-        let mut outcomes: Vec<_> = outcomes
+        let mut outcomes: Vec<_> = done
+            .results
             .into_iter()
             .collect::<Result<Vec<_>>>()?
             .into_iter()
             .flatten()
             .collect();
+        if let Some((_, fault)) = done.late_faults.first()
+            && outcomes.iter().all(|outcome| symptom(outcome).is_none())
+        {
+            return Err(fault.clone());
+        }
         outcomes.sort_by_key(size);
         let run = Run {
-            subject,
+            subject: done.greeting,
             profile: self.check.profile.clone(),
             accepted: self.check.accepted.clone(),
             rollback: None,

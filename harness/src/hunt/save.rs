@@ -10,7 +10,7 @@ use crate::Result;
 use crate::format::case::CaseFile;
 use crate::format::manifest::Provenance;
 use crate::subject::Job;
-use crate::suite::{self, GOLDEN_ENDINGS, NewGolden, Suite, output};
+use crate::suite::{self, GOLDEN_ENDINGS, NewGolden, StoredTrace, Suite, output};
 
 /// Writes each case under `cases/COMMAND/` of the suite at `root`, and points its outcome at the
 /// file.
@@ -43,12 +43,11 @@ pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) ->
         );
         let file = CaseFile::parse(&id, root.join(format!("cases/{id}.yaml")), text)?;
         let assets = suite.assets(&file)?;
-        let trace = Job {
+        let job = Job {
             case: &file,
             assets: &assets,
-        }
-        .on_engine(Mistakes::NONE)
-        .into_trace()?;
+        };
+        let trace = StoredTrace::of(job.on_engine(Mistakes::NONE))?;
         (outcome.id, outcome.case) = (id, Some(file.clone()));
         let goldens = GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{}{ending}", file.id)));
         if !file.path.exists() && !goldens.iter().any(|golden| golden.exists()) {
@@ -61,7 +60,7 @@ pub fn save(catches: &mut [Catch], suite: &Suite, root: &Path, command: &str) ->
     let goldens: Vec<_> = saved
         .iter()
         .map(|(file, assets, trace)| {
-            NewGolden::new(file, assets, trace, Provenance::engine(command))
+            NewGolden::new(file, assets, trace.clone(), Provenance::engine(command))
         })
         .collect();
     suite::store(root, &goldens)?;

@@ -9,18 +9,18 @@ use crate::format::case::CaseFile;
 use crate::format::greeting::{Capabilities, Greeting};
 use crate::format::manifest::{Coverage, Provenance, SourceKind};
 use crate::format::profile::Strictness;
-use crate::format::trace::Trace;
+use crate::format::trace::{Tick, Trace, Watched};
 use crate::subject::{self, Job, Launch, Subject};
-use crate::suite::{self, Assets, NewGolden, Selection, Suite};
+use crate::suite::{self, Assets, NewGolden, Selection, StoredTrace, Suite};
 use crate::{Kind, Result};
 
 /// A trace that a subject gave every time, not yet stored.
 pub struct Take {
     pub case: CaseFile,
     assets: Arc<Assets>,
-    pub trace: Trace,
-    /// The golden that it would replace, and how the two differ.
-    pub replaces: Option<(Trace, Option<Failure>)>,
+    trace: StoredTrace,
+    /// If it would replace a golden: how it differs from that, if it does.
+    pub replaces: Option<Option<Failure>>,
 }
 
 pub struct Capture<'s> {
@@ -34,7 +34,7 @@ fn exact() -> Comparison {
     Comparison::whole(Strictness::Exact.into())
 }
 
-fn record(subject: &mut dyn Subject, job: Job) -> Result<Trace> {
+fn record(subject: &mut dyn Subject, job: Job) -> Result<StoredTrace> {
     let refuse = |cause: String| Kind::Subject.error(cause).in_file(&job.case.path);
     if job.case.case.sync.is_some() {
         let cause = "a case with `sync` is judged by its `expect:`, and has no golden to record";
@@ -45,38 +45,46 @@ fn record(subject: &mut dyn Subject, job: Job) -> Result<Trace> {
             "the subject lacks {lack}, so it cannot record this case"
         )));
     }
-    let trace = subject.run(job).map_err(|error| {
-        if error.file.is_none() {
-            error.in_file(&job.case.path)
-        } else {
-            error
-        }
+    let mut recorded = None;
+    let streamed = subject.stream(job, &mut |ticks| {
+        let mut count = 0;
+        let watch = |_: Tick| count += 1;
+        recorded = Some((StoredTrace::of(Watched { ticks, watch })?, count));
+        Ok(())
+    });
+    streamed.map_err(|error| match error.file {
+        Some(_) => error,
+        None => error.in_file(&job.case.path),
     })?;
-    let trace = trace.ok_or_else(|| refuse("the subject has no trace of this case".into()))?;
-    match trace.ticks == job.case.case.ticks {
-        true => Ok(trace),
-        false => Err(refuse(format!(
-            "the subject ran {} ticks of {}",
-            trace.ticks, job.case.case.ticks
-        ))),
+    let due = job.case.case.ticks;
+    match recorded {
+        Some((trace, ticks)) if ticks == due => Ok(trace),
+        Some((_, ticks)) => Err(refuse(format!("the subject ran {ticks} ticks of {due}"))),
+        None => Err(refuse("the subject has no trace of this case".into())),
+    }
+}
+
+fn difference(old: &StoredTrace, new: &StoredTrace) -> Result<Option<Failure>> {
+    old.read(|mut old| new.read(|mut new| exact().run(&mut old, &mut new)))
+}
+
+/// A golden that cannot be read any more is replaced like an empty one.
+fn difference_from_golden(suite: &Suite, id: &str, new: &StoredTrace) -> Result<Option<Failure>> {
+    let old = suite.stored_trace(id).ok().flatten();
+    match old.map(|old| difference(&old, new)) {
+        Some(Ok(difference)) => Ok(difference),
+        _ => difference(&StoredTrace::from(&Trace::default()), new),
     }
 }
 
 fn confirm(subject: &mut dyn Subject, take: &Take) -> Result<()> {
-    let again = record(
-        subject,
-        Job {
-            case: &take.case,
-            assets: &take.assets,
-        },
-    )?;
-    exact()
-        .first(&mut take.trace.walk(), &mut again.walk())?
-        .map_or(Ok(()), |divergence| {
-            let cause =
-                format!("the subject disagrees with itself, so nothing was recorded: {divergence}");
-            Err(Kind::Subject.error(cause).in_file(&take.case.path))
-        })
+    let (case, assets) = (&take.case, &*take.assets);
+    let again = record(subject, Job { case, assets })?;
+    let Some(Failure { first, .. }) = difference(&take.trace, &again)? else {
+        return Ok(());
+    };
+    let cause = format!("the subject disagrees with itself, so nothing was recorded: {first}");
+    Err(Kind::Subject.error(cause).in_file(&case.path))
 }
 
 /// What the subject's own greeting allows of the provenance that the user claims.
@@ -127,7 +135,7 @@ impl<'s> Capture<'s> {
                 Kind::Usage.error("every case has a golden or `expect:`; name a case to record it")
             );
         }
-        let (greeting, takes) = subject::each(launch, jobs, &ids, |subject, id| {
+        let first = subject::each(launch, jobs, &ids, |subject, id| {
             let case = suite.case(id)?;
             let assets = suite.assets(&case)?;
             case.check_races(&assets.pack)?;
@@ -139,17 +147,10 @@ impl<'s> Capture<'s> {
                     assets: &assets,
                 },
             )?;
-            // A golden that cannot be read any more is replaced like any other.
-            let old = suite
+            let replaces = suite
                 .has_golden(id)
-                .then(|| suite.stored_trace(id).ok().flatten().unwrap_or_default());
-            let replaces = old
-                .map(|old| {
-                    exact()
-                        .run(&mut old.walk(), &mut trace.walk())
-                        .map(|difference| (old, difference))
-                })
-                .transpose()?;
+                .then(|| difference_from_golden(suite, id, &trace));
+            let replaces = replaces.transpose()?;
             let take = Take {
                 case,
                 assets,
@@ -158,12 +159,10 @@ impl<'s> Capture<'s> {
             };
             confirm(subject, &take).map(|()| take)
         })?;
-        let takes: Vec<Take> = takes.into_iter().collect::<Result<_>>()?;
+        let greeting = first.greeting.clone();
+        let takes = first.all()?;
         // A subject may also differ from one start to the next.
-        subject::each(launch, jobs, &takes, confirm)?
-            .1
-            .into_iter()
-            .collect::<Result<()>>()?;
+        subject::each(launch, jobs, &takes, confirm)?.all()?;
         if subject::was_interrupted() {
             return Err(Kind::Interrupted.error("interrupted; nothing was recorded"));
         }
@@ -180,7 +179,7 @@ impl<'s> Capture<'s> {
             let mut golden = NewGolden::new(
                 &take.case,
                 &take.assets,
-                &take.trace,
+                take.trace.clone(),
                 self.provenance.clone(),
             );
             golden.only = self.coverage_of(&take.case);

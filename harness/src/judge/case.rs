@@ -1,16 +1,13 @@
 //! Judging one case.
 
-use m2parity_engine::Mistakes;
-
 use super::compare::Comparison;
 use super::expect::{History, Reckoning};
-use super::{Check, Outcome, Traces, Verdict, rollback};
+use super::expected::is_changed_by;
+use super::{Check, Expected, Outcome, Verdict, rollback};
 use crate::format::case::{CaseFile, Expectation};
 use crate::format::lack::Lack;
-use crate::format::manifest::Coverage;
-use crate::format::trace::Trace;
+use crate::format::limits;
 use crate::subject::{Job, Subject};
-use crate::suite::Golden;
 use crate::{Kind, Result};
 
 impl Check<'_> {
@@ -50,124 +47,59 @@ impl Check<'_> {
         if let Some(scenario) = &case.case.sync {
             return self.judge_session(subject, job, scenario, outcome);
         }
-        let mut golden = self
-            .suite
-            .golden(case, &assets)?
-            .map(|Golden { trace, only, .. }| (trace, only));
-        if golden.is_none() && case.case.expect.is_empty() {
-            let cause = format!(
-                "this case has no golden and no `expect:`; add golden/{}.jsonl, or record it \
-                 with `m2parity capture`",
-                case.id
-            );
-            return Err(Kind::Usage.error(cause).in_file(&case.path));
-        }
-        if golden.is_none() {
-            case.check_covered(&assets.pack)?;
-        }
-        if !self.accepted.is_empty() {
-            let deviating = job.on_engine(self.accepted_mistakes()).into_trace()?;
-            // Where the deviations change nothing, the golden is the better witness.
-            outcome.deviates = deviating != job.on_engine(Mistakes::NONE).into_trace()?;
-            if outcome.deviates {
-                golden = Some((deviating, None));
-            }
-        }
-        let has_golden = golden.is_some();
-        let (mut verdict, traces) = match golden {
-            Some((trace, only)) => self.judge_against(subject, job, trace, only.as_ref())?,
-            None => self.run_without_golden(subject, job)?,
-        };
-        let Some(traces) = traces else {
+        let expected = self.expected(job, outcome)?;
+        let (mut verdict, observed) = self.observe(subject, job, expected.as_ref())?;
+        let Some(observed) = observed else {
             return Ok(verdict);
         };
-        if !case.case.expect.is_empty() && !outcome.deviates {
-            let (history, whole) = (
-                History::of(&traces.actual),
-                Comparison::whole(self.profile.clone()),
-            );
+        if !case.case.expect.is_empty() {
+            let history = History::of(&observed.excerpt);
+            let whole = Comparison::whole(self.profile.clone());
             let check =
                 |expectation: &Expectation| expectation.check(&history, &whole, case.case.ticks);
             let reckoning = Reckoning::of(case, &subject.greeting().capabilities, check);
-            verdict = outcome.reckon(verdict, reckoning, has_golden);
+            verdict = outcome.reckon(verdict, reckoning, expected.is_some());
         }
-        let rolled = self.rollback.map(|depth| {
-            rollback::check(subject, job, &traces.actual, depth, &mut outcome.contract)
-        });
-        outcome.traces = Some(traces);
+        let mut breach = None;
+        if let Some(depth) = self.rollback {
+            let first_run = observed.whole.as_ref().ok_or_else(|| {
+                let limit = limits::KEPT_BYTES >> 20;
+                let cause = format!("its trace is past the limit of {limit} MiB for --rollback");
+                Kind::Case.error(cause).in_file(&case.path)
+            })?;
+            breach = rollback::check(subject, job, first_run, depth, &mut outcome.contract)?;
+        }
         // A breach comes before a difference from the golden, which a check without rollback shows.
-        if let Some(breach) = rolled.transpose()?.flatten() {
+        if let Some(breach) = breach {
             verdict = outcome.breached(breach);
         }
-        outcome
-            .traces
-            .take_if(|_| !self.keeps_traces && !matches!(verdict, Verdict::Fail(_)));
+        if outcome.traces.is_none() {
+            outcome.traces = self.traces_to_keep(&verdict, observed, job, expected.as_ref())?;
+        }
         Ok(verdict)
     }
 
-    /// The subject's trace stands on both sides, since there is nothing to set against it.
-    fn run_without_golden(
-        &self,
-        subject: &mut dyn Subject,
-        job: Job,
-    ) -> Result<(Verdict, Option<Traces>)> {
-        let (case, capabilities) = (&job.case.case, subject.greeting().capabilities.clone());
-        if let Some(lacks) = self.lacks(&capabilities, case, None) {
-            return Ok((Verdict::Unsupported(lacks), None));
+    /// The golden, or what stands in for it. Nothing for a case that has only its expectations.
+    fn expected(&self, job: Job, outcome: &mut Outcome) -> Result<Option<Expected>> {
+        let golden = self.suite.golden(job.case, job.assets)?;
+        if golden.is_none() && job.case.case.expect.is_empty() {
+            let cause = format!(
+                "this case has no golden and no `expect:`; add golden/{}.jsonl, or record it \
+                 with `m2parity capture`",
+                job.case.id
+            );
+            return Err(Kind::Usage.error(cause).in_file(&job.case.path));
         }
-        let Some(actual) = subject.run(job)? else {
-            return Ok((Verdict::Unsupported(Lack::Trace.into()), None));
-        };
-        let aids = capabilities.answers(case, &actual);
-        let comparison = self.comparison(&capabilities, None);
-        let verdict = if aids.is_empty() {
-            Verdict::Pass
-        } else {
-            Verdict::Partial(aids)
-        };
-        Ok((
-            verdict,
-            Some(Traces {
-                expected: actual.clone(),
-                actual,
-                comparison,
-            }),
-        ))
-    }
-
-    /// Runs a job and compares the subject's trace with the one expected, as far as both report.
-    pub fn judge_against(
-        &self,
-        subject: &mut dyn Subject,
-        job: Job,
-        expected: Trace,
-        only: Option<&Coverage>,
-    ) -> Result<(Verdict, Option<Traces>)> {
-        let (case, capabilities) = (&job.case.case, &subject.greeting().capabilities);
-        let unsupported = |lacks| Ok((Verdict::Unsupported(lacks), None));
-        let comparison = self.comparison(capabilities, only);
-        if let Some(lacks) = self.lacks(capabilities, case, Some((&expected, &comparison))) {
-            return unsupported(lacks);
+        if golden.is_none() {
+            job.case.check_covered(&job.assets.pack)?;
         }
-        let mut omitted = comparison.not_looked_at(case, &expected);
-        omitted.extend(capabilities.answers(case, &expected));
-        omitted.extend(only.map(|_| "whatever the golden's source did not report".into()));
-        let Some(actual) = subject.run(job)? else {
-            return unsupported(Lack::Trace.into());
-        };
-        let verdict = match comparison.run(&mut expected.walk(), &mut actual.walk())? {
-            Some(failure) => Verdict::Fail(failure.into()),
-            None if omitted.is_empty() => Verdict::Pass,
-            None => Verdict::Partial(omitted),
-        };
-        Ok((
-            verdict,
-            Some(Traces {
-                expected,
-                actual,
-                comparison,
-            }),
-        ))
+        // Where the deviations change nothing, the golden is the better witness.
+        let deviations = self.accepted_mistakes();
+        outcome.deviates = !self.accepted.is_empty() && is_changed_by(job, deviations)?;
+        if outcome.deviates {
+            return Ok(Some(Expected::Engine(deviations)));
+        }
+        Ok(golden.map(Expected::Golden))
     }
 }
 

@@ -6,6 +6,8 @@ mod case;
 pub mod compare;
 mod contract;
 pub mod expect;
+mod expected;
+mod observe;
 pub mod rollback;
 mod scope;
 pub mod session;
@@ -15,6 +17,7 @@ use std::num::NonZero;
 
 use m2parity_engine::Mistakes;
 
+pub use self::expected::Expected;
 use crate::format::case::CaseFile;
 use crate::format::config::Accepted;
 use crate::format::greeting::Greeting;
@@ -24,7 +27,7 @@ use crate::format::profile::Profile;
 use crate::format::status::Status;
 use crate::format::trace::Trace;
 use crate::judge::compare::{Comparison, Failure};
-use crate::subject::{self, Launch};
+use crate::subject::{self, Done, Launch};
 use crate::suite::{Selection, Suite};
 use crate::{Error, Result};
 
@@ -70,7 +73,7 @@ pub struct Outcome {
     pub provenance: Option<Provenance>,
     /// Whether accepted deviations change this case, so that the engine stood in for its golden.
     pub deviates: bool,
-    /// Kept for a failure, and otherwise as [`Check::keeps_traces`] says.
+    /// Kept for a failure, and otherwise as [`Check::keeps_traces`] says, if they are small enough.
     pub traces: Option<Traces>,
     /// The rules without branches in the engine that this case tested directly, and whether each
     /// held.
@@ -191,12 +194,21 @@ impl<'s> Check<'s> {
     }
 
     pub fn run(&self, selection: &Selection, launch: &Launch, jobs: NonZero<usize>) -> Result<Run> {
-        let (subject, mut outcomes) = subject::each(
+        let Done {
+            greeting: subject,
+            results: mut outcomes,
+            late_faults,
+        } = subject::each(
             launch,
             jobs,
             &self.suite.select(selection)?,
             |subject, id| self.judge(subject, id),
         )?;
+        for (id, fault) in late_faults {
+            if let Ok(index) = outcomes.binary_search_by_key(&&id, |outcome| &outcome.id) {
+                outcomes[index].verdict = Verdict::Error(fault);
+            }
+        }
         outcomes.retain(|outcome| {
             outcome
                 .error()

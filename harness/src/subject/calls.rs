@@ -69,15 +69,18 @@ pub(super) struct Remote<'p> {
 impl<'p> Remote<'p> {
     /// `opening` is the request that sets the subject up for the calls.
     pub fn open(process: &'p mut Process, opening: &impl Serialize, job: Job) -> Result<Self> {
-        let mut remote = Self {
-            process,
-            actors: job.case.case.actors.len() as u64,
-            sends: job.sends(),
-            unanswered: 0,
-        };
-        remote.send_all(&[opening])?;
-        match remote.next::<serde::de::IgnoredAny>(&mut Recorder::default())? {
-            Ok(_) => Ok(remote),
+        let actors = job.case.case.actors.len() as u64;
+        let reply = process.begin_case(&job.case.id, |connection| {
+            connection.send_all(&[opening], actors);
+            connection.answer::<serde::de::IgnoredAny>(&mut Recorder::default())
+        })?;
+        match reply {
+            Ok(_) => Ok(Self {
+                process,
+                actors,
+                sends: job.sends(),
+                unanswered: 0,
+            }),
             Err(message) => {
                 Err(Kind::Subject.error(format!("the subject reported an error: {message}")))
             }

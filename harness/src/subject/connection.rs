@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bstr::ByteSlice;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,7 +16,7 @@ use crate::error::without_position;
 use crate::format::config::Transport;
 use crate::format::greeting::Greeting;
 use crate::format::protocol::{ADDRESS_VARIABLE, Complaint, Hello, Request, TOKEN_VARIABLE};
-use crate::format::trace::{Lines, Reader, Recorder, Sends, Trace};
+use crate::format::trace::{Lines, Reader, Recorder, Sends, TickReader};
 use crate::format::{json, limits};
 use crate::{Error, Kind, Result};
 
@@ -210,10 +211,34 @@ impl Connection {
         message: &impl Serialize,
         actor_ticks: u64,
         sends: Sends,
-    ) -> Result<Trace> {
+        read: &mut TickReader,
+    ) -> Result<()> {
         self.exchange(message, actor_ticks, |lines| {
-            Reader::in_stream(lines).with(sends).into_trace()
+            read(&mut Reader::in_stream(lines).with(sends))
         })
+    }
+
+    /// What was wrong with the last answer so early that it may be left over from the one before.
+    pub(super) fn fault_at_start(&self, error: Option<&Error>) -> Option<Error> {
+        // A stray record shows only when the true first one follows it.
+        let is_early = self.lines.number() <= 2;
+        let is_only_an_end =
+            self.lines.number() == 1 && self.lines.current().contains_str("\"end\"");
+        match error {
+            Some(error) => (is_early && error.kind.is_subjects()).then(|| error.clone()),
+            None => is_only_an_end.then(|| Kind::Protocol.error("it sent a second `end`")),
+        }
+    }
+
+    /// Between answers, a subject neither sends anything nor crashes.
+    pub(super) fn expect_rest(&mut self, time: Duration) -> Result<()> {
+        let child = self.lines.input().child.as_mut();
+        let status = child.and_then(|child| child.await_exit(time));
+        let mut rest = self.expect_silence();
+        if status.is_some_and(|status| !status.success()) {
+            rest = rest.and(Err(Kind::Subject.error("it did not wait for `bye`")));
+        }
+        rest.map_err(|error| self.fail(error))
     }
 
     /// The answer to the next call: trace lines, and then `ok` or `error`.
@@ -249,6 +274,7 @@ impl Connection {
         read: impl FnOnce(&mut Lines<Channel>) -> Result<T>,
     ) -> Result<T> {
         let exchange = || {
+            self.lines.restart();
             self.expect_silence()?;
             self.send(message, actor_ticks);
             let answer = read(&mut self.lines)?;
@@ -270,6 +296,11 @@ impl Connection {
     }
 
     fn fail(&mut self, error: Error) -> Error {
+        // What reads the answer has errors of its own, such as a broken golden.
+        if !error.kind.is_subjects() {
+            self.lines.input().child = None;
+            return error;
+        }
         let cause = error.line.map_or(error.cause.clone(), |line| {
             format!("line {line} of the subject's answer: {}", error.cause)
         });

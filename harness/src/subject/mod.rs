@@ -22,18 +22,18 @@ pub(crate) use self::child::{build, was_interrupted};
 pub(crate) use self::connection::{Connection, Reach};
 pub use self::engine::Engine;
 pub(crate) use self::log::Log;
-pub(crate) use self::pool::{Launch, each};
+pub(crate) use self::pool::{Done, Launch, each};
 pub(crate) use self::process::Process;
 pub(crate) use self::recorded::Recorded;
-use crate::Result;
 use crate::format::case::CaseFile;
 pub use crate::format::greeting::{Aid, Capabilities, Feature, Greeting};
 use crate::format::protocol::replication::Roster;
 use crate::format::protocol::simulation::Control;
-use crate::format::trace::Trace;
+use crate::format::trace::{TickReader, Trace};
 use crate::subject::replication::ReplicationHooks;
 use crate::subject::simulation::SimulationHooks;
 use crate::suite::Assets;
+use crate::{Error, Result};
 
 /// A case tick by tick, as [`Job::assignment`] gives it (docs/protocol.md).
 pub mod protocol {
@@ -58,6 +58,20 @@ pub trait Subject {
     /// Runs a case from a fresh world, or gives nothing if it has no trace of that case.
     fn run(&mut self, job: Job) -> Result<Option<Trace>>;
 
+    /// As [`Self::run`], but hands the trace to `read` a tick at a time, if it has one.
+    /// If it has to start again, it calls `read` again.
+    #[doc(hidden)]
+    fn stream(&mut self, job: Job, read: &mut TickReader) -> Result<()> {
+        self.run(job)?
+            .map_or(Ok(()), |trace| read(&mut trace.walk()))
+    }
+
+    /// What went wrong after a case's answer was over, by the case's id. It is asked for last.
+    #[doc(hidden)]
+    fn late_faults(&mut self) -> Vec<(String, Error)> {
+        Vec::new()
+    }
+
     /// With the feature `simulation`: the six hooks, on a fresh world with the case's settings.
     fn simulation(&mut self, _job: Job, _control: &Control) -> Result<Option<SimulationHooks<'_>>> {
         Ok(None)
@@ -67,4 +81,14 @@ pub trait Subject {
     fn replication(&mut self, _job: Job, _roster: &Roster) -> Result<Option<ReplicationHooks<'_>>> {
         Ok(None)
     }
+}
+
+/// [`Subject::run`] for a subject that has its own [`Subject::stream`].
+fn run_by_streaming(subject: &mut impl Subject, job: Job) -> Result<Option<Trace>> {
+    let mut trace = None;
+    subject.stream(job, &mut |ticks| {
+        trace = Some(Trace::collect(ticks)?);
+        Ok(())
+    })?;
+    Ok(trace)
 }

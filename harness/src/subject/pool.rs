@@ -6,10 +6,28 @@ use std::{panic, thread};
 
 use super::{Subject, was_interrupted};
 use crate::format::greeting::Greeting;
-use crate::{Kind, Result};
+use crate::{Error, Kind, Result};
 
 /// Makes a subject. It is called on the thread that uses it, so a subject need not be `Send`.
 pub type Launch<'a> = dyn Fn() -> Result<Box<dyn Subject>> + Sync + 'a;
+
+pub struct Done<T> {
+    pub greeting: Greeting,
+    pub results: Vec<T>,
+    /// As [`Subject::late_faults`] gives them.
+    pub late_faults: Vec<(String, Error)>,
+}
+
+impl<T> Done<Result<T>> {
+    /// The results, if nothing at all went wrong.
+    pub fn all(self) -> Result<Vec<T>> {
+        let results = self.results.into_iter().collect::<Result<_>>()?;
+        match self.late_faults.into_iter().next() {
+            Some((id, fault)) => Err(fault.kind.error(format!("{id}: {}", fault.cause))),
+            None => Ok(results),
+        }
+    }
+}
 
 /// Does the work for each item on one of `jobs` subjects, and gives the results in order.
 /// After Ctrl-C, the items that were not reached are left out.
@@ -18,18 +36,23 @@ pub fn each<I: Sync, T: Send>(
     jobs: NonZero<usize>,
     items: &[I],
     work: impl Fn(&mut dyn Subject, &I) -> T + Sync,
-) -> Result<(Greeting, Vec<T>)> {
+) -> Result<Done<T>> {
     let next_index = AtomicUsize::new(0);
     let job = || -> Result<_> {
         let mut subject = launch()?;
-        let mut done = Vec::new();
+        let mut results = Vec::new();
         loop {
             let index = next_index.fetch_add(1, Ordering::Relaxed);
             if index >= items.len() || was_interrupted() {
-                return Ok((subject.greeting().clone(), done));
+                break;
             }
-            done.push((index, work(&mut *subject, &items[index])));
+            results.push((index, work(&mut *subject, &items[index])));
         }
+        Ok(Done {
+            greeting: subject.greeting().clone(),
+            results,
+            late_faults: subject.late_faults(),
+        })
     };
     let mut shares = on_threads(jobs.get().min(items.len()), job);
 
@@ -37,19 +60,21 @@ pub fn each<I: Sync, T: Send>(
     if shares.iter().any(Result::is_ok) {
         shares.retain(Result::is_ok);
     }
-    let (greetings, done): (Vec<Greeting>, Vec<_>) = shares.into_iter().collect::<Result<_>>()?;
-    let first = &greetings[0];
-    if greetings
-        .iter()
-        .any(|other| other.capabilities != first.capabilities)
-    {
-        let cause = "two copies of the subject declared different capabilities";
-        return Err(Kind::Protocol.error(cause));
+    let mut all = shares.remove(0)?;
+    for share in shares.into_iter().flatten() {
+        if share.greeting.capabilities != all.greeting.capabilities {
+            let cause = "two copies of the subject declared different capabilities";
+            return Err(Kind::Protocol.error(cause));
+        }
+        all.results.extend(share.results);
+        all.late_faults.extend(share.late_faults);
     }
-    let mut done: Vec<_> = done.into_iter().flatten().collect();
-    done.sort_by_key(|&(index, _)| index);
-    let results = done.into_iter().map(|(_, result)| result).collect();
-    Ok((first.clone(), results))
+    all.results.sort_by_key(|&(index, _)| index);
+    Ok(Done {
+        greeting: all.greeting,
+        results: all.results.into_iter().map(|(_, result)| result).collect(),
+        late_faults: all.late_faults,
+    })
 }
 
 /// Runs the job on this thread, and on as many others as make up `count`.

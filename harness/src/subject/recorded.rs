@@ -8,7 +8,7 @@ use crate::format::export::{self, Export};
 use crate::format::files;
 use crate::format::greeting::{Capabilities, Feature, Greeting};
 use crate::format::protocol::Hello;
-use crate::format::trace::{self, Reader, Trace};
+use crate::format::trace::{self, Reader, TickReader, Trace};
 use crate::suite::GOLDEN_ENDINGS;
 use crate::{Kind, Result};
 
@@ -88,13 +88,17 @@ impl Subject for Recorded {
     }
 
     fn run(&mut self, job: Job) -> Result<Option<Trace>> {
+        super::run_by_streaming(self, job)
+    }
+
+    fn stream(&mut self, job: Job, read: &mut TickReader) -> Result<()> {
         let paths = GOLDEN_ENDINGS.map(|ending| self.folder.join(job.case.id.clone() + ending));
         let mut present = paths.iter().filter(|path| path.exists());
         match (present.next(), present.next()) {
-            (Some(path), None) => Reader::new(&mut trace::open(path, Kind::Protocol)?)
-                .with(job.sends())
-                .into_trace()
-                .map(Some),
+            (Some(path), None) => {
+                let mut lines = trace::open(path, Kind::Protocol)?;
+                read(&mut Reader::new(&mut lines).with(job.sends()))
+            }
             (Some(path), Some(_)) => Err(Kind::Protocol
                 .error("there is a .gz of this trace too; keep one of the two")
                 .in_file(path)),
@@ -106,7 +110,7 @@ impl Subject for Recorded {
                 );
                 Err(Kind::Subject.error(cause).in_file(&paths[0]))
             }
-            (None, _) => Ok(None),
+            (None, _) => Ok(()),
         }
     }
 }

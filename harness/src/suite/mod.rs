@@ -7,13 +7,13 @@ mod reads;
 mod select;
 mod staleness;
 mod store;
+mod stored;
 
 use std::collections::BTreeMap;
-use std::io::{self, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use flate2::bufread::MultiGzDecoder;
 use m2parity_engine::resource::script::Defines;
 use m2parity_engine::resource::{Files, Folder, MAX_FILE_BYTES};
 
@@ -23,10 +23,10 @@ pub use self::reads::hash;
 pub use self::select::{Selection, Shard};
 use self::staleness::Verifier;
 pub use self::store::{NewGolden, discard, store};
+pub use self::stored::StoredTrace;
 use crate::format::case::CaseFile;
 use crate::format::files;
 use crate::format::manifest::{self, Coverage, Manifest, Provenance};
-use crate::format::trace::{Lines, Reader, Trace};
 use crate::format::yaml::Segment;
 use crate::{Error, Kind, Result};
 
@@ -59,7 +59,7 @@ struct Entry {
 }
 
 pub struct Golden {
-    pub trace: Trace,
+    pub trace: StoredTrace,
     pub provenance: Provenance,
     pub only: Option<Coverage>,
 }
@@ -254,7 +254,7 @@ impl Suite {
 
     /// The case's golden, if it has one. One that is stale or gone is an error.
     pub fn golden(&self, case: &CaseFile, assets: &Assets) -> Result<Option<Golden>> {
-        let Some(stored) = self.stored_golden(&case.id)? else {
+        let Some(stored) = self.stored_trace(&case.id)? else {
             if self.verifier.manifest.goldens.contains_key(&case.id) {
                 let cause = format!(
                     "the golden of {} is listed here, but is gone. Restore it, record it again \
@@ -266,46 +266,35 @@ impl Suite {
             }
             return Ok(None);
         };
-        let hash = || staleness::hash_golden(&stored.bytes, stored.compressed);
-        let entry = self
+        let verified = self
             .verifier
-            .verify(&case.id, &case.text, hash, &assets.pack);
-        let entry = entry.map_err(|error| {
-            if error.kind == Kind::Stale {
-                error.in_file(&stored.path)
-            } else {
-                error
-            }
+            .verify(&case.id, &case.text, || stored.hash(), &assets.pack);
+        let entry = verified.map_err(|error| match error.kind {
+            Kind::Stale => Error {
+                file: stored.file.clone(),
+                ..error
+            },
+            _ => error,
         })?;
-        let only = entry.and_then(|entry| entry.only.clone());
         Ok(Some(Golden {
-            trace: stored.parse()?,
+            trace: stored,
             provenance: self.provenance(&case.id),
-            only,
+            only: entry.and_then(|entry| entry.only.clone()),
         }))
     }
 
     /// The trace stored under an id, stale or not.
-    pub fn stored_trace(&self, id: &str) -> Result<Option<Trace>> {
-        self.stored_golden(id)?
-            .map(|stored| stored.parse())
-            .transpose()
-    }
-
-    fn stored_golden(&self, id: &str) -> Result<Option<Stored>> {
+    pub fn stored_trace(&self, id: &str) -> Result<Option<StoredTrace>> {
         let Some(file) = self.only(self.entries.get(id).map_or(&[], |entry| &entry.goldens))?
         else {
             return Ok(None);
         };
         let path = self.files.locate(file);
-        let bytes = self
-            .files
-            .read(file, MAX_FILE_BYTES)
-            .map_err(Error::io(&path))?;
-        Ok(Some(Stored {
-            compressed: file.extension().is_some_and(|extension| extension == "gz"),
-            path,
-            bytes,
+        let bytes = self.files.read(file, MAX_FILE_BYTES);
+        Ok(Some(StoredTrace {
+            bytes: bytes.map_err(Error::io(&path))?,
+            is_compressed: file.extension().is_some_and(|extension| extension == "gz"),
+            file: Some(path),
         }))
     }
 
@@ -370,27 +359,6 @@ impl Suite {
             }
         }
         notes
-    }
-}
-
-struct Stored {
-    path: PathBuf,
-    bytes: Vec<u8>,
-    compressed: bool,
-}
-
-impl Stored {
-    fn parse(&self) -> Result<Trace> {
-        let (bytes, path) = (&self.bytes[..], Some(&*self.path));
-        match self.compressed {
-            true => Reader::new(&mut Lines::new(
-                BufReader::with_capacity(64 << 10, MultiGzDecoder::new(bytes)),
-                Kind::Trace,
-                path,
-            ))
-            .into_trace(),
-            false => Reader::new(&mut Lines::new(bytes, Kind::Trace, path)).into_trace(),
-        }
     }
 }
 

@@ -7,7 +7,6 @@ use bstr::ByteSlice;
 use m2parity_engine::resource::Pack;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::reads::hash;
 use crate::format::manifest::{Entry, Manifest, Reads};
 use crate::{Kind, Result};
 
@@ -100,12 +99,4 @@ pub(super) fn hash_text(text: &[u8]) -> String {
         }
     }
     format!("{:016x}", hasher.digest())
-}
-
-pub(super) fn hash_golden(stored: &[u8], compressed: bool) -> String {
-    if compressed {
-        hash(stored)
-    } else {
-        hash_text(stored)
-    }
 }

@@ -1,22 +1,15 @@
 //! Adding goldens to a suite. Nothing else writes one, so each has its entry in the manifest.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use flate2::write::GzEncoder;
-
 use super::reads::Unit;
-use super::staleness::{hash_golden, hash_text};
-use super::{Assets, GOLDEN_ENDINGS, output};
+use super::staleness::hash_text;
+use super::{Assets, GOLDEN_ENDINGS, StoredTrace, output};
 use crate::format::case::CaseFile;
 use crate::format::json;
 use crate::format::manifest::{self, Coverage, Entry, Manifest, Provenance, Reads, SourceKind};
-use crate::format::trace::Trace;
 use crate::{Kind, Result};
-
-/// A longer trace is stored compressed.
-const PLAIN_BYTES: usize = 64 << 10;
 
 /// A trace, ready to be stored as the golden of a case.
 pub struct NewGolden<'a> {
@@ -24,8 +17,7 @@ pub struct NewGolden<'a> {
     pub assets: &'a Assets,
     pub provenance: Provenance,
     pub only: Option<Coverage>,
-    stored: Vec<u8>,
-    compressed: bool,
+    trace: StoredTrace,
 }
 
 impl<'a> NewGolden<'a> {
@@ -33,25 +25,15 @@ impl<'a> NewGolden<'a> {
     pub fn new(
         case: &'a CaseFile,
         assets: &'a Assets,
-        trace: &Trace,
+        trace: impl Into<StoredTrace>,
         provenance: Provenance,
     ) -> Self {
-        let mut stored = trace.to_jsonl();
-        let compressed = stored.len() > PLAIN_BYTES;
-        if compressed {
-            let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
-            stored = encoder
-                .write_all(&stored)
-                .and_then(|()| encoder.finish())
-                .expect("a vector takes any number of bytes");
-        }
         Self {
             case,
             assets,
             provenance,
             only: None,
-            stored,
-            compressed,
+            trace: trace.into(),
         }
     }
 }
@@ -112,12 +94,12 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
 
     for golden in goldens {
         let [plain, compressed] = golden_files(root, &golden.case.id);
-        let (wanted, other) = if golden.compressed {
+        let (wanted, other) = if golden.trace.is_compressed {
             (compressed, plain)
         } else {
             (plain, compressed)
         };
-        output::write(&wanted, &golden.stored)?;
+        output::write(&wanted, &golden.trace.bytes)?;
         output::remove(&other)?;
     }
     Ok(())
@@ -139,7 +121,7 @@ fn describe(goldens: &[NewGolden]) -> Result<(Vec<Entry>, BTreeMap<String, Reads
             entries.push(Entry {
                 provenance: golden.provenance.clone(),
                 case: hash_text(golden.case.text.as_bytes()),
-                trace: hash_golden(&golden.stored, golden.compressed),
+                trace: golden.trace.hash(),
                 reads: units.iter().map(|unit| keys[unit].clone()).collect(),
                 only: golden.only.clone(),
             });

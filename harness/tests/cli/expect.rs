@@ -178,3 +178,23 @@ fn a_golden_does_not_excuse_an_expectation() {
     );
     sandbox.run(&["check"]).exits(1).says("mine.yaml:11");
 }
+
+const MOVING: &str = "title: t
+assets: lab
+ticks: 60
+actors: [{ id: hero, race: 0 }]
+steps: [{ tick: 0, actor: hero, do: move }]
+";
+
+#[test]
+fn an_accepted_deviation_excuses_no_expectation() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m2parity.toml", "accept = ['wide-clock: doubles']");
+    for (dead, status) in [(false, 0), (true, 1)] {
+        let expect = format!("expect: [{{ tick: 30, actor: hero, state: {{ dead: {dead} }} }}]");
+        sandbox.write("cases/mine.yaml", MOVING.to_owned() + &expect);
+        let subject = "m2parity serve --mistake wide-clock";
+        let ran = sandbox.run(&["check", "--subject", subject, "--format", "json"]);
+        assert_eq!(ran.exits(status).case("mine")["deviates"], true);
+    }
+}

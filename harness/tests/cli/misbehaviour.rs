@@ -42,10 +42,11 @@ fn costs_one_case(fault: &str, options: &[&str], causes: &[&str]) {
             "{}",
             ran.text()
         );
-        causes
-            .iter()
-            .fold(ran, |ran, cause| ran.says(cause))
-            .says("about to misbehave");
+        let ran = causes.iter().fold(ran, |ran, cause| ran.says(cause));
+        // A second `end` is no error in itself, so nothing was stopped to hear its last words.
+        if fault != "late-end" {
+            ran.says("about to misbehave");
+        }
     }
 }
 
@@ -99,8 +100,25 @@ fn an_error_message() {
 }
 
 #[test]
+fn an_error_message_in_a_legacy_code_page() {
+    costs_one_case("gbk-complaint", &[], &["reported an error: no clip"]);
+}
+
+#[test]
+fn a_crash_after_the_end() {
+    costs_one_case("late-crash", &[], &["after this case's end", "139"]);
+}
+
+#[test]
+fn output_that_comes_well_after_the_end() {
+    for fault in ["late-noise", "late-end", "late-record"] {
+        costs_one_case(fault, &[], &["the subject went"]);
+    }
+}
+
+#[test]
 fn harmless_habits_cost_nothing() {
-    for fault in ["crlf", "bom", "banner", "chatter", "stay"] {
+    for fault in ["crlf", "bom", "banner", "chatter", "gbk", "stay"] {
         for transport in TRANSPORTS {
             let ran = unruly(fault)
                 .run(&["check", "--format", "json", "--transport", transport])

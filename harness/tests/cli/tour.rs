@@ -5,6 +5,8 @@ use m2parity::engine::{Mistakes, RecordType};
 use m2parity::internals::{Options, Suite};
 
 use crate::client::{WOLF, lab};
+use m2parity::trace::Trace;
+
 use crate::support::Sandbox;
 
 const TOUR: [&str; 4] = ["tour", "client", "--out", "suite"];
@@ -26,7 +28,10 @@ fn a_tour_of_the_lab_plays_everything_and_passes_with_either_pack() {
     let suite = Suite::open(&sandbox.path("suite"), Options::default()).unwrap();
     let by_hero = |prefix: &str, kind, field: &str| -> Vec<String> {
         let ids = suite.ids().into_iter().filter(|id| id.starts_with(prefix));
-        let lines = ids.flat_map(|id| suite.stored_trace(id).unwrap().unwrap().records);
+        let lines = ids.flat_map(|id| {
+            let stored = suite.stored_trace(id).unwrap().unwrap();
+            stored.read(|ticks| Trace::collect(ticks)).unwrap().records
+        });
         let records = lines
             .filter(|line| line.kind == Some(kind))
             .map(|line| line.fields());

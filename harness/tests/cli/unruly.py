@@ -96,6 +96,21 @@ def answer(text: bytes) -> None:
             send(text + text.splitlines(keepends=True)[-1])
         case "complain":
             send(spell([{"type": "error", "message": "no such clip"}]))
+        case "late-crash":
+            send(text)
+            time.sleep(0.2)
+            os._exit(139)
+        case "late-noise" | "late-end" | "late-record":
+            send(text)
+            time.sleep(0.2)
+            *_, record, end = text.splitlines(keepends=True)
+            send({"late-end": end, "late-record": record}.get(FAULT, b"Freeing the scene\n"))
+            time.sleep(0.2)
+        case "gbk-complaint":
+            send('{"type": "error", "message": "no clip: 动作"}\n'.encode("gbk"))
+        case "gbk":
+            sys.stderr.buffer.write("正在加载\n".encode("gbk"))
+            send(text)
         case "chatter":
             sys.stderr.write("a long log\n" * 100000)
             send(text)
@@ -123,6 +138,10 @@ def greet(hello: Message) -> None:
             send(b"Some Engine 4.0\n")
         case "bom":
             send(b"\xef\xbb\xbf")
+        case "gbk":
+            named = json.dumps(hello | {"name": "移植"}, ensure_ascii=False)
+            send(f"引擎 4.0\n{named}\n".encode("gbk"))
+            return
     send(spell([hello]))
 
 

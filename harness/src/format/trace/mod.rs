@@ -1,6 +1,7 @@
 //! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
 
 mod feed;
+mod keep;
 mod keys;
 mod lifetime;
 mod line;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use m2parity_engine::{Field, Name, RecordType, Value};
 
+pub use self::keep::{Keeper, TickReader, Watched};
 pub use self::keys::RecordField;
 pub(crate) use self::keys::{possible_keys, required_keys};
 pub use self::line::state_value;
@@ -67,7 +69,7 @@ pub struct Change {
     pub value: Value<'static>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tick<'a> {
     pub number: u32,
     pub actors: &'a [Name],

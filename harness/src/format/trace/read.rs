@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use flate2::bufread::MultiGzDecoder;
 use m2parity_engine::{Field, FieldVisitor, Value};
 
@@ -61,6 +62,11 @@ impl<R: BufRead> Lines<R> {
         (self.number, self.bytes) = (0, 0);
     }
 
+    /// The number of the line last read.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
     /// An error at the line last read.
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error {
@@ -103,6 +109,9 @@ impl<R: BufRead> Lines<R> {
                 )));
             }
             if !self.current().is_empty() {
+                if self.kind == Kind::Protocol && !self.buffer.is_ascii() {
+                    self.excuse_code_page();
+                }
                 return Ok(true);
             }
             if self.bytes - began > limits::LINE_BYTES as u64 {
@@ -111,6 +120,15 @@ impl<R: BufRead> Lines<R> {
                     limits::LINE_BYTES >> 20
                 )));
             }
+        }
+    }
+
+    /// A subject's name and its error messages may be in its system's code page, such as GBK.
+    /// Nothing is judged by them.
+    fn excuse_code_page(&mut self) {
+        let has = |key| self.buffer.contains_str(key);
+        if has("\"message\"") || has("\"protocol\"") {
+            self.buffer = String::from_utf8_lossy(&self.buffer).as_bytes().into();
         }
     }
 

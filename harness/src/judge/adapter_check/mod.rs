@@ -68,6 +68,9 @@ pub fn examine(mut check: Check, reach: Reach, log: Option<Log>) -> Result<Exami
     found.check_form(&process, &answered);
     found.check_isolation(&check, &mut process, &answered)?;
     found.check_long_request(&check, &mut process, sample.case.clone())?;
+    for (id, fault) in process.late_faults() {
+        found.note(Topic::Answers, Some(&id), fault.cause);
+    }
     found.check_unknown_request(&mut process)?;
     found.check_bye(&mut process)?;
     Ok(found)

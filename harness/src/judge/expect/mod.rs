@@ -1,6 +1,7 @@
 //! Judging a run by its case's `expect:`.
 
 mod claims;
+mod excerpt;
 mod history;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use m2parity_engine::{Field, RecordType};
 
 pub(crate) use self::claims::Claims;
+pub(super) use self::excerpt::Excerpt;
 pub(crate) use self::history::History;
 use self::history::NORMALISED_TIME_FIELDS;
 use super::compare::{Difference, Failure, Signal};

@@ -93,7 +93,13 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
         .as_ref()
         .and_then(|file| Some((file, suite.assets(file).ok()?)));
     let stored = (playable.as_ref().filter(|_| outcome.traces.is_none()))
-        .and_then(|(file, assets)| suite.golden(file, assets).ok().flatten());
+        .and_then(|(file, assets)| suite.golden(file, assets).ok().flatten())
+        .and_then(|golden| {
+            golden
+                .trace
+                .read(|ticks| Trace::collect_if_small(ticks))
+                .ok()?
+        });
     let sides = match &outcome.traces {
         Some(traces) => Sides {
             golden: Some(&traces.expected).filter(|_| shows_expected),
@@ -104,7 +110,7 @@ pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
                 .map(|difference| (&traces.comparison, difference.first.tick)),
         },
         None => Sides {
-            golden: stored.as_ref().map(|golden| &golden.trace),
+            golden: stored.as_ref(),
             ..Sides::default()
         },
     };

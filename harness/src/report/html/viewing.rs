@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::format::case::CaseFile;
 use crate::format::greeting::Greeting;
-use crate::judge::{Check, Outcome, Verdict};
+use crate::judge::{Check, Expected, Outcome, Verdict};
 use crate::subject::{Job, Subject};
 
 pub struct Viewing {
@@ -43,9 +43,8 @@ impl Viewing {
                 case: &case,
                 assets: &assets,
             };
-            let expected = job.on_engine(check.accepted_mistakes()).into_trace()?;
-            (outcome.verdict, outcome.traces) =
-                check.judge_against(subject, job, expected, None)?;
+            let expected = Expected::Engine(check.accepted_mistakes());
+            (outcome.verdict, outcome.traces) = check.judge_against(subject, job, &expected)?;
         } else {
             outcome.verdict = check.judge_case(subject, &case, &mut outcome)?;
         }

@@ -20,7 +20,7 @@ use crate::Result;
 use crate::format::greeting::{Capabilities, Greeting};
 use crate::format::protocol::replication::Roster;
 use crate::format::protocol::simulation::Control;
-use crate::format::trace::Trace;
+use crate::format::trace::{TickReader, Trace};
 
 /// Our own engine, which agrees with every golden unless it is told to make mistakes.
 pub struct Engine {
@@ -56,6 +56,10 @@ impl Subject for Engine {
 
     fn run(&mut self, job: Job) -> Result<Option<Trace>> {
         job.on_engine(self.mistakes).into_trace().map(Some)
+    }
+
+    fn stream(&mut self, job: Job, read: &mut TickReader) -> Result<()> {
+        read(&mut job.on_engine(self.mistakes))
     }
 
     fn simulation(&mut self, job: Job, control: &Control) -> Result<Option<SimulationHooks<'_>>> {

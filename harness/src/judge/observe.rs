@@ -1,0 +1,136 @@
+//! One pass over a subject's trace, in memory that does not grow with its ticks.
+
+use m2parity_engine::Mistakes;
+
+use super::compare::{Comparison, Failure};
+use super::expect::Excerpt;
+use super::{Check, Expected, Traces, Verdict};
+use crate::Result;
+use crate::format::greeting::Aid;
+use crate::format::lack::Lack;
+use crate::format::trace::{Keeper, Tick, Ticks, Trace, Watched};
+use crate::subject::{Job, Subject};
+
+/// What is left of a subject's trace after it has gone by.
+pub(super) struct Observed {
+    pub comparison: Comparison,
+    /// Nothing if it was too large to keep.
+    pub whole: Option<Trace>,
+    /// What the case's expectations ask about.
+    pub excerpt: Trace,
+}
+
+impl Check<'_> {
+    /// Runs a job and compares the subject's trace with the one expected, as far as both report.
+    pub fn judge_against(
+        &self,
+        subject: &mut dyn Subject,
+        job: Job,
+        expected: &Expected,
+    ) -> Result<(Verdict, Option<Traces>)> {
+        let (verdict, observed) = self.observe(subject, job, Some(expected))?;
+        let traces = match observed {
+            Some(observed) => self.traces_to_keep(&verdict, observed, job, Some(expected))?,
+            None => None,
+        };
+        Ok((verdict, traces))
+    }
+
+    /// Nothing is observed of a case that is unsupported.
+    pub(super) fn observe(
+        &self,
+        subject: &mut dyn Subject,
+        job: Job,
+        expected: Option<&Expected>,
+    ) -> Result<(Verdict, Option<Observed>)> {
+        let (case, capabilities) = (&job.case.case, &subject.greeting().capabilities);
+        let only = expected.and_then(Expected::only);
+        let comparison = self.comparison(capabilities, only);
+        // Samples take a pass of their own, so they are taken only where they make a difference.
+        let has_rolls = capabilities.aids.contains(&Aid::Rolls);
+        let is_partial = only.is_some() || !capabilities.reports_all_of(case.level);
+        let samples = match expected {
+            Some(expected) if is_partial || has_rolls => expected.samples(job)?,
+            None if has_rolls => Expected::Engine(Mistakes::NONE).samples(job)?,
+            _ => Trace::default(),
+        };
+        let golden = (expected.is_some() && is_partial).then_some((&samples, &comparison));
+        if let Some(lacks) = self.lacks(capabilities, case, golden) {
+            return Ok((Verdict::Unsupported(lacks), None));
+        }
+        let mut omitted = golden.map_or(Vec::new(), |_| comparison.not_looked_at(case, &samples));
+        omitted.extend(capabilities.answers(case, &samples));
+        omitted.extend(only.map(|_| "whatever the golden's source did not report".into()));
+
+        let mut seen = None;
+        subject.stream(job, &mut |ticks| {
+            seen = Some(self.read_through(ticks, job, expected, &comparison)?);
+            Ok(())
+        })?;
+        let Some((failure, observed)) = seen else {
+            return Ok((Verdict::Unsupported(Lack::Trace.into()), None));
+        };
+        let verdict = match failure {
+            Some(failure) => Verdict::Fail(failure.into()),
+            None if omitted.is_empty() => Verdict::Pass,
+            None => Verdict::Partial(omitted),
+        };
+        Ok((verdict, Some(observed)))
+    }
+
+    fn read_through(
+        &self,
+        ticks: &mut dyn Ticks,
+        job: Job,
+        expected: Option<&Expected>,
+        comparison: &Comparison,
+    ) -> Result<(Option<Failure>, Observed)> {
+        let has_expectations = !job.case.case.expect.is_empty();
+        let mut excerpt = Excerpt::new(&job.case.case, self.profile.slack());
+        let mut keeper = Keeper::default();
+        let watch = |tick: Tick| {
+            keeper.push(tick);
+            if has_expectations {
+                excerpt.push(tick);
+            }
+        };
+        let mut actual = Watched { ticks, watch };
+        let mut failure = None;
+        match expected {
+            Some(expected) => {
+                failure =
+                    expected.read(job, |mut ticks| comparison.run(&mut ticks, &mut actual))?;
+            }
+            None => while actual.next_tick()?.is_some() {},
+        }
+        let observed = Observed {
+            comparison: comparison.clone(),
+            whole: keeper.finish(),
+            excerpt: excerpt.finish(),
+        };
+        Ok((failure, observed))
+    }
+
+    /// With nothing to set against it, the subject's trace stands on both sides.
+    pub(super) fn traces_to_keep(
+        &self,
+        verdict: &Verdict,
+        observed: Observed,
+        job: Job,
+        expected: Option<&Expected>,
+    ) -> Result<Option<Traces>> {
+        let is_wanted = self.keeps_traces || matches!(verdict, Verdict::Fail(_));
+        let Some(actual) = observed.whole.filter(|_| is_wanted) else {
+            return Ok(None);
+        };
+        let expected = match expected {
+            Some(expected) => expected.keep(job)?,
+            None => Some(actual.clone()),
+        };
+        Ok(expected.map(|expected| Traces {
+            expected,
+            actual,
+            comparison: observed.comparison,
+        }))
+    }
+}
