@@ -83,6 +83,32 @@ impl Layout {
         self.masked.extend_from_slice(bytes);
     }
 
+    /// Adds what `write` pushes, as a line in the place of one of another layout.
+    pub fn add_line(&mut self, from: &Self, line: &Line, write: impl FnOnce(&mut Self)) {
+        let breaks_before = from.line_at(line.span.start) as usize - 1;
+        self.breaks.resize(breaks_before, self.text.len());
+        self.push(&[b' '; MAX_NESTING][..line.depth]);
+        let start = self.text.len();
+        write(self);
+        self.lines.push(Line {
+            depth: line.depth,
+            span: start..self.text.len(),
+        });
+        self.push(b"\n");
+    }
+
+    /// Pushes a line of another layout as it is, within [`Self::add_line`].
+    pub fn copy(&mut self, from: &Self, line: &Line) {
+        let start = self.text.len();
+        let later_breaks = from.breaks[self.breaks.len()..].iter();
+        let within = later_breaks.take_while(|&&at| at < line.span.end);
+        self.breaks
+            .extend(within.map(|at| at - line.span.start + start));
+        self.text.extend_from_slice(&from.text[line.span.clone()]);
+        self.masked
+            .extend_from_slice(&from.masked[line.span.clone()]);
+    }
+
     fn push_masked(&mut self, byte: u8, mask: u8) {
         self.text.push(byte);
         self.masked.push(mask);

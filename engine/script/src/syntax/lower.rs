@@ -11,6 +11,7 @@ use super::ast::{
     Alias, Block, Expr, ExprKind, Function, Handler, Parameter, Shape, Statement, StatementKind,
 };
 use super::layout::Layout;
+use super::plain_calls::Runs;
 use super::{Symbol, Symbols};
 
 /// The grammar's names for the nodes that we tell apart.
@@ -56,6 +57,7 @@ pub struct Lowering<'a> {
     pub layout: &'a Layout,
     pub symbols: &'a mut Symbols,
     cursor: TreeCursor<'a>,
+    runs: Runs,
     fixed_line: Option<u32>,
     /// How many expressions enclose the one in hand.
     pub nesting: usize,
@@ -68,6 +70,7 @@ impl<'a> Lowering<'a> {
     pub fn new(
         layout: &'a Layout,
         tree: &'a Tree,
+        runs: Runs,
         fixed_line: Option<u32>,
         symbols: &'a mut Symbols,
     ) -> Self {
@@ -75,6 +78,7 @@ impl<'a> Lowering<'a> {
             layout,
             symbols,
             cursor: tree.walk(),
+            runs,
             fixed_line,
             nesting: 0,
             true_division: false,
@@ -107,15 +111,23 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn block(&mut self, node: Node<'a>) -> Block {
-        let statements = self.children(node).into_iter();
-        statements
-            .filter_map(|node| {
-                Some(Statement {
-                    line: self.line(node),
-                    kind: self.statement(node)?,
-                })
-            })
-            .collect()
+        let mut block = Block::new();
+        for node in self.children(node) {
+            if let Some(run) = self.take_run(node) {
+                block.extend(run);
+            } else if let Some(kind) = self.statement(node) {
+                let line = self.line(node);
+                block.push(Statement { line, kind });
+            }
+        }
+        block
+    }
+
+    /// The plain calls that a statement stands for, if it does.
+    fn take_run(&mut self, node: Node) -> Option<Block> {
+        let lines = &self.layout.lines;
+        let index = lines.binary_search_by_key(&node.start_byte(), |line| line.span.start);
+        self.runs.remove(&index.ok()?)
     }
 
     /// The block of the clause of this kind, if there is one.

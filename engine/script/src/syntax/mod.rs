@@ -5,6 +5,7 @@ mod layout;
 mod literal;
 mod lower;
 mod lower_expression;
+mod plain_calls;
 mod repair;
 mod symbols;
 
@@ -56,7 +57,10 @@ pub fn parse(
     parser
         .set_language(&tree_sitter_python::LANGUAGE.into())
         .expect("the grammar suits this tree-sitter");
-    let mut layout = layout::Layout::scan(bytes)?;
+    let (mut layout, mut runs) = (layout::Layout::scan(bytes)?, plain_calls::Runs::new());
+    if fixed_line.is_none() {
+        (layout, runs) = plain_calls::take_out(&layout, symbols);
+    }
     let tree = match parse_cleanly(&mut parser, &layout.masked) {
         Some(tree) => tree,
         None => {
@@ -70,7 +74,7 @@ pub fn parse(
             })?
         }
     };
-    Ok(lower::Lowering::new(&layout, &tree, fixed_line, symbols).block(tree.root_node()))
+    Ok(lower::Lowering::new(&layout, &tree, runs, fixed_line, symbols).block(tree.root_node()))
 }
 
 /// Gives up at the first error: tree-sitter's recovery guesses, and can take quadratic time.

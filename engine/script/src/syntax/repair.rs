@@ -4,58 +4,52 @@
 use bstr::ByteSlice;
 use tree_sitter::Parser;
 
-use super::layout::{Layout, Line, first_word, is_word_byte};
+use super::layout::{Layout, first_word, is_word_byte};
 use super::{among, parse_cleanly};
 
 /// Stands for a line that does not parse. It is called with the names on that line.
 pub const UNREADABLE: &str = "__unreadable__";
 
-const HEADERS: &str = "if elif else for while try except finally with def class";
-const OTHER_KEYWORDS: &str = "and as assert async await break continue del exec from global \
-    import in is lambda nonlocal not or pass print raise return yield None True False";
+#[rustfmt::skip]
+const HEADERS: [&[u8]; 11] = [
+    b"if", b"elif", b"else", b"for", b"while", b"try", b"except", b"finally", b"with", b"def",
+    b"class",
+];
+#[rustfmt::skip]
+const OTHER_KEYWORDS: [&[u8]; 26] = [
+    b"and", b"as", b"assert", b"async", b"await", b"break", b"continue", b"del", b"exec", b"from",
+    b"global", b"import", b"in", b"is", b"lambda", b"nonlocal", b"not", b"or", b"pass", b"print",
+    b"raise", b"return", b"yield", b"None", b"True", b"False",
+];
 
 pub fn is_header(line: &[u8]) -> bool {
-    among(HEADERS, first_word(line))
+    HEADERS.contains(&first_word(line))
 }
 
+pub fn is_name(word: &[u8]) -> bool {
+    word.first().is_some_and(|first| !first.is_ascii_digit())
+        && !HEADERS.contains(&word)
+        && !OTHER_KEYWORDS.contains(&word)
+}
+
+/// The same lines, with a stand-in for each that does not parse.
 pub fn repair(broken: &Layout, parser: &mut Parser) -> Layout {
     let mut layout = Layout::default();
     for (index, line) in broken.lines.iter().enumerate() {
-        let (text, masked) = (
-            &broken.text[line.span.clone()],
-            &broken.masked[line.span.clone()],
-        );
-        let has_block = broken
-            .lines
-            .get(index + 1)
-            .is_some_and(|next| next.depth > line.depth);
-        layout.breaks.resize(
-            broken.line_at(line.span.start) as usize - 1,
-            layout.text.len(),
-        );
-        layout.push(&b" ".repeat(line.depth));
-        let start = layout.text.len();
-        if parses(parser, masked) {
-            let inner = broken.breaks[layout.breaks.len()..]
-                .iter()
-                .take_while(|&&at| at < line.span.end);
-            layout
-                .breaks
-                .extend(inner.map(|at| at - line.span.start + start));
-            layout.text.extend_from_slice(text);
-            layout.masked.extend_from_slice(masked);
-        } else if first_word(masked) == b"exec" && parses(parser, &as_call(masked)) {
-            // The grammar allows only a name or a literal after Python 2's `exec`.
-            layout.text.extend(as_call(text));
-            layout.masked.extend(as_call(masked));
-        } else {
-            layout.push(&stand_in(masked, has_block));
-        }
-        layout.lines.push(Line {
-            depth: line.depth,
-            span: start..layout.text.len(),
+        let masked = &broken.masked[line.span.clone()];
+        let next = broken.lines.get(index + 1);
+        let has_block = next.is_some_and(|next| next.depth > line.depth);
+        layout.add_line(broken, line, |layout| {
+            if parses(parser, masked) {
+                layout.copy(broken, line);
+            } else if first_word(masked) == b"exec" && parses(parser, &as_call(masked)) {
+                // The grammar allows only a name or a literal after Python 2's `exec`.
+                layout.text.extend(as_call(&broken.text[line.span.clone()]));
+                layout.masked.extend(as_call(masked));
+            } else {
+                layout.push(&stand_in(masked, has_block));
+            }
         });
-        layout.push(b"\n");
     }
     layout
 }
@@ -80,11 +74,6 @@ fn parses(parser: &mut Parser, line: &[u8]) -> bool {
 }
 
 fn stand_in(line: &[u8], has_block: bool) -> Vec<u8> {
-    let is_name = |word: &[u8]| {
-        word.first().is_some_and(|first| !first.is_ascii_digit())
-            && !among(HEADERS, word)
-            && !among(OTHER_KEYWORDS, word)
-    };
     let names = line
         .split(|&byte| !is_word_byte(byte) && byte != b'.')
         .map(|path| path.trim_with(|c| c == '.'));
