@@ -35,8 +35,6 @@ pub struct Race {
     /// Registrations that added no variant.
     pub dropped: Vec<Dropped>,
     pub(super) slots: HashMap<Key, Range<usize>>,
-    /// How far its defending spheres reach from its position, over the ground.
-    pub(crate) girth: f32,
     pub(crate) loaded_by: Branches,
 }
 

@@ -82,7 +82,6 @@ impl<'p> Registry<'p> {
             race.variants.extend(variants);
             race.slots.insert(key, first..race.variants.len());
         }
-        race.girth = race.model.defending.reach();
         race.loaded_by = self.reading.branches;
         race
     }

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use m2parity_engine::resource::{KnownClip, MotionData, Pack};
 use rayon::prelude::*;
 
-use crate::format::{clips, files};
+use crate::format::clips;
 use crate::suite::output;
 use crate::{Error, Result};
 
@@ -60,11 +60,11 @@ pub fn list(pack: &Pack, progress: &ProgressBar) -> Result<Listing> {
     }
 
     let file = &listing.file;
-    if !file.exists() {
-        output::write(file, clips::to_yaml(&changes))?;
-    } else if !changes.is_empty() {
-        let text = files::read_text(file)?;
-        output::write(file, clips::with_changes(&text, &changes, file)?)?;
+    if !file.exists() || !changes.is_empty() {
+        output::update(file, |text| match text {
+            Some(text) => clips::with_changes(text, &changes, file),
+            None => Ok(clips::to_yaml(&changes)),
+        })?;
     }
     Ok(listing)
 }

@@ -81,11 +81,19 @@ impl Reads {
         pack: &Pack,
         cases: impl IntoIterator<Item = &'a Case>,
     ) -> Result<BTreeMap<Unit, Self>> {
-        let units: BTreeSet<_> = cases.into_iter().flat_map(Unit::all_of).collect();
-        units
-            .into_iter()
-            .map(|unit| unit.reads(pack).map(|reads| (unit, reads)))
-            .collect()
+        let units = Vec::from_iter(cases.into_iter().flat_map(Unit::all_of));
+        Self::of_units(pack, &units)
+    }
+
+    pub fn of_units<'a>(
+        pack: &Pack,
+        units: impl IntoIterator<Item = &'a Unit>,
+    ) -> Result<BTreeMap<Unit, Self>> {
+        let mut reads = BTreeMap::new();
+        for unit in BTreeSet::from_iter(units) {
+            reads.insert(unit.clone(), unit.reads(pack)?);
+        }
+        Ok(reads)
     }
 
     pub(super) fn digest(&self) -> String {

@@ -85,7 +85,7 @@ impl Verifier {
 }
 
 /// The same for any line ends and blank lines, and with or without a byte-order mark.
-pub(super) fn hash_text(text: &[u8]) -> String {
+pub fn hash_text(text: &[u8]) -> String {
     let mut hasher = Xxh3Default::new();
     for line in text
         .strip_prefix("\u{FEFF}".as_bytes())

@@ -1,40 +1,64 @@
 //! Adding goldens to a suite. Nothing else writes one, so each has its entry in the manifest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::reads::Unit;
+use super::reads::{Unit, hash};
 use super::staleness::hash_text;
-use super::{Assets, GOLDEN_ENDINGS, StoredTrace, output};
+use super::{Assets, GOLDEN_ENDINGS, Kept, Spool, StoredTrace, output};
 use crate::format::case::CaseFile;
 use crate::format::json;
 use crate::format::manifest::{self, Coverage, Entry, Manifest, Provenance, Reads, SourceKind};
-use crate::{Kind, Result};
+use crate::{Error, Kind, Result};
 
 /// A trace, ready to be stored as the golden of a case.
 pub struct NewGolden<'a> {
-    pub case: &'a CaseFile,
-    pub assets: &'a Assets,
+    id: String,
+    assets: &'a Assets,
     pub provenance: Provenance,
     pub only: Option<Coverage>,
-    trace: StoredTrace,
+    case_hash: String,
+    units: BTreeSet<Unit>,
+    trace: Kept,
+    trace_hash: String,
+    is_compressed: bool,
 }
 
 impl<'a> NewGolden<'a> {
     /// The case's `text` must be what its file holds.
     pub fn new(
-        case: &'a CaseFile,
+        case: &CaseFile,
         assets: &'a Assets,
         trace: impl Into<StoredTrace>,
         provenance: Provenance,
     ) -> Self {
+        let trace = trace.into();
         Self {
-            case,
+            id: case.id.clone(),
             assets,
             provenance,
             only: None,
-            trace: trace.into(),
+            case_hash: hash_text(case.text.as_bytes()),
+            units: Unit::all_of(&case.case),
+            trace_hash: trace.hash(),
+            is_compressed: trace.is_compressed,
+            trace: Kept::InMemory(trace.bytes),
         }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// What its case reads of the pack.
+    pub fn units(&self) -> &BTreeSet<Unit> {
+        &self.units
+    }
+
+    /// For when there are too many goldens to hold in memory.
+    pub fn move_to(&mut self, spool: &Spool) -> Result<()> {
+        self.trace = spool.keep(&self.trace.bytes()?)?;
+        Ok(())
     }
 }
 
@@ -52,6 +76,27 @@ fn update_manifest(root: &Path, change: impl FnOnce(&mut Manifest) -> Result<()>
 /// The plain one and the compressed one.
 fn golden_files(root: &Path, id: &str) -> [PathBuf; 2] {
     GOLDEN_ENDINGS.map(|ending| root.join(format!("golden/{id}{ending}")))
+}
+
+/// The file of a case or its golden that has been changed since they were stored, if any.
+pub fn edited_file(root: &Path, id: &str, entry: &Entry) -> Result<Option<PathBuf>> {
+    let [plain, compressed] = golden_files(root, id);
+    let hash_text: fn(&[u8]) -> String = hash_text;
+    let files = [
+        (
+            root.join(format!("cases/{id}.yaml")),
+            hash_text,
+            &entry.case,
+        ),
+        (plain, hash_text, &entry.trace),
+        (compressed, hash, &entry.trace),
+    ];
+    for (file, hash_of, recorded) in files {
+        if file.exists() && hash_of(&std::fs::read(&file).map_err(Error::io(&file))?) != *recorded {
+            return Ok(Some(file));
+        }
+    }
+    Ok(None)
 }
 
 /// Removes cases from the suite at `root`, with their goldens.
@@ -76,7 +121,7 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
     // source.
     update_manifest(root, |manifest| {
         for golden in goldens {
-            let old = manifest.goldens.remove(&golden.case.id);
+            let old = manifest.goldens.remove(&golden.id);
             refuse_engine_over_evidence(root, golden, old.map(|old| old.provenance))?;
         }
         for (golden, entry) in goldens.iter().zip(entries) {
@@ -86,20 +131,20 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
                 return Err(Kind::Usage.error(cause).in_file(root.join(manifest::FILE)));
             }
             manifest.defines.clone_from(&golden.assets.defines);
-            manifest.goldens.insert(golden.case.id.clone(), entry);
+            manifest.goldens.insert(golden.id.clone(), entry);
         }
         manifest.reads.extend(reads);
         Ok(())
     })?;
 
     for golden in goldens {
-        let [plain, compressed] = golden_files(root, &golden.case.id);
-        let (wanted, other) = if golden.trace.is_compressed {
+        let [plain, compressed] = golden_files(root, &golden.id);
+        let (wanted, other) = if golden.is_compressed {
             (compressed, plain)
         } else {
             (plain, compressed)
         };
-        output::write(&wanted, &golden.trace.bytes)?;
+        output::write(&wanted, golden.trace.bytes()?)?;
         output::remove(&other)?;
     }
     Ok(())
@@ -109,20 +154,19 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
 fn describe(goldens: &[NewGolden]) -> Result<(Vec<Entry>, BTreeMap<String, Reads>)> {
     let (mut entries, mut all_reads) = (Vec::new(), BTreeMap::new());
     for sharing in goldens.chunk_by(|a, b| std::ptr::eq(a.assets, b.assets)) {
-        let cases = sharing.iter().map(|golden| &golden.case.case);
+        let units = sharing.iter().flat_map(NewGolden::units);
         let mut keys = BTreeMap::new();
-        for (unit, reads) in Reads::of(&sharing[0].assets.pack, cases)? {
+        for (unit, reads) in Reads::of_units(&sharing[0].assets.pack, units)? {
             let key = reads.digest();
             keys.insert(unit, key.clone());
             all_reads.insert(key, reads);
         }
         for golden in sharing {
-            let units = Unit::all_of(&golden.case.case);
             entries.push(Entry {
                 provenance: golden.provenance.clone(),
-                case: hash_text(golden.case.text.as_bytes()),
-                trace: golden.trace.hash(),
-                reads: units.iter().map(|unit| keys[unit].clone()).collect(),
+                case: golden.case_hash.clone(),
+                trace: golden.trace_hash.clone(),
+                reads: golden.units.iter().map(|unit| keys[unit].clone()).collect(),
                 only: golden.only.clone(),
             });
         }
@@ -139,7 +183,7 @@ fn refuse_engine_over_evidence(
     if new.provenance.kind != SourceKind::Engine || kind == SourceKind::Engine {
         return Ok(());
     }
-    let files = golden_files(root, &new.case.id);
+    let files = golden_files(root, &new.id);
     let Some(file) = files.iter().find(|file| file.exists()) else {
         return Ok(());
     };

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use m2parity::engine::{Mistakes, RecordType};
@@ -127,6 +127,64 @@ fn force_replaces_an_earlier_tour_and_nothing_else() {
     sandbox
         .run(&[&CHECK[..], &["tour/race-101", "tour/files"]].concat())
         .exits(0);
+}
+
+#[test]
+fn force_never_drops_an_edit() {
+    let edits = [
+        (
+            "suite/cases/tour/race-101/describe.yaml",
+            "# why this matters\n",
+        ),
+        ("suite/golden/tour/race-101/describe.jsonl", "{}\n"),
+        ("suite/cases/assets/tour/clips.yaml", "# measured\n"),
+        ("suite/cases/assets/tour/clips.yaml", "x.gr2: 2\n"),
+        ("suite/cases/assets/tour/root/npclist.txt", "\n102\twolf"),
+    ];
+    for (file, addition) in edits {
+        for is_of_first_release in [false, true] {
+            let sandbox = Sandbox::with_wolf();
+            sandbox.run(&TOUR).exits(0);
+            if is_of_first_release {
+                write_as_first_release(&sandbox);
+            }
+            let written = sandbox.read(file);
+            sandbox.write(file, written.clone() + addition);
+            sandbox.run(&FORCE).exits(2).says("was edited after");
+            assert!(sandbox.read(file).ends_with(addition));
+            sandbox.write(file, written).run(&FORCE).exits(0);
+        }
+    }
+}
+
+/// Release 0.1.0 listed only the names of the pack's files, and only the lengths of its clips.
+fn write_as_first_release(sandbox: &Sandbox) {
+    let inventory = "suite/cases/assets/tour/tour.json";
+    let hashes: BTreeMap<String, String> = serde_json::from_str(&sandbox.read(inventory)).unwrap();
+    let names = Vec::from_iter(hashes.keys().filter(|name| *name != ".gitattributes"));
+    sandbox.write(inventory, serde_json::to_string(&names).unwrap());
+    sandbox.remove("suite/cases/assets/tour/.gitattributes");
+    let list = "suite/cases/assets/tour/clips.yaml";
+    sandbox.edit(list, "{ length: 1, travel: null }", "1");
+}
+
+#[test]
+fn git_is_told_to_keep_line_ends_and_a_change_of_them_is_named() {
+    let sandbox = Sandbox::with_wolf();
+    let motion = format!("{WOLF}/wait.msa");
+    let with_lf = sandbox.read(&motion);
+    sandbox.write(&motion, with_lf.replace('\n', "\r\n"));
+    sandbox.run(&TOUR).exits(0);
+    let attributes = sandbox.read("suite/cases/assets/tour/.gitattributes");
+    assert!(attributes.ends_with("\n* -text\n"));
+
+    sandbox.write(
+        &motion.replace("client", "suite/cases/assets/tour"),
+        with_lf,
+    );
+    sandbox.run(&CHECK).exits(2).says("were changed to LF");
+    sandbox.run(&FORCE).exits(0);
+    sandbox.run(&CHECK).exits(0);
 }
 
 #[test]

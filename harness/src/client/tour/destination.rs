@@ -1,160 +1,137 @@
 //! Putting a tour into a suite without harming anything that a tour did not write.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use m2parity_engine::resource::{Folder, Pack};
 use tempfile::TempDir;
 
 use super::NAME;
+use super::earlier::{Earlier, INVENTORY, files_in};
+use crate::client::with_slashes;
+use crate::format::json;
 use crate::format::manifest::Reads;
-use crate::format::{files, json};
-use crate::suite::{self, Assets, NewGolden, Options, Suite, output};
+use crate::suite::{self, Assets, Kept, NewGolden, Options, Suite, hash_text, output};
 use crate::{Error, Kind, Result};
-
-/// Lists the files that a tour put into the pack, and lies beside them.
-const INVENTORY: &str = "tour.json";
 
 pub struct Destination<'a> {
     root: &'a Path,
     pack: PathBuf,
-    /// Nothing if there is no suite yet.
-    suite: Option<Suite>,
-    earlier_files: BTreeSet<String>,
+    earlier: Earlier,
+    /// The suite's other cases, each with why it must stay.
+    foreign: BTreeMap<String, String>,
 }
 
-/// Spelt alike on every system.
-fn name_of(file: &Path) -> String {
-    file.to_string_lossy().replace('\\', "/")
-}
-
-fn in_the_way(what: String, root: &Path) -> Error {
-    Kind::Usage
-        .error(format!(
-            "{what}, so nothing was written; move it away or choose another --out"
-        ))
-        .in_file(root)
+fn in_the_way(what: &str, root: &Path) -> Error {
+    let cause = format!("{what}, so nothing was written; move it away or choose another --out");
+    Kind::Usage.error(cause).in_file(root)
 }
 
 impl<'a> Destination<'a> {
     /// Refuses what can be refused before the work is done.
     pub fn claim(root: &'a Path, assets: &Assets, force: bool) -> Result<Self> {
-        let absolute = std::path::absolute(root).map_err(Error::io(root))?;
-        let existing = absolute
-            .ancestors()
-            .find_map(|folder| dunce::canonicalize(folder).ok());
-        if existing.is_some_and(|folder| {
-            assets
-                .folder()
-                .is_ok_and(|client| folder.starts_with(client))
-        }) {
+        if output::lies_in(root, assets.folder()?) {
             let cause = "the suite would become a part of the client; choose an --out outside it";
             return Err(Kind::Usage.error(cause).in_file(root));
         }
-        let suite = root
-            .join("cases")
-            .is_dir()
-            .then(|| Suite::open(root, Options::default()))
-            .transpose()?;
-        if suite.is_none() && root.join("golden").join(NAME).exists() {
-            return Err(in_the_way(format!("golden/{NAME} has no cases"), root));
+        if !root.join("cases").is_dir() && root.join("golden").join(NAME).exists() {
+            return Err(in_the_way(&format!("golden/{NAME} has no cases"), root));
         }
         let pack = root.join("cases/assets").join(NAME);
-        let inventory = pack.join(INVENTORY);
-        let earlier_files = match inventory.exists() {
-            true => files::parse_json(&files::read_text(&inventory)?, &inventory)?,
-            false => BTreeSet::new(),
-        };
-        let destination = Self {
+        let earlier = Earlier::find(root, &pack)?;
+        if earlier.is_some() && !force {
+            let cause = "there is a tour here already; replacing it takes --force";
+            return Err(Kind::Usage.error(cause).in_file(root));
+        }
+        let earlier = earlier.unwrap_or_default();
+        if let Some(file) = &earlier.edited {
+            return Err(in_the_way("this was edited after the tour wrote it", file));
+        }
+        Ok(Self {
             root,
             pack,
-            suite,
-            earlier_files,
-        };
-        if !force && (inventory.exists() || destination.earlier_cases().next().is_some()) {
-            return Err(Kind::Usage
-                .error("there is a tour here already; replacing it takes --force")
-                .in_file(root));
-        }
-        Ok(destination)
-    }
-
-    fn earlier_cases(&self) -> impl Iterator<Item = &str> {
-        self.suite.iter().flat_map(|suite| {
-            suite
-                .ids()
-                .into_iter()
-                .filter(|id| suite.provenance(id).is_from(NAME))
+            earlier,
+            foreign: foreign_cases(root)?,
         })
     }
 
-    pub fn fill(&self, assets: &Assets, goldens: &[NewGolden]) -> Result<()> {
+    /// `cases` holds the text of each golden's case.
+    pub fn fill(&self, assets: &Assets, goldens: &[NewGolden], cases: &[Kept]) -> Result<()> {
+        let ids: BTreeSet<&str> = goldens.iter().map(NewGolden::id).collect();
+        if let Some(why) = ids.iter().find_map(|&id| self.foreign.get(id)) {
+            return Err(in_the_way(why, self.root));
+        }
         let staging = TempDir::with_prefix("m2parity-").map_err(Error::io(std::env::temp_dir()))?;
-        let reads = Reads::of(&assets.pack, goldens.iter().map(|golden| &golden.case.case))?;
-        assets.extract(reads.values(), staging.path())?;
-        let staged = Assets::open(staging.path(), &assets.defines)?;
-        let new_files = staged.pack.all_files()?;
-        let ids: BTreeSet<_> = goldens.iter().map(|golden| &*golden.case.id).collect();
-        self.refuse_collisions(&ids, &new_files)?;
+        let units = goldens.iter().flat_map(NewGolden::units);
+        assets.extract(
+            Reads::of_units(&assets.pack, units)?.values(),
+            staging.path(),
+        )?;
+        let files = self.files_to_copy(staging.path())?;
 
-        let outdated: Vec<_> = self
-            .earlier_cases()
-            .filter(|id| !ids.contains(id))
-            .collect();
+        let earlier_ids = self.earlier.ids.iter().map(String::as_str);
+        let outdated = Vec::from_iter(earlier_ids.filter(|id| !ids.contains(id)));
         if !outdated.is_empty() {
             suite::discard(self.root, &outdated)?;
         }
         suite::store(self.root, goldens)?;
-        goldens
-            .iter()
-            .try_for_each(|golden| output::write(&golden.case.path, &golden.case.text))?;
-        self.remove_earlier_files()?;
-        let inventory: Vec<_> = new_files.iter().map(|file| name_of(file)).collect();
+        for (golden, text) in goldens.iter().zip(cases) {
+            let file = self.root.join(format!("cases/{}.yaml", golden.id()));
+            output::write(&file, text.bytes()?)?;
+        }
+        self.replace_pack(staging.path(), &files)
+    }
+
+    /// The files of the new pack, unless one of the user's is in the place of any.
+    fn files_to_copy(&self, staging: &Path) -> Result<BTreeSet<PathBuf>> {
+        let files = files_in(staging)?;
+        let mut new = files.difference(&self.earlier.pack_files);
+        match new.find(|file| self.pack.join(file).exists()) {
+            Some(file) => {
+                let why = format!("no tour wrote cases/assets/{NAME}/{}", with_slashes(file));
+                Err(in_the_way(&why, self.root))
+            }
+            None => Ok(files),
+        }
+    }
+
+    fn replace_pack(&self, staging: &Path, files: &BTreeSet<PathBuf>) -> Result<()> {
+        let read = |file| std::fs::read(staging.join(file)).map_err(Error::io(staging.join(file)));
+        let mut inventory = BTreeMap::new();
+        for file in files {
+            inventory.insert(with_slashes(file), hash_text(&read(file)?));
+        }
+        for file in &self.earlier.pack_files {
+            output::remove(&self.pack.join(file))?;
+        }
+        // The inventory goes first: if we are stopped, every file that we wrote is known as ours.
         output::write(&self.pack.join(INVENTORY), json::to_pretty(&inventory))?;
-        staged.copy(new_files, &self.pack)
-    }
-
-    fn refuse_collisions(&self, ids: &BTreeSet<&str>, files: &[&Path]) -> Result<()> {
-        if let Some(suite) = &self.suite
-            && let Some(id) = suite
-                .ids()
-                .into_iter()
-                .find(|id| ids.contains(id) && !suite.provenance(id).is_from(NAME))
-        {
-            let what = match suite.has_golden(id) {
-                true => format!(
-                    "{id} has a golden of kind {} that no tour wrote",
-                    suite.provenance(id).kind
-                ),
-                false => format!("{id} is a case that no tour wrote"),
-            };
-            return Err(in_the_way(what, self.root));
+        for file in files {
+            output::write(&self.pack.join(file), read(file)?)?;
         }
-        let foreign = files.iter().find(|file| {
-            !self.earlier_files.contains(&name_of(file)) && self.pack.join(file).exists()
-        });
-        foreign.map_or(Ok(()), |file| {
-            Err(in_the_way(
-                format!("no tour wrote cases/assets/{NAME}/{}", name_of(file)),
-                self.root,
-            ))
-        })
+        Ok(())
     }
+}
 
-    /// Goes by what is in the folder, so that an edited inventory cannot name a file elsewhere.
-    fn remove_earlier_files(&self) -> Result<()> {
-        if self.earlier_files.is_empty() {
-            return Ok(());
-        }
-        let folder = Folder(self.pack.clone());
-        let present = Pack::new(folder, Default::default(), Default::default());
-        let mut earlier = present
-            .all_files()?
-            .into_iter()
-            .filter(|file| self.earlier_files.contains(&name_of(file)));
-        earlier.try_for_each(|file| {
-            fs::remove_file(self.pack.join(file)).map_err(Error::io(self.pack.join(file)))
-        })
+fn foreign_cases(root: &Path) -> Result<BTreeMap<String, String>> {
+    let mut foreign = BTreeMap::new();
+    if !root.join("cases").is_dir() {
+        return Ok(foreign);
     }
+    let suite = Suite::open(root, Options::default())?;
+    for id in suite.ids() {
+        let provenance = suite.provenance(id);
+        if provenance.is_from(NAME) {
+            continue;
+        }
+        let why = if suite.has_golden(id) {
+            format!(
+                "{id} has a golden of kind {} that no tour wrote",
+                provenance.kind
+            )
+        } else {
+            format!("{id} is a case that no tour wrote")
+        };
+        foreign.insert(id.into(), why);
+    }
+    Ok(foreign)
 }

@@ -3,6 +3,7 @@
 
 mod describe;
 mod destination;
+mod earlier;
 mod play;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,7 +21,7 @@ use super::RaceCounts;
 use crate::format::case::{Case, CaseFile};
 use crate::format::manifest::Provenance;
 use crate::subject::Job;
-use crate::suite::{Assets, NewGolden};
+use crate::suite::{Assets, NewGolden, Spool, StoredTrace};
 use crate::{Error, Kind, Result};
 
 /// Of the command, the folder of its cases and their pack.
@@ -86,9 +87,11 @@ pub fn write(assets: &Assets, out: &Path, force: bool, progress: &ProgressBar) -
         );
     }
 
-    progress.set_length(2 * plans.len() as u64);
+    progress.set_length(plans.len() as u64);
     let victim = victim(&races);
-    let cases = tour.loadable(plans, |(id, plan)| {
+    let spool = Spool::new()?;
+    // Each case leaves memory as soon as it is made, so only one per core is ever there.
+    let made = tour.loadable(plans, |(id, plan)| {
         progress.inc(1);
         let case = match plan {
             Plan::Ready(case) => case,
@@ -105,25 +108,14 @@ pub fn write(assets: &Assets, out: &Path, force: bool, progress: &ProgressBar) -
                 &scenes,
             )?,
         };
-        CaseFile::parse(
-            format!("{NAME}/{id}"),
-            out.join(format!("cases/{NAME}/{id}.yaml")),
-            case.to_yaml(),
-        )
+        let file = out.join(format!("cases/{NAME}/{id}.yaml"));
+        let case = &CaseFile::parse(format!("{NAME}/{id}"), file, case.to_yaml())?;
+        let trace = StoredTrace::of(Job { case, assets }.on_engine(Mistakes::NONE))?;
+        let mut golden = NewGolden::new(case, assets, trace, Provenance::engine(NAME));
+        golden.move_to(&spool)?;
+        Ok((golden, spool.keep(case.text.as_bytes())?))
     });
-    // Each trace is compressed as soon as it is made, so only one per core is ever whole in memory.
-    let goldens = tour.loadable(cases.iter().collect(), |case| {
-        progress.inc(1);
-        let trace = Job { case, assets }
-            .on_engine(Mistakes::NONE)
-            .into_trace()?;
-        Ok(NewGolden::new(
-            case,
-            assets,
-            &trace,
-            Provenance::engine(NAME),
-        ))
-    });
+    let (goldens, cases): (Vec<_>, Vec<_>) = made.into_iter().unzip();
     if goldens.is_empty() {
         let cause = tour
             .skipped
@@ -132,7 +124,7 @@ pub fn write(assets: &Assets, out: &Path, force: bool, progress: &ProgressBar) -
         return Err(Kind::Resource.error(format!("nothing in this pack can be toured: {cause}")));
     }
     tour.cases = goldens.len();
-    destination.fill(assets, &goldens).map(|()| tour)
+    destination.fill(assets, &goldens, &cases).map(|()| tour)
 }
 
 impl Tour {
