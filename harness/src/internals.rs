@@ -1,8 +1,7 @@
 //! What our own binary, tests and benchmark need. It is not the API, and changes in any release.
 
 pub use crate::cli::main;
-pub use crate::explain::diagnose::Diagnosis;
-pub use crate::explain::{blame, coverage};
+pub use crate::explain::{Basis, Finding, Findings, coverage};
 pub use crate::format::catalogue::CATALOGUE;
 pub use crate::format::clips::{parse as parse_clips, with_changes};
 pub use crate::format::lint_code::Code;

@@ -14,6 +14,7 @@ use crate::judge::{Check, Outcome, Verdict};
 use crate::report::failure;
 use crate::subject::Subject;
 use crate::suite::{Options, Suite};
+use crate::words::Language;
 
 /// The `main` of a test target with `harness = false`: runs the core suite on a Rust port.
 ///
@@ -93,7 +94,10 @@ pub fn assert_agrees(outcome: &Outcome) -> Result<(), Failed> {
         Verdict::Pass | Verdict::Partial(_) => Ok(()),
         Verdict::Unsupported(lack) => Err(format!("the subject lacks {lack}").into()),
         Verdict::Error(error) => Err(error.into()),
-        Verdict::Fail(_) => Err(anstream::adapter::strip_str(&failure::in_full(outcome)).into()),
+        Verdict::Fail(failure) => {
+            let report = failure::in_full(outcome, &failure.first, Language::En);
+            Err(anstream::adapter::strip_str(&report).into())
+        }
     }
 }
 

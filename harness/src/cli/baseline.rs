@@ -34,15 +34,18 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (config, suite) = self.judge.suite.open()?;
         let file = file(self.baseline, &config);
-        let old = file.exists().then(|| Baseline::read(&file)).transpose()?;
+        // A file that cannot be read is refused before the run.
+        if file.exists() {
+            Baseline::read(&file)?;
+        }
         let run = self
             .judge
             .run(&config, &suite, &self.selection.selection(), false)?;
         run.ensure_sound()?;
-        Baseline::rewrite(&file, old, &run, &suite.ids())?;
+        Baseline::rewrite(&file, &run, &suite.ids())?;
         print(format!(
             "{}\nwrote {}\n",
-            terminal::counts(&run),
+            terminal::counts(&run, config.lang),
             plain(file.display())
         ))
         .map(|()| Exit::Agree)

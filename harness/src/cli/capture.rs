@@ -6,6 +6,7 @@ use crate::format::manifest::{Provenance, SourceKind};
 use crate::judge::capture::Capture;
 use crate::report::style::{STRONG, paint};
 use crate::report::{Exit, failure};
+use crate::words::Language;
 use crate::words::counted;
 use crate::{Kind, Result};
 
@@ -70,10 +71,11 @@ impl Arguments {
             .filter_map(|take| Some((&take.case.id, take.replaces.as_ref()?)))
             .collect();
         for (id, difference) in &replaced {
-            let how = difference.as_ref().map_or(
-                "  the new trace agrees with it\n".into(),
-                failure::difference,
-            );
+            let how = difference
+                .as_ref()
+                .map_or("  the new trace agrees with it\n".into(), |it| {
+                    failure::first_difference(it, Language::En)
+                });
             print(format!(
                 "{} has a golden of kind {}\n{how}",
                 paint(STRONG, id),

@@ -12,7 +12,7 @@ use crate::gate::Gate;
 use crate::report::{Exit, Report, github, json, junit, terminal};
 use crate::suite::Suite;
 use crate::suite::output::{Content, Output};
-use crate::words::counted;
+use crate::words::{Language, say};
 use crate::{Kind, Result};
 
 /// Run a suite on our engine or on your port, and compare every trace with its golden
@@ -26,6 +26,9 @@ pub struct Arguments {
     selection: SelectionOptions,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// [default: the config's, else en]
+    #[arg(long, value_enum)]
+    lang: Option<Language>,
     #[command(flatten)]
     out: OutOption,
     /// Also write the results as JUnit XML
@@ -49,16 +52,14 @@ impl Arguments {
         let out = self.out.claim(Content::JsonReport)?;
         let junit = Output::claim_if_given(self.junit.as_deref(), Content::Junit)?;
         let ((config, suite), selection) = (self.judge.suite.open()?, self.selection.selection());
-        let (baseline, mut notes) = self.read_baseline(&config, &suite)?;
+        let language = self.lang.unwrap_or(config.lang);
+        let (baseline, mut notes) = self.read_baseline(&config, &suite, language)?;
         let run = self.judge.run(&config, &suite, &selection, false)?;
         notes.extend(suite.notes());
         if let Some(folder) = self.judge.subject.traces(&config)
             && let strays @ [first, ..] = &suite.stray_traces(folder)?[..]
         {
-            notes.push(format!(
-                "no case has the id of {}, such as {first}",
-                counted(strays.len(), "trace")
-            ));
+            notes.push(say!(language, "check.strays", n = strays.len(), first));
         }
         let findings = if run.has(Status::Fail) {
             Findings::of(&run, &suite)
@@ -72,6 +73,7 @@ impl Arguments {
             findings,
             gate,
             notes,
+            language,
         };
 
         match self.format {
@@ -94,6 +96,7 @@ impl Arguments {
         &self,
         config: &Config,
         suite: &Suite,
+        language: Language,
     ) -> Result<(Option<Baseline>, Vec<String>)> {
         let file = super::baseline::file(self.baseline.clone(), config);
         let without = |why: String| Ok((None, vec![why]));
@@ -102,15 +105,15 @@ impl Arguments {
             _ if self.no_baseline || !file.exists() && config.baseline.is_none() => {
                 Ok((None, Vec::new()))
             }
-            _ if !file.exists() => without(format!(
-                "there is no {} yet; `m2parity baseline` writes it",
-                file.display()
-            )),
+            _ if !file.exists() => {
+                without(say!(language, "check.no_baseline", file = file.display()))
+            }
             _ => match Baseline::read(&file)? {
                 baseline if baseline.is_for(&suite.ids()) => Ok((Some(baseline), Vec::new())),
-                _ => without(format!(
-                    "{} is another suite's baseline, so every failure counts",
-                    file.display()
+                _ => without(say!(
+                    language,
+                    "check.other_baseline",
+                    file = file.display()
                 )),
             },
         }

@@ -2,9 +2,11 @@ use std::path::PathBuf;
 
 use super::out::OutOption;
 use crate::Result;
+use crate::format::config::Config;
 use crate::report::Exit;
 use crate::report::changes::{Changes, Snapshot};
 use crate::suite::output::Content;
+use crate::words::Language;
 
 /// Print what a change fixed and broke, as Markdown for a pull request
 #[derive(clap::Args)]
@@ -18,13 +20,21 @@ Example:
 pub struct Arguments {
     old: PathBuf,
     new: PathBuf,
+    /// [default: the config's, else en]
+    #[arg(long, value_enum)]
+    lang: Option<Language>,
     #[command(flatten)]
     out: OutOption,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let changes = Changes::between(&Snapshot::read(&self.old)?, &Snapshot::read(&self.new)?);
+        let language = match self.lang {
+            Some(language) => language,
+            None => Config::find(None)?.lang,
+        };
+        let (old, new) = (Snapshot::read(&self.old)?, Snapshot::read(&self.new)?);
+        let changes = Changes::between(&old, &new, language);
         self.out
             .claim(Content::Changes)?
             .print(changes.to_markdown())?;

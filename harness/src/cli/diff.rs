@@ -10,6 +10,7 @@ use crate::format::json;
 use crate::judge::compare::{Comparison, Failure};
 use crate::report::style::{GOOD, paint};
 use crate::report::{Exit, failure};
+use crate::words::Language;
 
 /// Compare two trace files, plain or .gz, of any size
 #[derive(clap::Args)]
@@ -42,7 +43,10 @@ impl Arguments {
                 }) + "\n"
             }
             (Format::Text, Some(difference)) => {
-                format!("the traces differ\n{}", failure::difference(difference))
+                format!(
+                    "the traces differ\n{}",
+                    failure::first_difference(difference, Language::En)
+                )
             }
             (Format::Text, None) => paint(GOOD, "the traces agree") + "\n",
         })?;

@@ -11,7 +11,7 @@ use crate::hunt::{self, Catch, Hunt};
 use crate::report::style::{BAD, GOOD, STRONG, block, paint, plain, quoted};
 use crate::report::{Exit, failure};
 use crate::suite::Suite;
-use crate::words::counted;
+use crate::words::{Language, counted};
 use crate::{Kind, Result, subject};
 
 const LONGEST: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -122,7 +122,12 @@ pub(super) fn save_and_show(
             format!("  suspect: {}\n", cause.join(", "))
         };
         let what = outcome.error().map_or_else(
-            || failure::in_full(outcome),
+            || {
+                outcome
+                    .failure()
+                    .map(|it| failure::in_full(outcome, &it.first, Language::En))
+                    .unwrap_or_default()
+            },
             |error| {
                 format!(
                     "{} {}\n  {}\n",

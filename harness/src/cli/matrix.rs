@@ -5,8 +5,8 @@ use clap::ValueEnum;
 use super::options::JudgeOptions;
 use super::out::OutOption;
 use super::{note, print};
-use crate::explain::Findings;
 use crate::explain::holes::Holes;
+use crate::explain::{Findings, coverage};
 use crate::format::json;
 use crate::format::status::Status;
 use crate::report::matrix::stored::Stored;
@@ -80,8 +80,10 @@ impl Arguments {
             .run(&config, &suite, &Selection::default(), self.html.is_some())?;
         run.ensure_sound()?;
         let findings = Findings::of(&run, &suite);
-        let holes = Holes::of(&run, &findings.reached, &suite);
-        let matrix = |language| Matrix::of(&run, &findings, &holes, &config.rows, language);
+        let reached = coverage::measure(&run, &findings, &suite);
+        let holes = Holes::of(&run, &reached, &suite);
+        let matrix =
+            |language| Matrix::of(&run, &findings, &reached, &holes, &config.rows, language);
         suite.notes().iter().for_each(note);
         if let Some(page) = page {
             page.write(html::report(&matrix(self.lang), &run, &suite))?;

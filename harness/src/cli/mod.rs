@@ -10,6 +10,7 @@ mod compare;
 mod completions;
 mod diff;
 mod draft;
+mod explain;
 mod export;
 mod hunt;
 mod init;
@@ -73,6 +74,7 @@ macro_rules! commands {
 
 commands! {
     Check => check,
+    Explain => explain,
     Run => run,
     Diff => diff,
     View => view,

@@ -1,7 +1,7 @@
 //! The command that runs one case again.
 
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, CommandFactory};
+use clap::{Arg, ArgMatches, Command, CommandFactory};
 
 use super::Cli;
 use crate::report::style::quoted;
@@ -9,15 +9,23 @@ use crate::report::style::quoted;
 /// The options that concern the whole run.
 const DROPPED: [&str; 7] = ["shard", "junit", "format", "out", "log", "jobs", "filters"];
 
-/// The command line that we were given, for one case.
-pub fn rerun(id: &str) -> String {
+/// The options that we were given, for another command and its one argument.
+pub fn rerun(next: &str, id: &str) -> String {
     let command = Cli::command();
     let matches = command.clone().get_matches();
-    let mut words = vec!["m2parity check".to_owned()];
+    let mut words = vec![format!("m2parity {next}")];
     if let Some((name, given)) = matches.subcommand()
         && let Some(subcommand) = command.find_subcommand(name)
     {
-        for option in subcommand.get_arguments() {
+        let taken = command
+            .find_subcommand(next)
+            .into_iter()
+            .flat_map(Command::get_arguments);
+        let taken: Vec<_> = taken.map(Arg::get_id).collect();
+        for option in subcommand
+            .get_arguments()
+            .filter(|it| taken.contains(&it.get_id()))
+        {
             words.extend(as_typed(option, given));
         }
     }

@@ -1,238 +1,275 @@
-//! Naming a subject's mistakes: the smallest set under which the engine gives the subject's own traces.
+//! Naming the known mistakes that a subject makes, among however many unknown ones.
+//!
+//! The engine is made to make a mistake. A case speaks for it if a cause goes away, and against it
+//! if a cause appears where the subject had agreed. Once a mistake is named the engine keeps it,
+//! which shows what it had hidden.
 
-use std::sync::Arc;
-
-use m2parity_engine::{Mistake, Mistakes};
+use m2parity_engine::{Branch, Branches, Mistake, Mistakes, Stage};
 use rayon::prelude::*;
 
-use crate::format::case::CaseFile;
-use crate::judge::{Outcome, Run, Traces};
-use crate::subject::Job;
-use crate::suite::{Assets, Suite};
+use super::examination::{Examination, Standing};
+use super::influence::Influence;
+use super::suspects::Testimony;
+use crate::judge::compare::Difference;
 
-/// Mistakes are tried on this many of the unexplained failures, and only the best are then run on all.
-const SAMPLE: usize = 32;
-/// How many mistakes are followed up at each step, and how many sets in all.
-const BREADTH: usize = 3;
-const ATTEMPTS: usize = 24;
+/// A mistake is first tried on this many cases, those that are likeliest to speak for it.
+const SCREENING: usize = 5;
+/// A port's version of a mistake is seldom just ours, so one case in this many may speak against it.
+const SUPPORT_PER_OBJECTION: usize = 8;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Diagnosis {
-    /// Empty if nothing fits.
-    pub mistakes: Vec<Mistake>,
-    /// The failures that they reproduce whole, each with the one that makes it diverge first.
-    pub explained: Vec<(String, Mistake)>,
+/// A known mistake that the subject makes.
+pub struct Diagnosed {
+    pub mistake: Mistake,
+    /// The causes that it accounts for, each with the index of its outcome.
+    pub causes: Vec<(usize, Difference)>,
 }
 
-/// A case that the subject ran.
-struct Witness<'r> {
-    case: &'r CaseFile,
-    assets: Arc<Assets>,
-    traces: &'r Traces,
+/// One case, as it stands with the mistakes named so far.
+pub struct Inquiry<'r> {
+    pub examination: Examination<'r>,
+    pub standing: Standing,
+    pub testimony: Testimony,
+    is_reproduced: bool,
 }
 
-/// The first tick in which the engine differs from the subject.
-type Reach = u32;
-const WHOLE: Reach = Reach::MAX;
+/// What one case says of one mistake.
+enum Vote {
+    /// With the causes that it accounts for.
+    For(Vec<Difference>, Standing),
+    Against(Standing),
+    /// With the new standing, if the mistake changes only consequences.
+    Abstains(Option<Standing>),
+}
 
-impl<'r> Witness<'r> {
-    fn of(outcome: &'r Outcome, suite: &Suite) -> Option<Self> {
-        let case = outcome.case.as_ref().filter(|_| outcome.is_of_one_run())?;
-        Some(Self {
-            case,
-            assets: suite.assets(case).ok()?,
-            traces: outcome.traces.as_ref()?,
+impl<'r> Inquiry<'r> {
+    pub fn open(examination: Examination<'r>, influences: &[Influence]) -> Self {
+        let standing = examination.as_judged();
+        Self {
+            testimony: examination.testimony(&examination.model, &standing, influences),
+            is_reproduced: examination.is_reproduced(),
+            examination,
+            standing,
+        }
+    }
+
+    fn vote(&self, named: Mistakes, mistake: Mistake) -> Vote {
+        let (examination, old) = (&self.examination, &self.standing);
+        let model = examination.model.with(named.with(mistake));
+        let Some(new) = examination.against(&model) else {
+            return Vote::Abstains(None);
+        };
+        if new.differences == old.differences {
+            return Vote::Abstains(None);
+        }
+        if new
+            .causes_absent_from(old, examination.slack())
+            .next()
+            .is_some()
+        {
+            return Vote::Against(new);
+        }
+        let gone = Vec::from_iter(old.causes_absent_from(&new, examination.slack()).cloned());
+        if gone.is_empty() {
+            Vote::Abstains(Some(new))
+        } else {
+            Vote::For(gone, new)
+        }
+    }
+
+    /// Lower is likelier to speak for a mistake in those branches. Nothing if it cannot.
+    fn promise(&self, rule: &str, branches: &Branches) -> Option<(bool, u32, u32)> {
+        let suspects = self
+            .testimony
+            .symptoms
+            .iter()
+            .flat_map(|symptom| &symptom.suspects);
+        let suspects = suspects.filter(|suspect| branches.contains(suspect.branch));
+        let age = suspects
+            .map(|it| it.age + u32::from(it.branch.is_declined()))
+            .min()?;
+        let case = &self.examination.case.case;
+        let is_labelled = case.rules.iter().any(|label| label == rule);
+        self.is_reproduced
+            .then_some((!is_labelled, age, case.ticks))
+    }
+}
+
+fn branches_of(mistake: Mistake) -> Branches {
+    let rule = mistake.about().rule;
+    Branch::all()
+        .filter(|branch| branch.rule() == rule)
+        .collect()
+}
+
+struct Search<'i, 'r> {
+    inquiries: &'i mut [Inquiry<'r>],
+    influences: &'i [Influence],
+    named: Mistakes,
+    diagnosed: Vec<Diagnosed>,
+}
+
+impl Search<'_, '_> {
+    /// The share of the likeliest cases that speak for the mistake, if they do not refute it.
+    fn screen(&self, mistake: Mistake) -> Option<f64> {
+        let (rule, branches) = (mistake.about().rule, branches_of(mistake));
+        let promising = self
+            .inquiries
+            .iter()
+            .filter_map(|it| Some((it.promise(rule, &branches)?, it)));
+        let mut promising: Vec<_> = promising.collect();
+        promising.sort_by_key(|&(promise, _)| promise);
+        let (mut support, mut objections) = (0, 0);
+        for (_, inquiry) in promising.iter().take(SCREENING) {
+            match inquiry.vote(self.named, mistake) {
+                Vote::For(..) => support += 1,
+                Vote::Against(_) => objections += 1,
+                Vote::Abstains(_) => {}
+            }
+        }
+        (support > objections).then(|| f64::from(support - objections))
+    }
+
+    /// Puts the mistake to every case that it could change, and names it if they bear it out.
+    fn try_to_name(&mut self, mistake: Mistake) -> bool {
+        let branches = branches_of(mistake);
+        let could_change = |inquiry: &Inquiry| {
+            let is_reached = branches
+                .iter()
+                .any(|it| inquiry.testimony.reached.contains(it));
+            inquiry.is_reproduced && (is_reached || mistake.about().stage == Stage::Load)
+        };
+        let vote = |inquiry: &Inquiry| match could_change(inquiry) {
+            true => inquiry.vote(self.named, mistake),
+            false => Vote::Abstains(None),
+        };
+        let votes: Vec<_> = self.inquiries.par_iter().map(vote).collect();
+        let support = votes
+            .iter()
+            .filter(|vote| matches!(vote, Vote::For(..)))
+            .count();
+        let objections = votes
+            .iter()
+            .filter(|vote| matches!(vote, Vote::Against(_)))
+            .count();
+        if std::env::var_os("K_DEBUG").is_some() {
+            eprintln!("  try {mistake}: {support} for, {objections} against");
+        }
+        if support == 0 || objections * SUPPORT_PER_OBJECTION > support {
+            return false;
+        }
+
+        self.named.insert(mistake);
+        let (named, influences) = (self.named, self.influences);
+        let update = |(inquiry, vote): (&mut Inquiry, Vote)| {
+            let (causes, standing) = match vote {
+                Vote::For(causes, standing) => (causes, standing),
+                Vote::Against(standing) | Vote::Abstains(Some(standing)) => (Vec::new(), standing),
+                Vote::Abstains(None) => return Vec::new(),
+            };
+            inquiry.adopt(standing, named, influences);
+            let index = inquiry.examination.index;
+            causes.into_iter().map(|cause| (index, cause)).collect()
+        };
+        let causes = self
+            .inquiries
+            .par_iter_mut()
+            .zip(votes)
+            .flat_map_iter(update)
+            .collect();
+        self.diagnosed.push(Diagnosed { mistake, causes });
+        true
+    }
+
+    /// Whether a later mistake accounts for all that this one did.
+    fn is_superfluous(&self, diagnosed: &Diagnosed) -> bool {
+        let mut others = self.named;
+        others.remove(diagnosed.mistake);
+        let has_spoken = |inquiry: &&Inquiry| {
+            diagnosed
+                .causes
+                .iter()
+                .any(|&(index, _)| index == inquiry.examination.index)
+        };
+        self.inquiries.iter().filter(has_spoken).all(|inquiry| {
+            let examination = &inquiry.examination;
+            let [with, without] =
+                [self.named, others].map(|it| examination.against(&examination.model.with(it)));
+            with.zip(without)
+                .is_some_and(|(with, without)| with.differences == without.differences)
         })
     }
-
-    fn reach(&self, mistakes: Mistakes) -> Reach {
-        let (
-            Traces {
-                actual, comparison, ..
-            },
-            mut engine,
-        ) = (
-            self.traces,
-            Job {
-                case: self.case,
-                assets: &self.assets,
-            }
-            .on_engine(mistakes),
-        );
-        let first = comparison.first(&mut engine, &mut actual.walk());
-        // A mistake under which the case cannot even run explains nothing.
-        first.map_or(0, |first| first.map_or(WHOLE, |first| first.tick))
-    }
-
-    fn progress(&self, reach: Reach) -> f64 {
-        if reach == WHOLE {
-            2.0
-        } else {
-            f64::from(reach) / f64::from(self.case.case.ticks)
-        }
-    }
 }
 
-struct Search<'r> {
-    failing: Vec<Witness<'r>>,
-    passing: Vec<Witness<'r>>,
-    /// Of each failure, with no mistake but the accepted ones.
-    at_first: Vec<Reach>,
-    tried: Vec<Mistakes>,
-    /// The best set that fits, and how many failures it explains.
-    best: Option<(Mistakes, usize)>,
-}
-
-impl Search<'_> {
-    fn reaches(&self, mistakes: Mistakes) -> Vec<Reach> {
-        self.failing
-            .par_iter()
-            .map(|witness| witness.reach(mistakes))
-            .collect()
+impl Inquiry<'_> {
+    fn adopt(&mut self, standing: Standing, named: Mistakes, influences: &[Influence]) {
+        let model = self.examination.model.with(named);
+        self.testimony = self.examination.testimony(&model, &standing, influences);
+        self.standing = standing;
     }
 
-    /// Records the set if it beats the best so far, and contradicts nothing that the subject got right.
-    fn consider(&mut self, mistakes: Mistakes, reaches: &[Reach], at_least: usize) {
-        let explained = reaches.iter().filter(|&&reach| reach == WHOLE).count();
-        if explained >= at_least
-            && reaches
-                .iter()
-                .zip(&self.at_first)
-                .all(|(reach, at_first)| reach >= at_first)
+    /// With other mistakes the ties fall elsewhere.
+    fn resolve_ties(&mut self, named: Mistakes, influences: &[Influence]) {
+        let model = self.examination.model_with(named);
+        if model != self.examination.model.with(named)
+            && let Some(standing) = self.examination.against(&model)
             && self
-                .passing
-                .par_iter()
-                .all(|witness| witness.reach(mistakes) == WHOLE)
+                .standing
+                .causes_absent_from(&standing, 0)
+                .next()
+                .is_some()
         {
-            self.best = Some((mistakes, explained));
-        }
-    }
-
-    fn explained(&self) -> usize {
-        self.best.map_or(0, |(_, explained)| explained)
-    }
-
-    /// The further mistakes that move first divergences the most.
-    fn promising(&self, mistakes: Mistakes, reaches: &[Reach]) -> Vec<Mistake> {
-        let open: Vec<_> = self
-            .failing
-            .iter()
-            .zip(reaches)
-            .filter(|&(_, &reach)| reach != WHOLE)
-            .collect();
-        let stride = open.len().div_ceil(SAMPLE).max(1);
-        // A mistake may show in only a few cases, so the next sample is taken if this one tells nothing.
-        let gains = (0..stride.min(8)).map(|offset| {
-            let gain = |mistake| {
-                let sample = open.iter().skip(offset).step_by(stride);
-                sample
-                    .map(|&(witness, &reach)| {
-                        witness.progress(witness.reach(mistakes.with(mistake)))
-                            - witness.progress(reach)
-                    })
-                    .sum()
-            };
-            let others = Mistake::ALL
-                .par_iter()
-                .copied()
-                .filter(|&mistake| !mistakes.has(mistake));
-            others
-                .map(|mistake| (mistake, gain(mistake)))
-                .filter(|&(_, gain)| gain > 0.0)
-                .collect::<Vec<(_, f64)>>()
-        });
-        let mut gains = gains
-            .into_iter()
-            .find(|gains| !gains.is_empty())
-            .unwrap_or_default();
-        gains.sort_by(|a, b| b.1.total_cmp(&a.1));
-        gains
-            .into_iter()
-            .take(BREADTH)
-            .map(|(mistake, _)| mistake)
-            .collect()
-    }
-
-    fn extend(&mut self, mistakes: Mistakes, reaches: &[Reach]) {
-        for mistake in self.promising(mistakes, reaches) {
-            let mistakes = mistakes.with(mistake);
-            if self.explained() < self.failing.len()
-                && self.tried.len() < ATTEMPTS
-                && !self.tried.contains(&mistakes)
-            {
-                self.tried.push(mistakes);
-                let reaches = self.reaches(mistakes);
-                self.consider(mistakes, &reaches, self.explained() + 1);
-                self.extend(mistakes, &reaches);
-            }
+            self.testimony = self.examination.testimony(&model, &standing, influences);
+            self.standing = standing;
         }
     }
 }
 
-impl Diagnosis {
-    /// The run must have kept its traces.
-    pub fn of(run: &Run, suite: &Suite) -> Self {
-        let accepted = run.accepted_mistakes();
-        let witnesses = |failed| {
-            run.outcomes
-                .iter()
-                .filter(move |outcome| outcome.failure().is_some() == failed)
-                .filter_map(|outcome| Witness::of(outcome, suite))
-        };
-        // Where the engine itself disagrees with a golden, the case says nothing about the subject's mistakes.
-        let failing: Vec<_> = witnesses(true).collect();
-        let (at_first, failing): (Vec<_>, Vec<_>) = failing
-            .into_par_iter()
-            .map(|witness| (witness.reach(accepted), witness))
-            .filter(|&(reach, _)| reach != WHOLE)
-            .unzip();
-        if failing.is_empty() {
-            return Self::default();
-        }
-        let passing = Vec::from_iter(witnesses(false))
-            .into_par_iter()
-            .filter(|witness| witness.reach(accepted) == WHOLE)
-            .collect();
-        let mut search = Search {
-            failing,
-            passing,
-            at_first: at_first.clone(),
-            tried: Vec::new(),
-            best: None,
-        };
-        search.extend(accepted, &at_first);
-
-        let added = |search: &Search| {
-            search
-                .best
-                .iter()
-                .flat_map(|(set, _)| set.iter())
-                .filter(|&mistake| !accepted.has(mistake))
-                .collect::<Vec<_>>()
-        };
-        for mistake in added(&search) {
-            if let Some((set, explained)) = search.best.filter(|_| added(&search).len() > 1) {
-                search.consider(
-                    set.without(mistake),
-                    &search.reaches(set.without(mistake)),
-                    explained,
-                );
+/// Names those of the candidates that the subject makes, and leaves the inquiries with what they
+/// do not account for.
+pub fn diagnose(
+    inquiries: &mut [Inquiry],
+    influences: &[Influence],
+    candidates: Mistakes,
+) -> Vec<Diagnosed> {
+    let mut search = Search {
+        inquiries,
+        influences,
+        named: Mistakes::NONE,
+        diagnosed: Vec::new(),
+    };
+    let mut candidates = Vec::from_iter(candidates.iter());
+    loop {
+        let screened = candidates
+            .par_iter()
+            .filter_map(|&it| Some((it, search.screen(it)?)));
+        let mut screened: Vec<_> = screened.collect();
+        screened.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let known = search.named;
+        for (mistake, _) in screened {
+            if search.named == known || search.screen(mistake).is_some() {
+                search.try_to_name(mistake);
             }
         }
-        let (mistakes, set) = (added(&search), search.best.map_or(accepted, |(set, _)| set));
-        let explain = |witness: &Witness| {
-            let first = mistakes.iter().copied().min_by_key(|&mistake| {
-                if mistakes.len() > 1 {
-                    witness.reach(set.without(mistake))
-                } else {
-                    0
-                }
-            })?;
-            (witness.reach(set) == WHOLE).then(|| (witness.case.id.clone(), first))
-        };
-        Self {
-            explained: search.failing.par_iter().filter_map(explain).collect(),
-            mistakes,
+        if search.named == known {
+            break;
+        }
+        candidates.retain(|&mistake| !search.named.contains(mistake));
+    }
+
+    let mut index = 0;
+    while index + 1 < search.diagnosed.len() {
+        if search.is_superfluous(&search.diagnosed[index]) {
+            let dropped = search.diagnosed.remove(index);
+            search.named.remove(dropped.mistake);
+        } else {
+            index += 1;
         }
     }
+    let named = search.named;
+    let is_open = |it: &&mut Inquiry| it.is_reproduced && !it.standing.differences.is_empty();
+    if !named.is_empty() {
+        let open = search.inquiries.par_iter_mut().filter(is_open);
+        open.for_each(|inquiry| inquiry.resolve_ties(named, influences));
+    }
+    search.diagnosed
 }

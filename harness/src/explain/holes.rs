@@ -4,7 +4,6 @@ use m2parity_engine::{Branch, Branches, Mistake, Mistakes};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::coverage::Reached;
 use crate::format::catalogue::{self, Evidence};
 use crate::format::profile::Strictness;
 use crate::judge::compare::Comparison;
@@ -44,7 +43,7 @@ fn shows(mistake: Mistake, outcome: &Outcome, suite: &Suite) -> Option<bool> {
 }
 
 impl Holes {
-    pub fn of(run: &Run, reached: &[Reached], suite: &Suite) -> Self {
+    pub fn of(run: &Run, reached: &[Branches], suite: &Suite) -> Self {
         let captured: Vec<_> = run
             .outcomes
             .iter()
@@ -54,7 +53,7 @@ impl Holes {
         let mut all = Branches::default();
         captured
             .iter()
-            .for_each(|(_, reached)| all.insert_all(&reached.whole));
+            .for_each(|(_, reached)| all.insert_all(reached));
         let is_missed = |branch: &Branch| {
             !all.contains(*branch)
                 && !branch.is_declined()
@@ -68,11 +67,7 @@ impl Holes {
                 .collect();
             let mut candidates: Vec<_> = captured
                 .iter()
-                .filter(|(_, reached)| {
-                    branches
-                        .iter()
-                        .any(|&branch| reached.whole.contains(branch))
-                })
+                .filter(|(_, reached)| branches.iter().any(|&branch| reached.contains(branch)))
                 .collect();
             // The cases written for the rule are the likeliest, and the short ones the cheapest.
             candidates.sort_by_key(|(outcome, _)| {

@@ -7,14 +7,17 @@ use m2parity_engine::Mistake;
 use serde::de::{self, value::MapAccessDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::files;
 use super::greeting::Capabilities;
 use super::profile::Profile;
 use super::status::Status;
+use super::{files, json};
 use crate::Result;
 
 pub const FILE: &str = "m2parity-baseline.toml";
-pub const VERSION: u32 = 1;
+/// Version 1 pinned only the tick of a failure. It opens as it is.
+pub const VERSION: u32 = 2;
+
+const NOTICE: &str = "# Written by `m2parity baseline`, which keeps your comments and any `reason = \"...\"` of a case.";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,12 +40,21 @@ pub struct Baseline {
 #[serde(deny_unknown_fields, remote = "Self")]
 pub struct Known {
     pub status: Status,
-    /// Of a failure's first divergence.
+    /// Of a failure's first difference, for the reader.
     pub tick: Option<u32>,
     pub first: Option<String>,
+    /// A hash of all that differs and has no tolerance.
+    pub differences: Option<String>,
+    /// The rest, by field.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub off: BTreeMap<String, Off>,
     /// The user's own words, which a rewrite keeps.
     pub reason: Option<String>,
 }
+
+/// How far a field's values are beyond its tolerance: at most, in all, and how many are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Off(pub f64, pub f64, pub u64);
 
 impl From<Status> for Known {
     fn from(status: Status) -> Self {
@@ -50,6 +62,8 @@ impl From<Status> for Known {
             status,
             tick: None,
             first: None,
+            differences: None,
+            off: BTreeMap::new(),
             reason: None,
         }
     }
@@ -98,15 +112,14 @@ impl<'de> de::Visitor<'de> for KnownVisitor {
 
 impl Baseline {
     pub fn read(file: &Path) -> Result<Self> {
-        let text = files::read_text(file)?;
-        files::check_version(
-            files::parse_toml::<files::Versioned>(&text, file)
-                .ok()
-                .map(|head| head.version),
-            VERSION,
-            file,
-        )?;
-        files::parse_toml(&text, file)
+        Self::parse(&files::read_text(file)?, file)
+    }
+
+    pub fn parse(text: &str, file: &Path) -> Result<Self> {
+        let head = files::parse_toml::<files::Versioned>(text, file).ok();
+        let version = head.map(|head| head.version);
+        files::check_version(version.filter(|&version| version != 1), VERSION, file)?;
+        files::parse_toml(text, file)
     }
 
     /// Whether it was written for this suite, as far as a case in common shows.
@@ -116,16 +129,21 @@ impl Baseline {
 
     pub fn to_toml(&self) -> String {
         let head = toml::to_string_pretty(self).expect("a baseline is tables, text and numbers");
-        let inline = |value: toml::Value| value.to_string();
-        let cases = self.cases.iter().map(|(id, known)| {
-            format!(
-                "{} = {}\n",
-                crate::format::json::to_string(id),
-                inline(toml::Value::try_from(known).expect("an entry is text and numbers"))
-            )
-        });
-        let notice = "# Written by `m2parity baseline`, which keeps any `reason = \"...\"` that \
-                      you add to a case.";
-        format!("{notice}\n{head}\n[cases]\n{}", cases.collect::<String>())
+        let mut text = format!(
+            "{NOTICE}
+{head}
+[cases]
+"
+        );
+        for (id, known) in &self.cases {
+            let entry = known.serialize(toml_edit::ser::ValueSerializer::new());
+            let entry = entry.expect("an entry is text and numbers");
+            text += &format!(
+                "{} = {entry}
+",
+                json::to_string(id)
+            );
+        }
+        text
     }
 }

@@ -30,8 +30,7 @@ pub struct Rule {
     pub dimensions: Vec<String>,
     #[serde(default)]
     pub evidence: Evidence,
-    /// The record types and state fields in which its work shows.
-    pub shows: Vec<String>,
+
     /// The aid that answers it for a subject.
     pub aid: Option<Aid>,
 }

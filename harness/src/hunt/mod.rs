@@ -262,16 +262,12 @@ impl Hunt<'_> {
     /// symptom.
     fn distinct(&self, run: Run) -> Vec<Catch> {
         let mut causes = HashMap::new();
-        for group in Findings::of(&run, self.check.suite).groups {
-            let cause = group
-                .mistake
-                .map_or(group.rules, |mistake| vec![mistake.about().name]);
-            causes.extend(
-                group
-                    .failures
-                    .into_iter()
-                    .map(|index| (index, (group.mistake, cause.clone()))),
-            );
+        for finding in Findings::of(&run, self.check.suite).ranked {
+            let mistake = finding.mistake();
+            let cause = mistake.map_or(finding.rules, |mistake| vec![mistake.about().name]);
+            for index in finding.cases {
+                causes.entry(index).or_insert((mistake, cause.clone()));
+            }
         }
         let mut catches = BTreeMap::new();
         for (index, outcome) in run.outcomes.into_iter().enumerate() {

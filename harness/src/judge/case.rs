@@ -52,6 +52,7 @@ impl Check<'_> {
         let Some(observed) = observed else {
             return Ok(verdict);
         };
+        outcome.deviates |= observed.stand_in.is_some();
         if !case.case.expect.is_empty() {
             let history = History::of(&observed.excerpt);
             let whole = Comparison::whole(self.profile.clone());

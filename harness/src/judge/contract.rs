@@ -55,6 +55,7 @@ impl Check<'_> {
                 expected: actual.clone(),
                 actual,
                 comparison,
+                model: Default::default(),
             });
         }
         Ok(verdict)
@@ -68,6 +69,7 @@ impl Outcome {
                 expected,
                 actual,
                 comparison: rollback::comparison(),
+                model: Default::default(),
             });
         }
         Verdict::Fail(difference.into())

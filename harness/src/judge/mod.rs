@@ -9,6 +9,7 @@ pub mod expect;
 mod expected;
 mod observe;
 pub mod rollback;
+pub mod rounding;
 mod scope;
 pub mod session;
 
@@ -27,6 +28,7 @@ use crate::format::profile::Profile;
 use crate::format::status::Status;
 use crate::format::trace::Trace;
 use crate::judge::compare::{Comparison, Failure};
+use crate::subject::engine::Model;
 use crate::subject::{self, Done, Launch};
 use crate::suite::{Selection, Suite};
 use crate::{Error, Result};
@@ -71,7 +73,7 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// Of its golden, if it has one.
     pub provenance: Option<Provenance>,
-    /// Whether accepted deviations change this case, so that the engine stood in for its golden.
+    /// Whether the engine stood in for its golden, for accepted deviations or a 64-bit clock.
     pub deviates: bool,
     /// Kept for a failure, and otherwise as [`Check::keeps_traces`] says, if they are small enough.
     pub traces: Option<Traces>,
@@ -84,6 +86,8 @@ pub struct Traces {
     pub expected: Trace,
     pub actual: Trace,
     pub comparison: Comparison,
+    /// What the engine has to be, to give the expected trace.
+    pub model: Model,
 }
 
 impl Outcome {
@@ -135,6 +139,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// Of all that the subject reports.
+    pub fn comparison(&self) -> Comparison {
+        Comparison::of(&self.subject.capabilities, self.profile.clone())
+    }
+
     pub fn counts(&self) -> BTreeMap<Status, usize> {
         let mut counts = BTreeMap::new();
         self.outcomes

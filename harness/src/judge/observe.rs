@@ -4,10 +4,12 @@ use m2parity_engine::Mistakes;
 
 use super::compare::{Comparison, Failure};
 use super::expect::Excerpt;
+use super::rounding::{self, StandIn};
 use super::{Check, Expected, Traces, Verdict};
 use crate::Result;
 use crate::format::greeting::Aid;
 use crate::format::lack::Lack;
+use crate::format::profile::Strictness;
 use crate::format::trace::{Keeper, Tick, Ticks, Trace, Watched};
 use crate::subject::{Job, Subject};
 
@@ -18,6 +20,8 @@ pub(super) struct Observed {
     pub whole: Option<Trace>,
     /// What the case's expectations ask about.
     pub excerpt: Trace,
+    /// What it was judged by in the end, if that is not what was expected.
+    pub stand_in: Option<StandIn>,
 }
 
 impl Check<'_> {
@@ -67,15 +71,47 @@ impl Check<'_> {
             seen = Some(self.read_through(ticks, job, expected, &comparison)?);
             Ok(())
         })?;
-        let Some((failure, observed)) = seen else {
+        let Some((mut failure, mut observed)) = seen else {
             return Ok((Verdict::Unsupported(Lack::Trace.into()), None));
         };
+        if failure.is_some()
+            && let Some(expected) = expected
+        {
+            observed.stand_in = self.stand_in(job, expected, &observed)?;
+        }
+        if let (Some(stand_in), Some(actual)) = (&observed.stand_in, &observed.whole) {
+            failure =
+                (stand_in.comparison).run(&mut stand_in.expected.walk(), &mut actual.walk())?;
+            let unseen = comparison.fields.difference(&stand_in.comparison.fields);
+            omitted.extend(unseen.map(|field| format!("state {field}")));
+        }
         let verdict = match failure {
             Some(failure) => Verdict::Fail(failure.into()),
             None if omitted.is_empty() => Verdict::Pass,
             None => Verdict::Partial(omitted),
         };
         Ok((verdict, Some(observed)))
+    }
+
+    fn stand_in(
+        &self,
+        job: Job,
+        expected: &Expected,
+        observed: &Observed,
+    ) -> Result<Option<StandIn>> {
+        if self.profile.name == Strictness::Gameplay
+            && let Some(actual) = &observed.whole
+            && let Some(golden) = expected.keep(job)?
+        {
+            return rounding::stand_in(
+                job,
+                self.accepted_mistakes(),
+                &observed.comparison,
+                &golden,
+                actual,
+            );
+        }
+        Ok(None)
     }
 
     fn read_through(
@@ -107,6 +143,7 @@ impl Check<'_> {
             comparison: comparison.clone(),
             whole: keeper.finish(),
             excerpt: excerpt.finish(),
+            stand_in: None,
         };
         Ok((failure, observed))
     }
@@ -123,6 +160,19 @@ impl Check<'_> {
         let Some(actual) = observed.whole.filter(|_| is_wanted) else {
             return Ok(None);
         };
+        if let Some(StandIn {
+            model,
+            expected,
+            comparison,
+        }) = observed.stand_in
+        {
+            return Ok(Some(Traces {
+                expected,
+                actual,
+                comparison,
+                model,
+            }));
+        }
         let expected = match expected {
             Some(expected) => expected.keep(job)?,
             None => Some(actual.clone()),
@@ -131,6 +181,7 @@ impl Check<'_> {
             expected,
             actual,
             comparison: observed.comparison,
+            model: self.accepted_mistakes().into(),
         }))
     }
 }

@@ -20,19 +20,13 @@ impl Check<'_> {
         declared: &Capabilities,
         only: Option<&Coverage>,
     ) -> Comparison {
-        let (mut records, mut fields) = (declared.records.clone(), declared.state.clone());
-        let mut omits = declared.omits.clone();
+        let mut shared = declared.clone();
         if let Some(only) = only {
-            records = &records & &only.records;
-            fields = &fields & &only.state;
-            omits = &omits | &only.omits;
+            shared.records = &declared.records & &only.records;
+            shared.state = &declared.state & &only.state;
+            shared.omits = &declared.omits | &only.omits;
         }
-        Comparison {
-            profile: self.profile.clone(),
-            records,
-            fields,
-            omitted: omits.into_iter().map(|it| (it.record, it.key)).collect(),
-        }
+        Comparison::of(&shared, self.profile.clone())
     }
 
     /// All that keeps the case from judging the subject, by its golden or else its expectations.

@@ -1,18 +1,17 @@
-//! One failure, to be read at a glance.
+//! One difference of one case, to be read at a glance.
 
-use std::fmt::Write;
-
-use m2parity_engine::Field;
+use m2parity_engine::{ActorId, Field, Name};
 use similar::{Algorithm, ChangeTag};
 
 use super::style::{ADDED, BAD, FAINT, REMOVED, STRONG, paint, plain};
-use crate::format::case::CaseFile;
+use crate::explain::causes::victims;
+use crate::format::case::{CaseFile, Step};
 use crate::format::json;
-use crate::format::trace::{ActorState, Line, Replay};
+use crate::format::trace::{ActorState, Line, Tick, Trace};
 use crate::format::yaml::Segment;
-use crate::judge::compare::{Difference, Failure};
+use crate::judge::compare::{Comparison, Difference, Failure, Signal};
 use crate::judge::{Outcome, Traces};
-use crate::words::counted;
+use crate::words::{Language, say};
 
 const TICKS_BEFORE: u32 = 2;
 const TICKS_AFTER: u32 = 1;
@@ -20,114 +19,102 @@ const OWN_STEPS: usize = 4;
 const OTHER_STEPS: usize = 2;
 const CONTEXT_LINES: usize = 24;
 
-/// The case, its first difference, the steps that led there and the ticks around it.
-pub fn in_full(outcome: &Outcome) -> String {
+/// The case, one of its differences, the steps that led there and the ticks around it.
+pub fn in_full(outcome: &Outcome, shown: &Difference, language: Language) -> String {
     let mut text = format!(
         "{} {}  {}\n",
         paint(BAD, "FAIL"),
         paint(STRONG, &outcome.id),
-        plain(outcome.title())
+        plain(language.title(outcome.title()))
     );
-    if let (Some(case), Some(found)) = (&outcome.case, outcome.failure()) {
-        text += &difference(found);
-        if let Some(note) = &found.note {
-            let place = found
-                .line
-                .map(|line| paint(FAINT, format!("{}:{line}  ", case.path.display())));
-            _ = writeln!(text, "    {}{}", place.unwrap_or_default(), plain(note));
-        }
-        text += &steps(case, &found.first);
-        let sides = if outcome.is_breach() {
-            ["- its first run", "+ this run"]
-        } else {
-            ["- golden", "+ subject"]
-        };
-        text.extend(
-            outcome
-                .traces
-                .as_ref()
-                .map(|traces| context(traces, &found.first, sides)),
-        );
-    }
-    text
-}
-
-pub fn difference(
-    Failure {
-        first, later_ticks, ..
-    }: &Failure,
-) -> String {
-    let actor = first
-        .actor
-        .as_ref()
-        .map(|actor| format!(", actor {actor}"))
-        .unwrap_or_default();
-    let mut text = format!(
-        "  {}\n",
-        paint(
-            STRONG,
-            format!("tick {}{actor}: {}", first.tick, first.what())
-        )
-    );
-    let [expected, actual] = first.sides();
-    for (name, style, value) in [
-        ("expected", REMOVED, &expected),
-        ("actual  ", ADDED, &actual),
-    ] {
-        _ = writeln!(
-            text,
-            "    {name}  {}",
-            paint(style, value.as_deref().unwrap_or("nothing"))
-        );
-    }
-    if *later_ticks > 0 {
-        _ = writeln!(
-            text,
-            "    {}",
-            paint(
-                FAINT,
-                format!(
-                    "and differences in {}",
-                    counted(*later_ticks as usize, "later tick")
-                )
-            )
-        );
-    }
-    text
-}
-
-/// The indices of the latest steps up to the divergence, mostly of its own actor, in the order in which they ran.
-pub fn leading_steps(file: &CaseFile, first: &Difference) -> Vec<usize> {
-    let latest = |step: &crate::format::case::Step| {
-        step.ticks().take_while(|&tick| tick <= first.tick).last()
+    let (Some(case), Some(failure)) = (&outcome.case, outcome.failure()) else {
+        return text;
     };
-    let mut ran: Vec<_> = file
-        .case
-        .steps
-        .iter()
-        .enumerate()
-        .filter_map(|(index, step)| Some((latest(step)?, index)))
-        .collect();
+    if *shown == failure.first {
+        text += &first_difference(failure, language);
+        if let Some(note) = &failure.note {
+            let place = failure
+                .line
+                .map(|line| format!("{}:{line}  ", case.path.display()));
+            let place = place.map(|place| paint(FAINT, place)).unwrap_or_default();
+            text += &format!("    {place}{}\n", plain(note));
+        }
+    } else {
+        text += &both_sides(shown, language);
+    }
+    text += &steps(case, shown, language);
+    if let Some(traces) = &outcome.traces {
+        text += &context(traces, shown, outcome.is_breach(), language);
+    }
+    text
+}
+
+pub fn first_difference(failure: &Failure, language: Language) -> String {
+    let text = both_sides(&failure.first, language);
+    match failure.later_ticks {
+        0 => text,
+        n => {
+            text + &format!(
+                "    {}\n",
+                paint(FAINT, say!(language, "finding.failure.later", n))
+            )
+        }
+    }
+}
+
+fn both_sides(difference: &Difference, language: Language) -> String {
+    let (tick, what) = (difference.tick, difference.what());
+    let heading = match &difference.actor {
+        Some(actor) => say!(language, "finding.failure.heading", tick, actor, what),
+        None => say!(
+            language,
+            "finding.failure.heading_without_actor",
+            tick,
+            what
+        ),
+    };
+    let nothing = || say!(language, "common.nothing");
+    let [expected, actual] = difference.sides().map(|side| side.unwrap_or_else(nothing));
+    format!(
+        "  {}\n    {}  {}\n    {}  {}\n",
+        paint(STRONG, heading),
+        say!(language, "finding.failure.expected"),
+        paint(REMOVED, expected),
+        say!(language, "finding.failure.actual"),
+        paint(ADDED, actual)
+    )
+}
+
+/// The indices of the latest steps up to the difference, mostly of its own actor, in the order in
+/// which they ran.
+pub fn leading_steps(file: &CaseFile, difference: &Difference) -> Vec<usize> {
+    let steps = &file.case.steps;
+    let latest = |step: &Step| {
+        step.ticks()
+            .take_while(|&tick| tick <= difference.tick)
+            .last()
+    };
+    let ran = (0..steps.len()).filter_map(|index| Some((latest(&steps[index])?, index)));
+    let mut ran: Vec<_> = ran.collect();
     ran.sort_unstable();
-    let actor = first
+
+    let mut actor = difference
         .actor
         .as_deref()
-        .map(|actor| actor.trim_end_matches(".horse"));
-    let actor = actor.map(|actor| {
-        actor
-            .split_once(':')
-            .filter(|_| file.case.sync.is_some())
-            .map_or(actor, |(_, own)| own)
-    });
-    let of = |own| {
-        ran.iter()
-            .rev()
-            .filter(move |&&(_, index)| (file.case.steps[index].actor.as_deref() == actor) == own)
-    };
-    let mut chosen: Vec<_> = of(true)
-        .take(OWN_STEPS)
-        .chain(of(false).take(OTHER_STEPS))
-        .collect();
+        .map(|id| ActorId::parse(id).declared);
+    if file.case.sync.is_some() {
+        // A session's actors are written `NODE:ID`.
+        actor = actor.map(|id| id.split_once(':').map_or(id, |(_, own)| own));
+    }
+    let is_own =
+        |&&(_, index): &&(u32, usize)| steps[index].actor.as_deref().or(file.case.main()) == actor;
+    let own = ran.iter().rev().filter(is_own).take(OWN_STEPS);
+    let others = ran
+        .iter()
+        .rev()
+        .filter(|step| !is_own(step))
+        .take(OTHER_STEPS);
+    let mut chosen: Vec<_> = own.chain(others).collect();
     chosen.sort_unstable();
     chosen.into_iter().map(|&(_, index)| index).collect()
 }
@@ -136,135 +123,165 @@ pub fn line_of_step(file: &CaseFile, index: usize) -> Option<usize> {
     file.line_of(&[Segment::Key("steps"), Segment::Index(index)])
 }
 
-fn steps(file: &CaseFile, first: &Difference) -> String {
-    let lines = leading_steps(file, first).into_iter().map(|index| {
-        let line = line_of_step(file, index)
-            .map(|line| format!(":{line}"))
-            .unwrap_or_default();
-        format!(
-            "    {}  {}\n",
-            paint(FAINT, format!("{}{line}", file.path.display())),
-            plain(file.case.steps[index].to_yaml())
-        )
-    });
-    let lines: String = lines.collect();
-    if lines.is_empty() {
-        lines
-    } else {
-        format!("  after these steps\n{lines}")
+fn steps(file: &CaseFile, difference: &Difference, language: Language) -> String {
+    let mut lines = String::new();
+    for index in leading_steps(file, difference) {
+        let line = line_of_step(file, index).map(|line| format!(":{line}"));
+        let place = format!("{}{}", file.path.display(), line.unwrap_or_default());
+        let step = file.case.steps[index].to_yaml();
+        lines += &format!("    {}  {}\n", paint(FAINT, place), plain(step));
     }
+    if lines.is_empty() {
+        return lines;
+    }
+    format!("  {}\n{lines}", say!(language, "finding.failure.steps"))
 }
 
 /// What one side has for one actor in one tick.
 #[derive(Default)]
-struct Side {
+struct Moment {
     records: Vec<Line>,
     state: ActorState,
 }
 
-fn next_side(replay: &mut Replay, actor: Option<u32>, traces: &Traces) -> Side {
-    let Some(tick) = replay.next() else {
-        return Side::default();
+/// For each tick from `from` on, a moment for each actor.
+fn moments(trace: &Trace, actors: &[Option<Name>], from: u32, count: u32) -> Vec<Vec<Moment>> {
+    let mut replay = trace.replay();
+    replay.by_ref().take(from as usize).for_each(drop);
+    let moment = |tick: Option<Tick>, states: &[ActorState], actor: &Option<Name>| {
+        let index = match actor {
+            Some(actor) => Some(trace.actor_index(actor)?),
+            None => None,
+        };
+        let records = tick?.records.iter().filter(|line| line.actor == index);
+        Some(Moment {
+            records: records.cloned().collect(),
+            state: index
+                .map(|index| states[index as usize].clone())
+                .unwrap_or_default(),
+        })
     };
-    let records = tick
-        .records
-        .iter()
-        .filter(|line| line.actor == actor && traces.comparison.looks_at(line));
-    Side {
-        records: records.cloned().collect(),
-        state: actor
-            .map(|actor| replay.states[actor as usize].clone())
-            .unwrap_or_default(),
+    let mut ticks = Vec::new();
+    for _ in 0..count {
+        let tick = replay.next();
+        let of_actors = actors
+            .iter()
+            .map(|actor| moment(tick, &replay.states, actor));
+        ticks.push(of_actors.map(Option::unwrap_or_default).collect());
     }
+    ticks
 }
 
-/// A few ticks of the actor as a diff. What agrees within tolerance is shown as the golden has it.
-pub fn context(traces: &Traces, first: &Difference, [removed, added]: [&str; 2]) -> String {
-    let (from, comparison) = (first.tick.saturating_sub(TICKS_BEFORE), &traces.comparison);
-    let mut replays = [&traces.expected, &traces.actual].map(|trace| {
-        let mut replay = trace.replay();
-        replay.by_ref().take(from as usize).for_each(drop);
-        (
-            replay,
-            first
-                .actor
-                .as_ref()
-                .and_then(|actor| trace.actor_index(actor)),
-        )
-    });
-    let (mut golden_lines, mut subject_lines) = (Vec::new(), Vec::new());
-    for tick in from..=first.tick + TICKS_AFTER {
-        let [golden, subject] = replays
-            .each_mut()
-            .map(|(replay, actor)| next_side(replay, *actor, traces));
-        golden_lines.extend(
-            golden
-                .records
-                .iter()
-                .map(|line| format!("{tick:>5}  {}", line.brief())),
-        );
-        subject_lines.extend(subject.records.iter().map(|line| {
+/// The lines of both sides for one actor's moment. What agrees within the tolerance is spelt as
+/// the golden has it.
+fn spell(
+    [golden, subject]: [&Moment; 2],
+    comparison: &Comparison,
+    signal: &Signal,
+) -> [Vec<String>; 2] {
+    let agrees =
+        |field| comparison.values_agree(field, golden.state.get(field), subject.state.get(field));
+    let is_landmark = |field| {
+        matches!(field, Field::Time | Field::Motion | Field::Frame)
+            || *signal == Signal::State(field)
+    };
+    [golden, subject].map(|side| {
+        let mut lines = Vec::new();
+        for record in side.records.iter().filter(|line| comparison.looks_at(line)) {
             let twin = golden
                 .records
                 .iter()
-                .find(|twin| comparison.records_agree(twin, line));
-            format!("{tick:>5}  {}", twin.unwrap_or(line).brief())
-        }));
+                .find(|twin| comparison.records_agree(twin, record));
+            lines.push(twin.unwrap_or(record).brief());
+        }
+        let mut state = String::new();
+        for &field in &comparison.fields {
+            let source = if agrees(field) { golden } else { side };
+            if let Some(value) = source.state.get(field)
+                && (is_landmark(field) || !agrees(field))
+            {
+                state += &format!(" {field}={}", json::to_string(value));
+            }
+        }
+        lines.extend((!state.is_empty()).then(|| format!("state{state}")));
+        lines
+    })
+}
 
-        let agrees = |field| {
-            comparison.values_agree(field, golden.state.get(field), subject.state.get(field))
-        };
-        let is_landmark = |field| {
-            matches!(field, Field::Time | Field::Motion | Field::Frame)
-                || <&str>::from(field) == first.what()
-        };
-        let shown = || {
-            comparison
-                .fields
-                .iter()
-                .copied()
-                .filter(|&field| is_landmark(field) || !agrees(field))
-        };
-        for (lines, side) in [(&mut golden_lines, &golden), (&mut subject_lines, &subject)] {
-            let value = |field| {
-                if agrees(field) { &golden } else { side }
-                    .state
-                    .get(field)
-                    .map(json::to_string)
-            };
-            let fields: String = shown()
-                .filter_map(|field| Some(format!(" {field}={}", value(field)?)))
-                .collect();
-            lines.extend((!fields.is_empty()).then(|| format!("{tick:>5}  state{fields}")));
+/// A few ticks of the actors involved, as a diff.
+fn context(traces: &Traces, difference: &Difference, is_rerun: bool, language: Language) -> String {
+    let mut actors = vec![difference.actor.clone()];
+    actors.extend(victims(difference).into_iter().map(Some));
+    let from = difference.tick.saturating_sub(TICKS_BEFORE);
+    let count = difference.tick + TICKS_AFTER + 1 - from;
+    let [goldens, subjects] =
+        [&traces.expected, &traces.actual].map(|trace| moments(trace, &actors, from, count));
+
+    let mut sides = [Vec::new(), Vec::new()];
+    let mut lines_before = 0;
+    for (tick, (goldens, subjects)) in (from..).zip(goldens.iter().zip(&subjects)) {
+        if tick == difference.tick {
+            lines_before = sides[0].len();
+        }
+        for (actor, (golden, subject)) in actors.iter().zip(goldens.iter().zip(subjects)) {
+            let name = actor.as_ref().filter(|_| actors.len() > 1);
+            let name = name.map(|name| format!("{name} ")).unwrap_or_default();
+            let spelt = spell([golden, subject], &traces.comparison, &difference.signal);
+            for (side, lines) in sides.iter_mut().zip(spelt) {
+                side.extend(lines.iter().map(|line| format!("{tick:>5}  {name}{line}")));
+            }
         }
     }
+    let lines = diff(&sides, lines_before);
+    if lines.is_empty() {
+        return lines;
+    }
+    let (removed, added) = match is_rerun {
+        true => (
+            say!(language, "finding.failure.first_run"),
+            say!(language, "finding.failure.this_run"),
+        ),
+        false => (
+            say!(language, "finding.failure.golden"),
+            say!(language, "finding.failure.subject"),
+        ),
+    };
+    let (removed, added) = (paint(REMOVED, removed), paint(ADDED, added));
+    format!(
+        "  {}\n{lines}",
+        say!(language, "finding.failure.around", removed, added)
+    )
+}
 
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &golden_lines, &subject_lines);
-    let changes: Vec<_> = operations
+/// From a little before the first change that is not within the golden's first `lines_before`.
+fn diff([golden, subject]: &[Vec<String>; 2], lines_before: usize) -> String {
+    let operations = similar::capture_diff_slices(Algorithm::Myers, golden, subject);
+    let changes = operations
         .iter()
-        .flat_map(|operation| operation.iter_changes(&golden_lines, &subject_lines))
-        .collect();
-    let Some(start) = changes
+        .flat_map(|it| it.iter_changes(golden, subject));
+    let changes: Vec<_> = changes.collect();
+    let earlier = changes
         .iter()
-        .position(|change| change.tag() != ChangeTag::Equal)
+        .rposition(|it| it.old_index().is_some_and(|it| it < lines_before));
+    let is_change = |&index: &usize| changes[index].tag() != ChangeTag::Equal;
+    let mut from_the_tick = earlier.map_or(0, |last| last + 1)..changes.len();
+    let Some(start) = from_the_tick
+        .find(is_change)
+        .or((0..changes.len()).find(is_change))
     else {
         return String::new();
     };
-    let lines = changes
-        .iter()
-        .skip(start.saturating_sub(CONTEXT_LINES / 4))
-        .take(CONTEXT_LINES)
-        .map(|change| match change.tag() {
-            ChangeTag::Equal => format!("    {}\n", paint(FAINT, format!(" {}", change.value()))),
-            ChangeTag::Delete => {
-                format!("    {}\n", paint(REMOVED, format!("-{}", change.value())))
-            }
-            ChangeTag::Insert => format!("    {}\n", paint(ADDED, format!("+{}", change.value()))),
-        });
-    format!(
-        "  around it ({}, {})\n{}",
-        paint(REMOVED, removed),
-        paint(ADDED, added),
-        lines.collect::<String>()
-    )
+    let shown = changes.iter().skip(start.saturating_sub(CONTEXT_LINES / 4));
+    let lines = shown.take(CONTEXT_LINES).map(|change| {
+        let (style, mark) = match change.tag() {
+            ChangeTag::Equal => (FAINT, ' '),
+            ChangeTag::Delete => (REMOVED, '-'),
+            ChangeTag::Insert => (ADDED, '+'),
+        };
+        format!(
+            "    {}\n",
+            paint(style, format!("{mark}{}", change.value()))
+        )
+    });
+    lines.collect()
 }

@@ -51,16 +51,21 @@ pub fn render(report: &Report) -> String {
                 data(&message)
             ))
         });
-    let findings = report.gate.iter().flat_map(|gate| &gate.findings);
+    let findings = report.gate.iter().flat_map(|gate| &gate.changes);
     let others = findings
         .filter(|finding| {
-            finding.shift < Shift::Later && (finding.shift != Shift::Broken || finding.id.is_none())
+            finding.shift.fails_the_gate()
+                && (finding.shift > Shift::Changed || finding.id.is_none())
         })
         .map(|finding| {
             format!(
                 "::error title={}::{}\n",
                 property(finding.id.as_deref().unwrap_or("gate")),
-                data(&format!("{}: {}", finding.shift, finding.what))
+                data(&format!(
+                    "{}: {}",
+                    finding.shift,
+                    finding.why.words(report.language)
+                ))
             )
         });
     cases.chain(others).take(SHOWN).collect()

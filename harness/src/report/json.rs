@@ -5,17 +5,19 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Report;
+use super::finding::WordedFinding;
 use crate::Error;
 use crate::engine::Mistake;
-use crate::explain::blame::Group;
+
 use crate::format::config::Accepted;
 use crate::format::greeting::Greeting;
 use crate::format::manifest::Provenance;
 use crate::format::profile::Profile;
 use crate::format::status::Status;
-use crate::gate::Gate;
+use crate::gate::{Gate, Shift};
 use crate::judge::compare::Failure;
 use crate::judge::{Outcome, Verdict};
+use crate::words::Language;
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -26,18 +28,49 @@ struct Json<'a> {
     rollback: Option<u32>,
     summary: BTreeMap<Status, usize>,
     interrupted: bool,
-    diagnosis: &'a [Mistake],
+    diagnosis: Vec<Mistake>,
+    findings: &'a [WordedFinding<'a>],
     causes: Vec<Cause<'a>>,
-    gate: Option<&'a Gate>,
+    gate: Option<GateJson<'a>>,
     notes: &'a [String],
     cases: Vec<CaseJson<'a>>,
 }
 
+/// A finding in short.
 #[derive(Serialize)]
 struct Cause<'a> {
-    #[serde(flatten)]
-    group: &'a Group,
-    cases: Vec<&'a str>,
+    rules: &'a [&'static str],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mistake: Option<Mistake>,
+    cases: &'a [&'a str],
+}
+
+#[derive(Serialize)]
+struct GateJson<'a> {
+    passed: bool,
+    findings: Vec<ChangeJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChangeJson<'a> {
+    shift: Shift,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    what: String,
+}
+
+impl<'a> GateJson<'a> {
+    fn of(gate: &'a Gate, language: Language) -> Self {
+        let changes = gate.changes.iter().map(|change| ChangeJson {
+            shift: change.shift,
+            id: change.id.as_deref(),
+            what: change.why.words(language),
+        });
+        Self {
+            passed: gate.passed(),
+            findings: changes.collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -85,22 +118,14 @@ impl<'a> From<&'a Outcome> for CaseJson<'a> {
     }
 }
 
-pub fn render(
-    Report {
-        run,
-        findings,
-        gate,
-        notes,
-        ..
-    }: &Report,
-) -> String {
-    let ids = |group: &Group| {
-        group
-            .failures
-            .iter()
-            .map(|&index| &*run.outcomes[index].id)
-            .collect()
-    };
+pub fn render(report: &Report) -> String {
+    let (run, language) = (report.run, report.language);
+    let findings = WordedFinding::all(&report.findings.ranked, run, language);
+    let causes = findings.iter().map(|finding| Cause {
+        rules: finding.rules,
+        mistake: finding.mistake,
+        cases: &finding.cases,
+    });
     crate::format::json::to_pretty(&Json {
         subject: &run.subject,
         profile: &run.profile,
@@ -108,17 +133,14 @@ pub fn render(
         rollback: run.rollback,
         summary: run.counts(),
         interrupted: run.interrupted,
-        diagnosis: &findings.diagnosis.mistakes,
-        causes: findings
-            .groups
-            .iter()
-            .map(|group| Cause {
-                group,
-                cases: ids(group),
-            })
-            .collect(),
-        gate: gate.as_ref(),
-        notes,
+        diagnosis: report.findings.diagnosis(),
+        findings: &findings,
+        causes: causes.collect(),
+        gate: report
+            .gate
+            .as_ref()
+            .map(|gate| GateJson::of(gate, language)),
+        notes: &report.notes,
         cases: run.outcomes.iter().map(Into::into).collect(),
     })
 }

@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::Report;
-use crate::gate::Shift;
+
 use crate::judge::{Outcome, Verdict};
 
 fn status(report: &Report, outcome: &Outcome) -> TestCaseStatus {
@@ -51,15 +51,15 @@ pub fn render(report: &Report) -> String {
     let findings = report
         .gate
         .iter()
-        .flat_map(|gate| &gate.findings)
-        .filter(|finding| finding.shift < Shift::Later);
+        .flat_map(|gate| &gate.changes)
+        .filter(|finding| finding.shift.fails_the_gate());
     let mut complaints: Vec<_> = findings
         .map(|finding| {
             format!(
                 "{} {} {}",
                 finding.shift,
                 finding.id.as_deref().unwrap_or_default(),
-                finding.what
+                finding.why.words(report.language)
             )
         })
         .collect();

@@ -1,7 +1,9 @@
 //! Putting a run into words: for a terminal, for CI and for people elsewhere.
 
 pub mod changes;
+pub mod difference;
 pub mod failure;
+pub mod finding;
 pub mod github;
 pub mod html;
 pub mod json;
@@ -18,6 +20,7 @@ use crate::explain::Findings;
 use crate::format::status::Status;
 use crate::gate::Gate;
 use crate::judge::Run;
+use crate::words::Language;
 
 /// Everything that `check` found.
 pub struct Report<'a> {
@@ -28,6 +31,7 @@ pub struct Report<'a> {
     pub gate: Option<Gate>,
     /// What was assumed, each said once.
     pub notes: Vec<String>,
+    pub language: Language,
 }
 
 /// A command's exit status.
@@ -52,7 +56,7 @@ impl Report<'_> {
         let differs = self
             .gate
             .as_ref()
-            .map_or(self.run.has(Status::Fail), |gate| !gate.passed);
+            .map_or(self.run.has(Status::Fail), |gate| !gate.passed());
         match () {
             _ if self.run.interrupted => Exit::Interrupted,
             _ if is_bad_input => Exit::BadInput,

@@ -32,6 +32,7 @@ pub(crate) use self::phrase::{phrase, say};
     Eq,
     Serialize,
     Deserialize,
+    schemars::JsonSchema,
     clap::ValueEnum,
     strum::Display,
 )]

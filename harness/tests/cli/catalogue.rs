@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use m2parity::engine::{Branch, Field, Mistake, Mistakes, RecordType};
+use m2parity::engine::{Branch, Mistake, Mistakes};
 use m2parity::internals::coverage::reached_by;
 use m2parity::internals::{CATALOGUE, Language, Suite};
 
@@ -53,13 +53,6 @@ fn each_rule_has_its_rows_and_both_statements() {
             rule.dimensions
                 .iter()
                 .all(|id| CATALOGUE.dimensions.contains(id)),
-            "{}",
-            rule.id
-        );
-        assert!(
-            rule.shows
-                .iter()
-                .all(|name| name.parse::<Field>().is_ok() || name.parse::<RecordType>().is_ok()),
             "{}",
             rule.id
         );

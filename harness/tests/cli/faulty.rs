@@ -7,9 +7,7 @@ use std::path::PathBuf;
 
 use m2parity::compare::Strictness;
 use m2parity::engine::Mistake;
-use m2parity::internals::{
-    CATALOGUE, Check, Diagnosis, Recorded, Selection, Suite, blame, coverage,
-};
+use m2parity::internals::{Check, Findings, Recorded, Selection, Suite};
 use m2parity::subject::{Engine, Greeting, Job, Subject};
 use m2parity::trace::Trace;
 use serde_json::{Value, json};
@@ -137,7 +135,7 @@ impl Subject for Overlay {
 }
 
 #[test]
-fn counting_alone_blames_the_broken_rule_and_few_others() {
+fn with_no_mistake_known_the_first_finding_names_the_broken_rule() {
     let suite = Suite::built_in(Default::default()).unwrap();
     for Recording {
         mistake, folder, ..
@@ -152,17 +150,12 @@ fn counting_alone_blames_the_broken_rule_and_few_others() {
         let run = Check::new(&suite, Strictness::Exact)
             .run(&Selection::default(), &launch, NonZero::new(2).unwrap())
             .unwrap();
-        let groups = blame::groups(
-            &run,
-            &coverage::measure(&run, &suite),
-            &Diagnosis::default(),
-        );
-        let blamed = std::collections::BTreeSet::from_iter(
-            groups.iter().flat_map(|group| group.rules.iter().copied()),
-        );
+        let findings = Findings::knowing(Default::default(), &run, &suite).ranked;
+        let failed = findings.iter().filter(|finding| finding.is_confident());
+        let leading = Vec::from_iter(findings.iter().map(|finding| &finding.rules));
         assert!(
-            blamed.contains(mistake.about().rule) && blamed.len() <= CATALOGUE.rules.len() / 10,
-            "{mistake}: {blamed:?}"
+            leading[0].contains(&mistake.about().rule) && failed.count() <= 2,
+            "{mistake}: {leading:?}"
         );
     }
 }

@@ -139,6 +139,12 @@ impl Case {
         verbs
     }
 
+    /// The id of the local player's own actor.
+    pub fn main(&self) -> Option<&str> {
+        let main = self.actors.iter().find(|entrance| entrance.actor.main);
+        main.map(|entrance| &*entrance.actor.id)
+    }
+
     /// The races of its actors and their horses.
     pub fn races(&self) -> BTreeSet<u32> {
         let own = self.actors.iter().map(|entrance| entrance.actor.race);

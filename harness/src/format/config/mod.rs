@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files;
 use super::profile::{Strictness, Tolerances};
+use crate::words::Language;
 use crate::{Kind, Result};
 
 pub const FILE: &str = "m2parity.toml";
@@ -43,6 +44,9 @@ pub struct Config {
     /// How many ticks each case is also rolled back by, in every tick.
     pub rollback: Option<u32>,
     pub baseline: Option<PathBuf>,
+    /// The language of reports.
+    #[serde(default)]
+    pub lang: Language,
     /// Deviations that the port makes on purpose, each as `"NAME: the reason"`.
     #[serde(default)]
     pub accept: Vec<Accepted>,

@@ -22,7 +22,7 @@ pub(crate) use self::keys::{possible_keys, required_keys};
 pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::Recorder;
-pub use self::replay::{ActorState, Replay};
+pub use self::replay::ActorState;
 pub(crate) use self::sends::Sends;
 pub use self::span::Span;
 pub use self::write::{append_tick, write};

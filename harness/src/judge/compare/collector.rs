@@ -7,7 +7,7 @@ use super::{Difference, Failure, Fingerprint, Signal};
 use crate::format::profile::Profile;
 
 /// The most differences of one case that are kept. Later ones count only in its fingerprint.
-const KEPT: usize = 1000;
+pub(super) const KEPT: usize = 1000;
 
 /// Within a tick, records come in their order, and then each actor's state.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

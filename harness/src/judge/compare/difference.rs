@@ -3,6 +3,7 @@
 use m2parity_engine::{Field, Key, Name, RecordType, Value};
 
 use super::Fingerprint;
+use super::collector::KEPT;
 use crate::format::trace::Line;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -157,6 +158,11 @@ impl From<Difference> for Failure {
 }
 
 impl Failure {
+    /// Whether `differences` is all that failed.
+    pub fn lists_all(&self) -> bool {
+        self.note.is_none() && (1..KEPT).contains(&self.differences.len())
+    }
+
     /// Two failures of one case, named after the earlier.
     pub fn and(self, other: Self) -> Self {
         let (mut earlier, later) = if self.first.tick <= other.first.tick {

@@ -23,6 +23,7 @@ pub use self::difference::{Claim, Difference, Failure, Mismatch, Reading, Shape,
 pub use self::fingerprint::Fingerprint;
 use self::records::Records;
 use self::states::States;
+use crate::format::greeting::Capabilities;
 use crate::format::profile::Profile;
 use crate::format::trace::{self, Reader, Ticks};
 use crate::{Kind, Result};
@@ -51,6 +52,20 @@ impl Comparison {
             records: RecordType::iter().collect(),
             fields: Field::iter().collect(),
             omitted: BTreeSet::new(),
+        }
+    }
+
+    /// Of all that a subject reports.
+    pub fn of(capabilities: &Capabilities, profile: Profile) -> Self {
+        Self {
+            profile,
+            records: capabilities.records.clone(),
+            fields: capabilities.state.clone(),
+            omitted: capabilities
+                .omits
+                .iter()
+                .map(|it| (it.record, it.key.clone()))
+                .collect(),
         }
     }
 

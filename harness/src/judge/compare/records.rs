@@ -34,6 +34,25 @@ fn form_field(kind: Option<RecordType>) -> Option<&'static str> {
     }
 }
 
+impl Line {
+    /// Such as `stop` for a `notify`. Nothing for a type that has one form.
+    pub fn form(&self) -> Option<String> {
+        let field = form_field(self.kind)?;
+        Some(self.fields().get(field)?.as_str()?.into())
+    }
+
+    /// The race's number or the file that it describes, if it is a record of that sort.
+    pub fn resource(&self) -> Option<String> {
+        match self.kind? {
+            RecordType::Race | RecordType::Slot => {
+                Some(self.fields().get("race")?.as_f64()?.to_string())
+            }
+            RecordType::MotionFile => Some(self.fields().get("file")?.as_str()?.into()),
+            _ => None,
+        }
+    }
+}
+
 /// The fields that say what a record is about.
 fn topic_fields(kind: Option<RecordType>) -> &'static [&'static str] {
     use RecordType::*;

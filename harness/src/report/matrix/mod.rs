@@ -7,7 +7,7 @@ pub mod text;
 
 use std::collections::BTreeMap;
 
-use m2parity_engine::{Mistake, UnknownName};
+use m2parity_engine::{Branches, Mistake, UnknownName};
 use rayon::prelude::*;
 use serde::Serialize;
 use strum::IntoEnumIterator;
@@ -25,6 +25,7 @@ use crate::format::manifest::Provenance;
 use crate::format::profile::Profile;
 use crate::format::status::Status;
 use crate::judge::Run;
+use crate::report::finding::WordedFinding;
 use crate::report::json::CaseJson;
 use crate::words::{Language, say};
 
@@ -38,7 +39,8 @@ pub struct Matrix<'a> {
     /// Of every rule in the catalogue, whatever the subject supports.
     pub totals: BTreeMap<Grade, usize>,
     pub summary: BTreeMap<Status, usize>,
-    pub diagnosis: &'a [Mistake],
+    pub diagnosis: Vec<Mistake>,
+    pub findings: Vec<WordedFinding<'a>>,
     pub branch_matrix: Vec<BranchRow>,
     pub equivalence_matrix: Vec<EquivalenceRow>,
     pub holes: &'a Holes,
@@ -68,6 +70,7 @@ impl<'a> Matrix<'a> {
     pub fn of(
         run: &'a Run,
         findings: &'a Findings,
+        reached: &[Branches],
         holes: &'a Holes,
         remarks: &Remarks,
         language: Language,
@@ -75,7 +78,7 @@ impl<'a> Matrix<'a> {
         let rules: Vec<_> = CATALOGUE
             .rules
             .par_iter()
-            .map(|rule| RuleVerdict::of(rule, run, findings, language))
+            .map(|rule| RuleVerdict::of(rule, run, findings, reached, language))
             .collect();
         let branch_rows = CATALOGUE.areas.iter().map(|id| {
             let in_row = Vec::from_iter(rules.iter().filter(|rule| rule.area == id));
@@ -100,7 +103,8 @@ impl<'a> Matrix<'a> {
             goldens: Source::all_in(run),
             totals: totals.collect(),
             summary: run.counts(),
-            diagnosis: &findings.diagnosis.mistakes,
+            diagnosis: findings.diagnosis(),
+            findings: WordedFinding::all(&findings.ranked, run, language),
             branch_matrix: branch_rows.collect(),
             equivalence_matrix: equivalence_rows.collect(),
             holes,

@@ -140,7 +140,7 @@ fn what_the_subject_does(rules: &[&RuleVerdict], run: &Run, language: Language) 
     let limits = limits_in_words(limits, language);
     match overall_grade(rules) {
         Grade::Fail if !diagnosed.is_empty() => diagnosed,
-        Grade::Fail => simplest_failure(rules, run, language).unwrap_or_default(),
+        Grade::Fail | Grade::Suspect => simplest_failure(rules, run, language).unwrap_or_default(),
         Grade::Pass => say!(language, "matrix.subject.same", cases = count_cases(rules)),
         Grade::Accepted => accepted,
         Grade::Partial => accepted + &say!(language, "matrix.subject.same_so_far", limits),

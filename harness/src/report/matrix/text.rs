@@ -74,7 +74,7 @@ fn boxed_table<const N: usize>(
             Grade::Pass => Color::FG_GREEN,
             Grade::Fail => Color::FG_RED,
             Grade::NotTested => Color::FG_BRIGHT_BLACK,
-            Grade::Accepted | Grade::Partial | Grade::Blocked => Color::FG_YELLOW,
+            Grade::Suspect | Grade::Accepted | Grade::Partial | Grade::Blocked => Color::FG_YELLOW,
         };
         table.modify((row + 1, verdict_column), colour);
     }

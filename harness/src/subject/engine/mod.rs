@@ -1,6 +1,7 @@
 //! Our own engine as a subject.
 
 mod bytes_only;
+mod model;
 mod nodes;
 mod performance;
 pub mod serve;
@@ -9,6 +10,7 @@ mod world_or_game;
 
 use m2parity_engine::{Mistakes, World};
 
+pub use self::model::{Model, Skew};
 pub use self::nodes::EngineNode;
 pub use self::performance::{EngineTicks, Performance};
 pub use self::simulation::EngineSimulation;
@@ -86,7 +88,12 @@ impl<'a> Job<'a> {
     }
 
     /// The engine's trace of the case.
-    pub fn on_engine(self, mistakes: Mistakes) -> EngineTicks<'a> {
-        EngineTicks::new(self.case, self.assets.pack.clone(), mistakes)
+    pub fn on_engine(self, model: impl Into<Model>) -> EngineTicks<'a> {
+        EngineTicks::new(self.case, self.assets.pack.clone(), model)
+    }
+
+    /// The engine before the case's first tick.
+    pub(crate) fn perform(self, model: Model) -> Performance<'a> {
+        Performance::new(self.case, self.assets.pack.clone(), model)
     }
 }

@@ -7,7 +7,7 @@ use m2parity_engine::{
     Action, Fault, Level, Mistakes, NotCovered, Observer, TickError, TickInput, TickItem, load_race,
 };
 
-use super::WorldOrGame;
+use super::{Model, Skew, WorldOrGame};
 use crate::format::case::{CaseFile, Cursor, Due, Entrance, Schedule};
 use crate::format::trace::{Recorder, Tick, Ticks, Trace};
 use crate::format::yaml::Segment::{self, Index, Key};
@@ -22,11 +22,18 @@ pub struct Performance<'a> {
     arrivals: Vec<Action>,
     schedule: Schedule,
     cursor: Cursor,
+    /// Those still to come, the latest first.
+    skews: Vec<Skew>,
 }
 
 impl<'a> Performance<'a> {
     /// Before its first tick.
-    pub fn new(file: &'a CaseFile, pack: Arc<Pack>, mistakes: Mistakes) -> Self {
+    pub fn new(file: &'a CaseFile, pack: Arc<Pack>, model: impl Into<Model>) -> Self {
+        let Model {
+            mistakes,
+            mut skews,
+        } = model.into();
+        skews.reverse();
         let actors = file.case.actors.iter();
         Self {
             world: file.world_or_game(pack, mistakes),
@@ -34,6 +41,7 @@ impl<'a> Performance<'a> {
             arrivals: actors.filter_map(Entrance::arrival).collect(),
             schedule: Schedule::of(&file.case),
             cursor: Cursor::default(),
+            skews,
         }
     }
 
@@ -44,6 +52,9 @@ impl<'a> Performance<'a> {
         let Some(due) = self.schedule.next(case, &mut self.cursor) else {
             return Ok(false);
         };
+        while let Some(skew) = self.skews.pop_if(|it| it.tick < self.cursor.ticks()) {
+            self.world.skew_clocks(skew.seconds);
+        }
         let spawn = |index: usize| {
             let actor = &case.actors[index].actor;
             match self.arrivals.get(index) {
@@ -141,9 +152,9 @@ pub struct EngineTicks<'a> {
 }
 
 impl<'a> EngineTicks<'a> {
-    pub fn new(case: &'a CaseFile, pack: Arc<Pack>, mistakes: Mistakes) -> Self {
+    pub fn new(case: &'a CaseFile, pack: Arc<Pack>, model: impl Into<Model>) -> Self {
         Self {
-            performance: Performance::new(case, pack, mistakes),
+            performance: Performance::new(case, pack, model),
             recorder: Recorder::default(),
         }
     }

@@ -57,7 +57,7 @@ impl Content {
             Self::MarkdownMatrix => {
                 opens("# ") && line_has(0, "40250") && line_has(2, "`m2parity matrix`")
             }
-            Self::Changes => opens("## Motion parity: "),
+            Self::Changes => opens("## Motion parity: ") || opens("## 动作一致性："),
             Self::Schema => {
                 let titles = ["Case", "TraceLine", "Message", "Config"];
                 let has_title = |title| has(&format!("\"title\": \"{title}\""));
