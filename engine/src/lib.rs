@@ -30,11 +30,12 @@
 //! Ids such as `queue.push` in this crate are the rules of docs/behaviour.md, docs/game.md and
 //! docs/resources.md.
 
+#![warn(missing_docs)]
+
 mod actor;
 mod fault;
 mod game;
 mod observer;
-pub mod replication;
 pub mod resource;
 mod vocabulary;
 mod world;
@@ -52,5 +53,4 @@ pub use vocabulary::{
     Settings, Spawn, Sphere, Stage, State, Target, TickInput, TickItem, UnknownName, UpdateChanges,
     Value, Vec3, Verb, Weapon,
 };
-pub(crate) use vocabulary::{rounding as record, rule};
 pub use world::{SnapshotError, World, load_race};

@@ -38,6 +38,7 @@ pub mod internals;
 mod trials;
 
 pub use m2parity_engine as engine;
+pub use m2parity_replication as replication;
 
 pub use self::error::{Error, Kind, Result};
 pub use self::trials::test_port;

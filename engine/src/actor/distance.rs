@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Context};
 use crate::vocabulary::geometry::Segment;
 use crate::vocabulary::rule::rule;
-use crate::{Mistake, Observer, Rectangle, Sphere, Vec3};
+use crate::{Mistake, Observer, Sphere, Vec3};
 
 /// A sphere with the way that its centre goes in one tick.
 #[derive(Clone, Copy, Debug)]
@@ -18,12 +18,6 @@ pub(crate) struct MovingSphere {
 impl MovingSphere {
     pub fn path(self) -> Segment {
         Segment::between(self.start, self.end)
-    }
-
-    /// The ground that it passes over.
-    pub fn area(self) -> Rectangle {
-        let around = |centre| Rectangle::around(centre, self.radius.abs());
-        around(self.start).union(around(self.end))
     }
 }
 
@@ -47,7 +41,7 @@ impl SphereEnds {
 
 impl Body {
     /// A defending sphere, from the previous pose to the latest.
-    #[inline]
+    #[inline(always)]
     pub fn defending(&self, sphere: &Sphere) -> MovingSphere {
         let (start, end) = match self.sphere_ends {
             SphereEnds::Placed => (

@@ -144,7 +144,10 @@ impl Body {
     }
 
     pub fn add_movement(&mut self, movement: Vec3) {
-        self.set_movement(self.movement() + movement);
+        match self.pending {
+            Some(earlier) => self.set_movement(earlier + movement),
+            None => self.set_movement(movement),
+        }
     }
 }
 

@@ -59,8 +59,12 @@ struct FadingLayer {
 }
 
 /// S of travel.weight.
+#[inline(always)]
 fn smooth_step(u: f32) -> f32 {
-    let u = u.clamp(0.0, 1.0);
+    if u >= 1.0 {
+        return 1.0;
+    }
+    let u = u.max(0.0);
     u * u * (3.0 - 2.0 * u)
 }
 
@@ -78,6 +82,7 @@ impl FadingLayer {
 }
 
 impl Layer {
+    #[inline(always)]
     fn weight_as_newest(&self) -> f32 {
         if self.blend == 0.0 {
             return 1.0;
@@ -94,7 +99,7 @@ impl Layer {
     }
 
     /// How far it carries the actor in one stride, or nothing if it does not count.
-    #[inline]
+    #[inline(always)]
     fn movement(&self, stride: f32, reporter: &mut Reporter<impl Observer>) -> Option<Vec3> {
         let (length, travel) = (self.clip.length, self.clip.travel?);
         let mut covered = stride * self.speed;
@@ -117,8 +122,24 @@ impl Layer {
 
 impl Layers {
     /// The average movement, by weight, of the layers that count.
-    #[inline]
+    #[inline(always)]
     fn movement(&self, reporter: &mut Reporter<impl Observer>) -> Option<Vec3> {
+        if !self.fading.is_empty() {
+            return self.blended_movement(reporter);
+        }
+        if let Some(newest) = &self.newest
+            && newest.weight_as_newest() > NEGLIGIBLE_WEIGHT
+            && let Some(movement) = newest.movement(self.stride, reporter)
+        {
+            rule!(reporter, "travel.weight:alone");
+            return Some(movement);
+        }
+        rule!(reporter, "travel.weight:none-counts");
+        None
+    }
+
+    #[inline(never)]
+    fn blended_movement(&self, reporter: &mut Reporter<impl Observer>) -> Option<Vec3> {
         let (mut sum, mut total_weight, mut count) = (Vec3::ZERO, 0.0, 0);
         let mut add = |layer: &Layer, weight: f32| {
             if weight > NEGLIGIBLE_WEIGHT
@@ -252,23 +273,26 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
     /// The travel phase.
     #[inline(always)]
     pub fn travel(&mut self) {
-        if self.me.layers.is_some() {
-            self.reborrow().travel_on_foot_or_horse();
+        if self.me.layers.is_none() {
+            return;
+        }
+        if self.me.horse.is_some() {
+            self.reborrow().travel_by_horse();
+        } else {
+            self.travel_toward(self.me.body.heading);
         }
     }
 
-    fn travel_on_foot_or_horse(&mut self) {
+    #[inline(never)]
+    fn travel_by_horse(&mut self) {
         let facing = self.me.body.facing;
-        match self.horse() {
-            Some(mut horse) => {
-                rule!(horse, "travel.horse");
-                horse.travel_toward(facing);
-            }
-            None => self.travel_toward(self.me.body.heading),
+        if let Some(mut horse) = self.horse() {
+            rule!(horse, "travel.horse");
+            horse.travel_toward(facing);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn travel_toward(&mut self, mut direction: f32) {
         if self.me.motion() == Motion::WAIT && !self.makes(Mistake::WaitTravels) {
             return rule!(self, "travel.wait");

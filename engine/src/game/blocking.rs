@@ -75,6 +75,7 @@ impl<O: Observer> GameRules<'_, '_, O> {
         }
     }
 
+    #[inline(always)]
     fn meet_doors(&mut self, index: usize) {
         if self.context.listener.has_had_doors && self.first_bump(index, 0, is_door).is_some() {
             rule!(self.actor(index), "block.who:door");
@@ -105,7 +106,8 @@ impl<O: Observer> GameRules<'_, '_, O> {
             return false;
         };
         self.slide_past(index, first);
-        if self.bumps(index, first) {
+        // No slide moves defending spheres, so a bump of those need not be tested again.
+        if self.members[index].bumps_with() == SphereKind::Defending || self.bumps(index, first) {
             rule!(self.actor(index), "block.body:still-bumps");
             return true;
         }
@@ -121,14 +123,20 @@ impl<O: Observer> GameRules<'_, '_, O> {
     }
 
     /// block.slide
+    #[inline(always)]
     fn slide_past(&mut self, index: usize, other: usize) {
         if self.members[index].mover().is_attacking() {
-            return rule!(self.actor(index), "block.slide:attacking");
-        }
-        if is_stone_or_door(&self.members[other]) {
+            rule!(self.actor(index), "block.slide:attacking");
+        } else if is_stone_or_door(&self.members[other]) {
             rule!(self.actor(index), "block.slide:stone-or-door");
-            return self.members[index].block();
+            self.members[index].block();
+        } else {
+            self.step_aside(index, other);
         }
+    }
+
+    #[inline(never)]
+    fn step_aside(&mut self, index: usize, other: usize) {
         if self.context.makes(Mistake::BumpAlwaysBlocks) {
             return self.members[index].block();
         }
@@ -153,7 +161,7 @@ impl<O: Observer> GameRules<'_, '_, O> {
         {
             let mut sphere = body_sphere(sphere, &me.mover().body.pose, me.body_spheres.movement);
             for first in obstacle.groups().filter_map(|mut group| group.next()) {
-                let Some(step) = sidestep(sphere, first) else {
+                let Some(step) = sidestep(sphere, obstacle.get(first)) else {
                     continue;
                 };
                 rule!(reporter, "block.slide:steps-aside");
@@ -204,14 +212,14 @@ impl<O: Observer> GameRules<'_, '_, O> {
         let obstacle = SpheresOf::new(&self.members[other], &self.races[other], kind);
         let name = &*own.character.actor.name;
         for group in obstacle.groups() {
-            for sphere in own.first_group() {
+            for sphere in own.first_group().map(|index| own.get(index)) {
                 for k in 1..=PUSH_STEPS {
                     let pushed = MovingSphere {
                         start: sphere.end,
                         end: sphere.end + offset * (f32::from(k) / f32::from(PUSH_STEPS)),
                         radius: sphere.radius,
                     };
-                    for other in group.clone() {
+                    for other in group.clone().map(|index| obstacle.get(index)) {
                         if self.context.spheres_touch(name, pushed, other) {
                             return pushed.approaches(other);
                         }

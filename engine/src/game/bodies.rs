@@ -9,7 +9,8 @@ use crate::actor::{Context, MovingSphere, Races};
 use crate::resource::Spheres;
 use crate::vocabulary::geometry::Pose;
 use crate::vocabulary::rule::rule;
-use crate::{Mistake, Observer, Rectangle, Sphere, Vec3};
+use crate::world::grid::Circle;
+use crate::{Mistake, Observer, Sphere, Vec3};
 
 /// Nothing is an obstacle from further away than this.
 pub(super) const OBSTACLE_RANGE: f32 = 800.0;
@@ -36,7 +37,7 @@ pub(super) fn body_sphere(sphere: &Sphere, pose: &Pose, movement: Vec3) -> Movin
 
 impl BodySpheres {
     /// `index` is the sphere's place among its race's body spheres.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize, sphere: &Sphere) -> MovingSphere {
         let Some(pose) = &self.pose else {
             return MovingSphere {
@@ -114,35 +115,36 @@ impl<'a> SpheresOf<'a> {
         }
     }
 
-    #[inline]
-    fn within(self, range: Range<usize>) -> impl Iterator<Item = MovingSphere> + Clone {
-        range.map(move |index| match self.kind {
-            SphereKind::Body => self.character.body_spheres.get(index, &self.spheres[index]),
-            SphereKind::Defending => self.character.actor.body.defending(&self.spheres[index]),
-        })
+    /// By its place among all of them.
+    #[inline(always)]
+    pub fn get(self, index: usize) -> MovingSphere {
+        let sphere = &self.spheres[index];
+        match self.kind {
+            SphereKind::Body => self.character.body_spheres.get(index, sphere),
+            SphereKind::Defending => self.character.actor.body.defending(sphere),
+        }
     }
 
     pub fn all(self) -> impl Iterator<Item = MovingSphere> {
-        self.within(0..self.spheres.len())
+        (0..self.spheres.len()).map(move |index| self.get(index))
     }
 
-    #[inline]
-    pub fn groups(self) -> impl Iterator<Item = impl Iterator<Item = MovingSphere> + Clone> {
-        let ranges = self.spheres.group_ranges().iter();
-        ranges.map(move |range| self.within(range.clone()))
+    /// The places of each group's spheres.
+    #[inline(always)]
+    pub fn groups(self) -> impl Iterator<Item = Range<usize>> {
+        self.spheres.group_ranges().iter().cloned()
     }
 
-    #[inline]
-    pub fn first_group(self) -> impl Iterator<Item = MovingSphere> {
-        let first = self.spheres.group_ranges().first();
-        self.within(first.cloned().unwrap_or_default())
+    #[inline(always)]
+    pub fn first_group(self) -> Range<usize> {
+        self.groups().next().unwrap_or_default()
     }
 }
 
 impl MovingSphere {
     /// Whether its end is no farther from the other's end than its start is.
     pub(super) fn approaches(self, other: Self) -> bool {
-        (self.end - other.end).length() <= (self.start - other.end).length()
+        (self.end - other.end).length_squared() <= (self.start - other.end).length_squared()
     }
 }
 
@@ -168,25 +170,29 @@ impl<O: Observer> GameRules<'_, '_, O> {
         first: usize,
         is_wanted: impl Fn(&Character) -> bool,
     ) -> Option<usize> {
-        let area = self.bump_area(a)?;
+        let area = self.bump_area(a);
         let candidates = self.members_reaching(area);
-        let bumped = candidates.iter().find(|&b| {
+        let mut bumped = None;
+        for b in candidates.iter() {
             let other = &self.members[b];
-            b >= first && b != a && !other.is_leaving && is_wanted(other) && self.bumps(a, b)
-        });
+            if b >= first && b != a && !other.is_leaving && is_wanted(other) && self.bumps(a, b) {
+                bumped = Some(b);
+                break;
+            }
+        }
         self.give_back(candidates);
         bumped
     }
 
     /// The ground that another's spheres must reach into, through its pose, to be bumped.
-    fn bump_area(&self, a: usize) -> Option<Rectangle> {
-        let kind = self.members[a].bumps_with();
-        let spheres = SpheresOf::new(&self.members[a], &self.races[a], kind).first_group();
-        let area = spheres.map(MovingSphere::area).reduce(Rectangle::union)?;
-        Some(match kind {
-            SphereKind::Body => area.grown(self.context.listener.longest_body_move),
-            SphereKind::Defending => area,
-        })
+    #[inline(always)]
+    fn bump_area(&self, a: usize) -> Circle {
+        let around = Circle::around_actor(&self.members[a].actor, &self.races[a]);
+        match self.members[a].bumps_with() {
+            // The spheres of both may end that far from their pose.
+            SphereKind::Body => around.grown(2.0 * self.context.listener.longest_body_move),
+            SphereKind::Defending => around,
+        }
     }
 
     pub(super) fn bumps(&mut self, a: usize, b: usize) -> bool {
@@ -198,13 +204,16 @@ impl<O: Observer> GameRules<'_, '_, O> {
             rule!(self.context.about(name), "block.bump:dead");
             return false;
         }
-        if (other.character.at() - own.character.at()).length() > OBSTACLE_RANGE {
+        let apart = other.character.at() - own.character.at();
+        if apart.length_squared() > OBSTACLE_RANGE * OBSTACLE_RANGE {
             rule!(self.context.about(name), "block.bump:too-far");
             return false;
         }
         for group in other.groups() {
             for sphere in own.first_group() {
+                let sphere = own.get(sphere);
                 for obstacle in group.clone() {
+                    let obstacle = other.get(obstacle);
                     if !self.context.spheres_touch(name, sphere, obstacle) {
                         continue;
                     }

@@ -71,7 +71,7 @@ struct Client {
     created: u32,
     /// Until it has, nobody need look for a door.
     has_had_doors: bool,
-    /// No body sphere's end is further from its start than this, on either axis.
+    /// No body sphere's end is further from its start than this, over the ground.
     longest_body_move: f32,
 }
 

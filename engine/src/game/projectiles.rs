@@ -12,6 +12,7 @@ use crate::limits::MAX_PROJECTILES;
 use crate::resource::ProjectileData;
 use crate::vocabulary::geometry::AxisRotation;
 use crate::vocabulary::rule::rule;
+use crate::world::grid::Circle;
 use crate::{Branch, Fault, ImpactOn, Mistake, Name, Observer, Record, Vec3};
 
 const Y: Vec3 = Vec3::new(0.0, 1.0, 0.0);
@@ -268,9 +269,8 @@ impl<O: Observer> FlightRules<'_, '_, O> {
 
     /// Of those present in VID order, and then of those leaving.
     fn first_bystander(&mut self, way: MovingSphere) -> Option<usize> {
-        let area = way
-            .area()
-            .grown(self.all.context.listener.longest_body_move);
+        let around = Circle::new(way.end, (way.end - way.start).length() + way.radius);
+        let area = around.grown(self.all.context.listener.longest_body_move);
         let candidates = self.all.members_reaching(area);
         let mut present = candidates.iter();
         let found =

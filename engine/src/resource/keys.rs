@@ -2,7 +2,7 @@
 
 use super::failure::MAX_COUNT;
 use super::{Cause, Failure, Group, Reading, normalise, text};
-use crate::rule::rule;
+use crate::vocabulary::rule::rule;
 use crate::{Sphere, Vec3};
 
 /// A type that a key's values can be read as.

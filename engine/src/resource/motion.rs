@@ -11,8 +11,8 @@ use strum::EnumDiscriminants;
 
 use super::ProjectileData;
 use super::clip::ClipMemo;
-use crate::record::rounded;
-use crate::rule::branch;
+use crate::vocabulary::rounding::rounded;
+use crate::vocabulary::rule::branch;
 use crate::{Branch, Branches, Sphere, Vec3};
 
 /// frames(s) of docs/behaviour.md: 0.5 s is frame 29.
@@ -126,11 +126,7 @@ impl Event {
 
     pub(crate) fn frame_branch(&self) -> Branch {
         let is_nearest = (self.time * 60.0).round() as i32 == self.frame;
-        branch!(if is_nearest {
-            "event.frame:nearest"
-        } else {
-            "event.frame:truncated"
-        })
+        branch!("event.frame:nearest" if is_nearest, else "event.frame:truncated")
     }
 }
 

@@ -4,7 +4,7 @@ use bstr::{BStr, ByteSlice};
 use nom::Offset;
 
 use super::{Reading, text};
-use crate::rule::rule;
+use crate::vocabulary::rule::rule;
 use crate::{Mistake, Motion};
 
 /// One of the client's lines, with the fields that it lacks kept from the lines before.

@@ -7,7 +7,7 @@ use super::motion::{
 };
 use super::text::{self, Document};
 use super::{Cause, Failure, Group, Reading};
-use crate::rule::rule;
+use crate::vocabulary::rule::rule;
 use crate::{Mistake, Vec3};
 
 impl MotionData {

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use super::group::Group;
 use super::text::{self, Document};
 use super::{Cause, Failure, Reading, normalise};
-use crate::rule::rule;
+use crate::vocabulary::rule::rule;
 use crate::{Mistake, Sphere};
 
 // Values of `AttachingDataType`.

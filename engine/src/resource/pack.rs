@@ -13,7 +13,7 @@ use super::{
     ClipList, EventEffect, Failure, Files, KnownClip, MotionData, ProjectileData, Race, Reading,
     ResourceError, Script, normalise, sound_script_of, text,
 };
-use crate::rule::rule;
+use crate::vocabulary::rule::rule;
 use crate::{Branches, Mistakes};
 
 /// No text resource may be larger.

@@ -10,7 +10,7 @@ use super::npclist::{self, Place};
 use super::race::{Dropped, Origin, Race, Variant, WhyDropped};
 use super::script::{Call, Registration};
 use super::{Loaded, Pack, Reading, ResourceError, normalise, sound_script_of, text};
-use crate::rule::{branch, rule};
+use crate::vocabulary::rule::{branch, rule};
 use crate::{Branches, Key, Mistake, Mistakes, Mode, Motion};
 
 /// The most steps that a script may reserve for one combo.

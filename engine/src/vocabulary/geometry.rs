@@ -258,16 +258,6 @@ impl Rectangle {
         ])
     }
 
-    pub(crate) fn grown(self, margin: f32) -> Self {
-        let [x0, y0, x1, y1] = self.0;
-        Self([x0 - margin, y0 - margin, x1 + margin, y1 + margin])
-    }
-
-    /// Grown to cover the rounding of 32-bit coordinates, which grows with their size.
-    pub(crate) fn grown_past_rounding(self) -> Self {
-        self.grown(1.0 + self.0.iter().map(|edge| edge.abs()).sum::<f32>() * 1e-5)
-    }
-
     pub(crate) fn contains(&self, point: Vec3) -> bool {
         let [x0, y0, x1, y1] = self.0;
         (x0..=x1).contains(&point.x) && (y0..=y1).contains(&point.y)

@@ -12,16 +12,11 @@ macro_rules! branch {
         const { $crate::Branch::named($name) }
     };
     ($yes:literal if $condition:expr, else $no:literal) => {
-        if $condition { $crate::rule::branch!($yes) } else { $crate::rule::branch!($no) }
-    };
-    (if $($rest:tt)+) => {
-        $crate::rule::branch!(@condition [] $($rest)+)
-    };
-    (@condition [$($condition:tt)+] { $yes:literal } else { $no:literal }) => {
-        if $($condition)+ { $crate::rule::branch!($yes) } else { $crate::rule::branch!($no) }
-    };
-    (@condition [$($condition:tt)*] $next:tt $($rest:tt)+) => {
-        $crate::rule::branch!(@condition [$($condition)* $next] $($rest)+)
+        if $condition {
+            $crate::vocabulary::rule::branch!($yes)
+        } else {
+            $crate::vocabulary::rule::branch!($no)
+        }
     };
 }
 
@@ -29,7 +24,7 @@ macro_rules! branch {
 /// record, and for the actor whose state it decides.
 macro_rules! rule {
     ($reporter:expr, $($branch:tt)+) => {{
-        let branch = $crate::rule::branch!($($branch)+);
+        let branch = $crate::vocabulary::rule::branch!($($branch)+);
         $reporter.reach(branch)
     }};
 }

@@ -1,7 +1,7 @@
 //! A world: the actors of an actor case, and the order of their tick.
 
 mod describe;
-mod grid;
+pub(crate) mod grid;
 pub(crate) mod population;
 pub(crate) mod snapshot;
 mod steps;
@@ -63,16 +63,30 @@ impl World {
         observer: &mut impl Observer,
     ) -> Result<(), TickError> {
         self.begin_tick(input.milliseconds);
-        for (index, item) in input.items.into_iter().enumerate() {
+        let items = input.items.into_iter();
+        // Most ticks have none.
+        if items.size_hint().1 != Some(0) {
+            self.apply_all(items, observer)?;
+        }
+        self.end_tick(observer)?;
+        if observer.wants_state() {
+            self.report(observer);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn apply_all<'a>(
+        &mut self,
+        items: impl Iterator<Item = TickItem<'a>>,
+        observer: &mut impl Observer,
+    ) -> Result<(), TickError> {
+        for (index, item) in items.enumerate() {
             let done = match item {
                 TickItem::Spawn(spawn) => self.spawn(spawn, observer),
                 TickItem::Step(actor, action) => self.apply(actor, action, observer),
             };
             done.map_err(|fault| fault.in_item(index))?;
-        }
-        self.end_tick(observer)?;
-        if observer.wants_state() {
-            self.report(observer);
         }
         Ok(())
     }
@@ -166,7 +180,12 @@ impl World {
     pub fn end_tick(&mut self, observer: &mut impl Observer) -> Result<(), Fault> {
         let main = self.spawns.main;
         let population = &mut self.population;
-        population.apply_rules(&mut Recording, observer, |all| all.update_and_commit(main))?;
+        population.apply_rules(
+            &mut Recording,
+            observer,
+            #[inline(always)]
+            |all| all.update_and_commit(main),
+        )?;
         population.end_tick();
         Ok(())
     }

@@ -1,17 +1,13 @@
 //! The actors of a world or a game with all that they share, and the rules that span them.
 
-use std::mem;
 use std::sync::Arc;
 
-use super::grid::{Footprint, Grid};
+use super::grid::{Candidates, Circle, FEW, Grid};
 use crate::actor::{
     Actor, ActorRules, AttacksDue, Blade, Context, Environment, Listener, Races, Serial, Victim,
 };
 use crate::resource::{Pack, Race};
-use crate::{ActorId, Fault, Mistakes, Observer, Rectangle, State};
-
-/// Among more actors than this, the index of neighbours is worth building.
-const LARGEST_SMALL_GROUP: usize = 12;
+use crate::{ActorId, Fault, Mistakes, Observer, State};
 
 /// An actor, or something that has one.
 pub(crate) trait Member: AsRef<Actor> + AsMut<Actor> {}
@@ -35,15 +31,8 @@ pub(crate) struct Population<M> {
 #[derive(Default)]
 struct Buffers {
     blades: Vec<Blade>,
-    neighbours: Neighbours,
-    fault: Option<Fault>,
-}
-
-#[derive(Default)]
-struct Neighbours {
     grid: Grid,
-    /// The list for the grid's answers, while it is not lent out.
-    spare_list: Vec<u32>,
+    fault: Option<Fault>,
 }
 
 impl Clone for Buffers {
@@ -105,7 +94,7 @@ impl<M: Member> Population<M> {
             .partition_point(|it| it.as_ref().serial < serial);
         self.members.insert(index, member);
         self.races.insert(index, races);
-        self.buffers.neighbours.grid.expire();
+        self.buffers.grid.expire();
         Ok(index)
     }
 
@@ -133,7 +122,7 @@ impl<M: Member> Population<M> {
         let (mut members_stay, mut races_stay) = (stays.iter(), stays.iter());
         self.members.retain(|_| members_stay.next() == Some(&true));
         self.races.retain(|_| races_stay.next() == Some(&true));
-        self.buffers.neighbours.grid.expire();
+        self.buffers.grid.expire();
 
         self.apply_rules(listener, observer, |all| {
             for index in 0..all.members.len() {
@@ -184,7 +173,7 @@ impl<M: Member> Population<M> {
         rules(&mut PopulationRules {
             members: &mut self.members,
             races: &self.races,
-            neighbours: &mut self.buffers.neighbours,
+            grid: &mut self.buffers.grid,
             context: &mut Context {
                 environment: &mut self.environment,
                 pack: &self.pack,
@@ -225,7 +214,7 @@ pub(crate) struct PopulationRules<'a, 'w, M, O, L> {
     pub members: &'a mut [M],
     pub races: &'w [Races],
     pub context: &'a mut Context<'w, O, L>,
-    neighbours: &'a mut Neighbours,
+    grid: &'a mut Grid,
 }
 
 impl<'w, M: Member, O: Observer, L: Listener> PopulationRules<'_, 'w, M, O, L> {
@@ -236,7 +225,7 @@ impl<'w, M: Member, O: Observer, L: Listener> PopulationRules<'_, 'w, M, O, L> {
             members: self.members,
             races: self.races,
             context: self.context,
-            neighbours: self.neighbours,
+            grid: self.grid,
         }
     }
 
@@ -294,70 +283,32 @@ impl<'w, M: Member, O: Observer, L: Listener> PopulationRules<'_, 'w, M, O, L> {
     /// To be called after commits, which move the poses that the index of neighbours goes by.
     #[inline(always)]
     pub fn poses_changed(&mut self) {
-        self.neighbours.grid.expire();
+        self.grid.expire();
     }
 
     /// At least the members that an attacker's sweep or splash could touch.
     #[inline(always)]
     pub fn possible_victims(&mut self, attacker: usize, due: AttacksDue) -> Candidates {
-        if self.members.len() <= LARGEST_SMALL_GROUP {
+        if self.members.len() <= FEW {
             return Candidates::Few((1 << self.members.len()) - 1);
         }
         match self.actor(attacker).attack_area(due) {
-            Some(area) => self.members_reaching(area),
+            Some(area) => self.members_reaching(Circle::around_rectangle(area)),
             None => Candidates::Few(0),
         }
     }
 
     /// At least the members whose spheres, through their last two poses, reach into an area.
     #[inline(always)]
-    pub fn members_reaching(&mut self, area: Rectangle) -> Candidates {
-        let area = area.grown_past_rounding();
-        let everyone = self.members.iter().map(M::as_ref).zip(self.races);
-        if self.members.len() <= LARGEST_SMALL_GROUP {
-            let mut bits = 0;
-            for (index, (actor, races)) in everyone.enumerate() {
-                bits |= u32::from(Footprint::of(actor, races).reaches(area)) << index;
-            }
-            return Candidates::Few(bits);
-        }
-        let mut list = mem::take(&mut self.neighbours.spare_list);
-        list.clear();
-        self.neighbours.grid.find(area, everyone, &mut list);
-        Candidates::Listed(list)
+    pub fn members_reaching(&mut self, area: Circle) -> Candidates {
+        let everyone = self.members.iter().zip(self.races);
+        let circles = everyone.map(|(member, races)| Circle::around_actor(member.as_ref(), races));
+        self.grid.find(area, circles)
     }
 
     /// Keeps the list for the next search.
     #[inline(always)]
     pub fn give_back(&mut self, candidates: Candidates) {
-        if let Candidates::Listed(list) = candidates {
-            self.neighbours.spare_list = list;
-        }
-    }
-}
-
-/// Indices of members.
-pub(crate) enum Candidates {
-    /// A bit for each.
-    Few(u32),
-    Listed(Vec<u32>),
-}
-
-impl Candidates {
-    /// In order.
-    #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        let (mut bits, mut list) = match self {
-            Self::Few(bits) => (*bits, [].iter()),
-            Self::Listed(list) => (0, list.iter()),
-        };
-        std::iter::from_fn(move || {
-            if bits == 0 {
-                return list.next().map(|&index| index as usize);
-            }
-            let lowest = bits.trailing_zeros();
-            bits &= bits - 1;
-            Some(lowest as usize)
-        })
+        self.grid.give_back(candidates);
     }
 }

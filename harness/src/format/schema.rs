@@ -1,8 +1,8 @@
 //! JSON Schemas, derived from the same declarations that read and write each format.
 
 use clap::ValueEnum;
-use m2parity_engine::replication::News;
 use m2parity_engine::{Level, Record, State, Verb};
+use m2parity_replication::News;
 use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::{Map, Value, json};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use m2parity_engine::replication::{Placement, View};
 use m2parity_engine::{Name, Spawn};
+use m2parity_replication::{Placement, View};
 
 use super::calls::{self, Hooks, Local, Reply};
 use crate::format::case::Order;

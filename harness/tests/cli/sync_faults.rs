@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use m2parity::Result;
 use m2parity::compare::Strictness;
-use m2parity::engine::replication::{Audience, Input, News, Packet, Placement, Var, View};
 use m2parity::engine::{Action, Aim, Mistakes, Name, Observer, Record, Spawn, Vec3};
 use m2parity::internals::{CATALOGUE, Check, EngineNode, Suite};
+use m2parity::replication::{Audience, Input, News, Packet, Placement, Var, View};
 use m2parity::subject::calls::Reply;
 use m2parity::subject::protocol::Order;
 use m2parity::subject::{Greeting, Job, Subject};

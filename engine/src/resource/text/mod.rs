@@ -16,7 +16,7 @@ use nom::{IResult, Offset, Parser};
 use super::failure::MAX_NESTING;
 use super::{Cause, Failure, Reading};
 use crate::Mistake;
-use crate::rule::rule;
+use crate::vocabulary::rule::rule;
 
 /// Text in resources is Windows-949.
 pub fn decode(bytes: &[u8]) -> String {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use m2parity_engine::replication::Var;
 use m2parity_engine::{Field, Key, Name, Vec3};
+use m2parity_replication::Var;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use m2parity_engine::replication::{Placement, Smoothing, Var};
 use m2parity_engine::{Name, Vec3};
+use m2parity_replication::{Placement, Smoothing, Var};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use m2parity_engine::replication::{Placement, Smoothing, View};
 use m2parity_engine::{Name, Spawn};
+use m2parity_replication::{Placement, Smoothing, View};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

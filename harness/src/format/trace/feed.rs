@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use m2parity_engine::FieldVisitor;
-use m2parity_engine::replication::{Audience, News};
+use m2parity_replication::{Audience, News};
 use serde::Serialize;
 
 use super::{ActorState, Line, Lines, Recorder, line};

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use m2parity_engine::replication::Figure;
 use m2parity_engine::{ActorId, Field, Name, Value};
+use m2parity_replication::Figure;
 use serde::Serialize;
 
 use super::{NodeRun, Session};

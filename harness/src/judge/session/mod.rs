@@ -7,7 +7,7 @@ mod run;
 use std::sync::Arc;
 
 use m2parity_engine::Name;
-use m2parity_engine::replication::View;
+use m2parity_replication::View;
 use serde_json::Map;
 
 use crate::format::json;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use m2parity_engine::Name;
-use m2parity_engine::replication::View;
+use m2parity_replication::View;
 
 use super::network::{Link, Side};
 use super::{NodeRun, Session};

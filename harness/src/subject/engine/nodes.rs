@@ -1,7 +1,7 @@
 //! The replication contract on our engine. Its packets travel as JSON.
 
-use m2parity_engine::replication::{Authority, Error, Peer, Placement, View};
 use m2parity_engine::{Fault, Name, Spawn, World};
+use m2parity_replication::{Authority, Error, Peer, Placement, View};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

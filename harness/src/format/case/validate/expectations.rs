@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use m2parity_engine::replication::News;
 use m2parity_engine::{ActorId, Key, Motion, Record, RecordType, UnknownName};
+use m2parity_replication::News;
 use schemars::schema_for;
 use serde_json::{Map, Value};
 

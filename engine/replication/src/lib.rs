@@ -8,6 +8,8 @@
 //! snapshot goes along where a peer could not work the result out: when it joins, or when an actor
 //! that it cannot see has had an effect.
 
+#![warn(missing_docs)]
+
 mod authority;
 mod effects;
 mod feed;
@@ -25,7 +27,7 @@ use serde::{Deserialize, Serialize};
 pub use self::authority::{Authority, Placement};
 pub use self::link::{Input, Packet, Update};
 pub use self::peer::{MAX_UNCONFIRMED, Peer};
-use crate::{Fault, Name, Observer, SnapshotError, UnknownName, Vec3, Verb};
+use m2parity_engine::{Fault, Name, Observer, SnapshotError, UnknownName, Vec3, Verb};
 
 /// A synced variable's value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::link::{Edit, Extras, Frame, run_tick};
-use super::once::ShownOnce;
-use super::{Audience, Error, Figure, Input, News, Smoothing};
-use crate::resource::Pack;
-use crate::{Name, Observer, Record, Settings, SnapshotError, Vec3, World};
+use crate::link::{Edit, Extras, Frame, run_tick};
+use crate::once::ShownOnce;
+use crate::{Audience, Error, Figure, Input, News, Smoothing};
+use m2parity_engine::resource::Pack;
+use m2parity_engine::{Name, Observer, Record, Settings, SnapshotError, Vec3, World};
 
-pub(super) struct Replica {
+pub(crate) struct Replica {
     name: Name,
     confirmed: World,
     /// How many ticks `confirmed` has behind it.

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::effects::RunningEffects;
-use super::feed::Feed;
-use super::link::{Change, Edit, Extras, Link, check_step, run_tick};
-use super::{Audience, Error, Figure, Input, News, Packet, Update, Var, View, find};
-use crate::{Action, Fault, Name, Observer, Record, Spawn, UnknownName, Vec3, Verb, World};
+use crate::effects::RunningEffects;
+use crate::feed::Feed;
+use crate::link::{Change, Edit, Extras, Link, check_step, run_tick};
+use crate::{Audience, Error, Figure, Input, News, Packet, Update, Var, View, find};
+use m2parity_engine::{
+    Action, Fault, Name, Observer, Record, Spawn, UnknownName, Vec3, Verb, World,
+};
 
 /// Updates that are not acknowledged yet are sent again this often, and with every new one.
 const RESEND_TICKS: u32 = 4;

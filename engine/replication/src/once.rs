@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Audience, News};
-use crate::{ActorId, Name, Observer, Record, RecordType};
+use crate::{Audience, News};
+use m2parity_engine::{ActorId, Name, Observer, Record, RecordType};
 
 /// What records that count as alike have in common.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct RecordKey {
+pub(crate) struct RecordKey {
     kind: RecordType,
     numbers: (u32, i32),
     actor: Name,
@@ -48,7 +48,7 @@ impl RecordKey {
 
 /// How many of each there have been.
 #[derive(Clone, Default)]
-pub(super) struct Counts(BTreeMap<RecordKey, u32>);
+pub(crate) struct Counts(BTreeMap<RecordKey, u32>);
 
 impl Counts {
     fn get(&self, key: &RecordKey) -> u32 {
@@ -57,7 +57,7 @@ impl Counts {
 }
 
 #[derive(Default)]
-pub(super) struct ShownOnce {
+pub(crate) struct ShownOnce {
     pub confirmed: Counts,
     pub predicted: Counts,
     shown: Counts,
@@ -134,7 +134,7 @@ impl ShownOnce {
     }
 }
 
-pub(super) struct Filter<'a, A> {
+pub(crate) struct Filter<'a, A> {
     counts: &'a mut Counts,
     shown: &'a mut Counts,
     is_confirmed: bool,

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 use std::sync::Arc;
 
-use super::effects::RunningEffects;
-use super::link::{Change, Link};
-use super::replica::Replica;
-use super::{Audience, Error, Input, Packet, Smoothing, Update, View};
-use crate::resource::Pack;
-use crate::{Action, Name, Observer};
+use crate::effects::RunningEffects;
+use crate::link::{Change, Link};
+use crate::replica::Replica;
+use crate::{Audience, Error, Input, Packet, Smoothing, Update, View};
+use m2parity_engine::resource::Pack;
+use m2parity_engine::{Action, Name, Observer};
 
 /// The most ticks that a peer may be ahead of the authority's word: about half an hour.
 pub const MAX_UNCONFIRMED: usize = 100_000;
@@ -206,9 +206,9 @@ impl Connection {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Authority, News};
     use super::*;
-    use crate::resource::Folder;
+    use crate::{Authority, News};
+    use m2parity_engine::resource::Folder;
 
     struct Nobody;
 

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::link::{Edit, Extras, Frame, run_tick};
-use crate::{Action, Fault, Name, World};
+use crate::link::{Edit, Extras, Frame, run_tick};
+use m2parity_engine::{Action, Fault, Name, World};
 
 #[derive(Default)]
-pub(super) struct Feed {
+pub(crate) struct Feed {
     copy: Copy,
     /// The actors that the peer has, as it was last told of them.
     told: BTreeMap<Name, Extras>,

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Audience, News};
-use crate::{ActorId, Observer, Record};
+use crate::{Audience, News};
+use m2parity_engine::{ActorId, Observer, Record};
 
 /// The files of the effects that may still be running, by the actor that started them.
 #[derive(Default)]
-pub(super) struct RunningEffects(BTreeMap<String, BTreeSet<String>>);
+pub(crate) struct RunningEffects(BTreeMap<String, BTreeSet<String>>);
 
 impl RunningEffects {
     pub fn tracking<'a, A>(&'a mut self, audience: &'a mut A) -> EffectTracker<'a, A> {
@@ -19,7 +19,7 @@ impl RunningEffects {
 }
 
 /// Passes everything on, and ends an actor's effects before its `despawn`.
-pub(super) struct EffectTracker<'a, A> {
+pub(crate) struct EffectTracker<'a, A> {
     effects: &'a mut RunningEffects,
     audience: &'a mut A,
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Vars};
-use crate::{Action, Fault, Level, Name, Observer, Spawn, TickInput, TickItem, Verb, World};
+use crate::{Error, Vars};
+use m2parity_engine::{
+    Action, Fault, Level, Name, Observer, Spawn, TickInput, TickItem, Verb, World,
+};
 
 /// Bounds a packet's size while the other end is silent.
 const ITEMS_PER_PACKET: usize = 256;
@@ -28,7 +30,7 @@ pub struct Input {
 
 impl Input {
     /// Whether a world that has those actors can take it. Only the authority removes actors.
-    pub(super) fn is_playable(&self, is_present: impl Fn(&str) -> bool) -> bool {
+    pub(crate) fn is_playable(&self, is_present: impl Fn(&str) -> bool) -> bool {
         self.action.verb() != Verb::Despawn
             && check_step(&self.action).is_ok()
             && is_present(&self.actor)
@@ -38,7 +40,7 @@ impl Input {
                 .is_none_or(|(_, other)| is_present(other))
     }
 
-    pub(super) fn edit(&self) -> Edit {
+    pub(crate) fn edit(&self) -> Edit {
         Edit::Step {
             actor: self.actor.clone(),
             action: self.action.clone(),
@@ -47,7 +49,7 @@ impl Input {
 }
 
 /// Refuses a step that no world would take for an actor.
-pub(super) fn check_step(action: &Action) -> Result<(), Error> {
+pub(crate) fn check_step(action: &Action) -> Result<(), Error> {
     let verb = action.verb();
     if verb.level() != Level::Actor || !verb.has_actor() {
         return Err(Error::NotAnActorsStep(verb));
@@ -57,7 +59,7 @@ pub(super) fn check_step(action: &Action) -> Result<(), Error> {
 
 /// Something done to a world at the start of a tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Edit {
+pub(crate) enum Edit {
     Spawn(Spawn),
     Step { actor: Name, action: Action },
 }
@@ -72,7 +74,7 @@ impl Edit {
 }
 
 /// A world's tick with these edits.
-pub(super) fn run_tick(
+pub(crate) fn run_tick(
     world: &mut World,
     milliseconds: u32,
     edits: &[Edit],
@@ -87,14 +89,14 @@ pub(super) fn run_tick(
 
 /// What replication adds to an actor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Extras {
+pub(crate) struct Extras {
     pub controller: Option<Name>,
     pub vars: Vars,
 }
 
 /// One tick of one world, as one peer may see it. A tick in which nothing was done needs none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub edits: Vec<Edit>,
     /// The world at the end of the tick, in Base64.
     pub snapshot: Option<Arc<str>>,
@@ -105,12 +107,12 @@ pub(super) struct Frame {
 /// What the authority tells a peer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Update {
-    pub(super) tick: u32,
-    pub(super) change: Change,
+    pub(crate) tick: u32,
+    pub(crate) change: Change,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Change {
+pub(crate) enum Change {
     Frame(Name, Frame),
     Withdrawn(Name),
     /// The input of this number was applied or refused.
@@ -127,12 +129,12 @@ pub struct Packet<T> {
     /// Inputs or updates, in order.
     pub items: Vec<T>,
     /// From the authority: with these items, the peer knows all of this many ticks.
-    pub(super) ticks: u32,
+    pub(crate) ticks: u32,
 }
 
 /// One end of a connection, which sends items of type `T`.
 #[derive(Clone, Debug)]
-pub(super) struct Link<T> {
+pub(crate) struct Link<T> {
     unacknowledged: VecDeque<T>,
     /// The number of the first of those.
     first: u32,
