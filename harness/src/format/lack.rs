@@ -11,6 +11,8 @@ use crate::words::{Language, Phrase, phrase};
 /// One thing that a subject would have to declare, or do.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lack {
+    /// It declares only steps of the game level, so it cannot even spawn an actor.
+    ActorLevel,
     Step(Verb),
     Feature(Feature),
     /// The step asks for what the aid would give away.
@@ -25,13 +27,14 @@ pub enum Lack {
 }
 
 impl Lack {
-    /// Whether a change of the greeting would name it.
+    /// Whether it is one name that the greeting could list.
     pub fn is_declaration(&self) -> bool {
-        !matches!(self, Self::Signals | Self::Trace)
+        !matches!(self, Self::ActorLevel | Self::Signals | Self::Trace)
     }
 
     pub fn phrase(&self) -> Phrase {
         match self {
+            Self::ActorLevel => phrase!("lack.actor_level"),
             Self::Step(name) => phrase!("lack.step", name),
             Self::Feature(name) => phrase!("lack.feature", name),
             Self::Unaided(name, aid) => phrase!("lack.unaided", name, aid),

@@ -53,8 +53,10 @@ pub fn render(outcomes: &[Outcome], language: Language) -> String {
         let offers = list(&combinations, COMBINATIONS_SHOWN, language);
         lines.push(say!(language, "lack.several", offers));
     }
-    for lack in [Lack::Signals, Lack::Trace] {
-        if let Some(n) = cases_by_lacks.get(&BTreeSet::from([&lack])) {
+    for lack in [Lack::ActorLevel, Lack::Signals, Lack::Trace] {
+        let groups = cases_by_lacks.iter().filter(|(all, _)| all.contains(&lack));
+        let n: usize = groups.map(|(_, cases)| cases).sum();
+        if n > 0 {
             lines.push(say!(language, "lack.beyond", what = lack.phrase(), n));
         }
     }

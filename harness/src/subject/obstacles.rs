@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use m2parity_engine::{RecordType, Verb};
+use m2parity_engine::{Level, RecordType, Verb};
 
 use crate::format::case::Case;
 use crate::format::greeting::{Aid, Capabilities, Feature};
@@ -21,8 +21,13 @@ impl Capabilities {
         let feature = |feature, is_needed: bool| {
             (is_needed && !self.features.contains(&feature)).then_some(Lack::Feature(feature))
         };
+        let mut lacks = Vec::new();
+        let has_level = |level| self.steps.iter().any(|verb| verb.level() == level);
+        if case.level == Level::Actor && has_level(Level::Game) && !has_level(Level::Actor) {
+            lacks.push(Lack::ActorLevel);
+        }
         // Without replication, no step would make a multiplayer case possible.
-        let mut lacks = Vec::from_iter(feature(Feature::Replication, case.sync.is_some()));
+        lacks.extend(feature(Feature::Replication, case.sync.is_some()));
         lacks.extend(verbs.difference(&self.steps).copied().map(Lack::Step));
         lacks.extend(feature(Feature::Horses, case.has_horses()));
         lacks.extend(feature(Feature::RootMotion, case.root_motion));
