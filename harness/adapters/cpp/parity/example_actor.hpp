@@ -12,15 +12,24 @@
 
 namespace example {
 
+// Centimetres, with z up.
+struct Vector {
+    float x = 0, y = 0, z = 0;
+};
+
 struct Clip {
-    int weight;
-    float length;
-    bool missing;
+    int weight = 0;
+    float length = 0;
+    bool missing = false;
+    // Only game cases have these two.
+    std::optional<Vector> travel;
+    bool can_cancel = false;
 };
 
 struct Race {
     std::set<std::string> modes;
-    std::map<std::string, std::vector<Clip>> slots;  // by key, such as "GENERAL/WAIT"
+    std::map<std::string, std::vector<Clip>> slots;     // by key, such as "GENERAL/WAIT"
+    std::map<std::string, std::string> normal_attacks;  // by mode
 };
 
 // pick.generator: all actors share one.
@@ -44,6 +53,8 @@ class Actor {
 public:
     Actor(const Race& race, Dice& dice, bool polymorphed)
         : race_(race), dice_(dice), polymorphed_(polymorphed) {}
+    Actor(const Actor&) = default;
+    virtual ~Actor() = default;
 
     std::function<void(const std::string& key, int roll, int variant)> on_pick;
     std::function<void(const Entry& entry, int variant)> on_play;
@@ -57,13 +68,15 @@ public:
     std::deque<Entry> queue;
 
     bool is_polymorphed() const { return polymorphed_; }
+    std::string motion() const { return current.key.substr(current.key.find('/') + 1); }
+    const char* play() const { return !playing ? "none" : current.once ? "once" : "loop"; }
 
     // key.polymorph
     void set_mode(const std::string& wanted) { mode = polymorphed_ ? "GENERAL" : wanted; }
 
     // queue.intercept
-    bool intercept(const std::string& motion, bool once, float blend, float speed = 1) {
-        const auto key = look_up(motion);
+    bool intercept(const std::string& name, bool once, float blend, float speed = 1) {
+        const auto key = look_up(name);
         if (!key) return false;
         queue.clear();
         start({*key, once, time, blend, speed});
@@ -71,8 +84,8 @@ public:
     }
 
     // queue.set-loop
-    void set_loop(const std::string& motion, float blend, float speed = 1) {
-        if (intercept(motion, false, blend, speed)) end = 0;
+    void set_loop(const std::string& name, float blend, float speed = 1) {
+        if (intercept(name, false, blend, speed)) end = 0;
     }
 
     // move.stop
@@ -83,8 +96,8 @@ public:
     }
 
     // queue.push
-    bool push(const std::string& motion, bool once, float blend, float speed = 1) {
-        const auto key = look_up(motion);
+    bool push(const std::string& name, bool once, float blend, float speed = 1) {
+        const auto key = look_up(name);
         if (!key) return false;
         float due = playing && current.once ? end - blend : time;
         if (!queue.empty())
@@ -101,11 +114,18 @@ public:
         }
     }
 
+protected:
+    const Race& race() const { return race_; }
+    const Clip& clip() const { return race_.slots.at(current.key)[static_cast<size_t>(variant)]; }
+
+    // The current clip is handed to the renderer.
+    virtual void play_clip() { on_play(current, variant); }
+
 private:
     // key.own, key.parent and key.unregistered-mode
-    std::optional<std::string> look_up(const std::string& motion) const {
+    std::optional<std::string> look_up(const std::string& name) const {
         const std::string parent = mode.rfind("HORSE_", 0) == 0 ? "HORSE" : "GENERAL";
-        for (const std::string& key : {mode + "/" + motion, parent + "/" + motion})
+        for (const std::string& key : {mode + "/" + name, parent + "/" + name})
             if (race_.modes.count(mode) && race_.slots.count(key)) return key;
         return std::nullopt;
     }
@@ -124,20 +144,18 @@ private:
 
     void start(const Entry& entry) {
         variant = pick(entry.key);
-        const Clip& clip = race_.slots.at(entry.key)[static_cast<size_t>(variant)];
         current = entry;
         playing = true;
-        end = entry.start + clip.length / entry.speed;
-        if (!clip.missing) on_play(entry, variant);  // duration.missing-clip
+        end = entry.start + clip().length / entry.speed;
+        if (!clip().missing) play_clip();  // duration.missing-clip
     }
 
     void finish() {
         static const std::set<std::string> held{"DAMAGE_FLYING", "DAMAGE_FLYING_BACK", "DEAD",
                                                 "INTRO_SELECTED", "INTRO_NOT_SELECTED"};
-        const std::string motion = current.key.substr(current.key.find('/') + 1);
         if (!current.once) {
-            if (motion == "WAIT") push("WAIT", false, 0.5f);  // end.wait
-        } else if (held.count(motion)) {                      // end.hold
+            if (motion() == "WAIT") push("WAIT", false, 0.5f);  // end.wait
+        } else if (held.count(motion())) {                      // end.hold
             end += 3;
             on_hold();
         } else {  // end.once

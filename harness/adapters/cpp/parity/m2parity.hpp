@@ -4,19 +4,28 @@
 // link ws2_32.
 #pragma once
 
-#include <charconv>
+#include <cfloat>
 #include <cmath>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <functional>
+#include <locale>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
+
+// The x87 keeps floats in 80 bits, so a faithful port would fail the profile `exact`.
+#if FLT_EVAL_METHOD == 2 && !defined(M2PARITY_ALLOW_X87)
+#error "Build with -msse2 -mfpmath=sse (MSVC: /arch:SSE2), or define M2PARITY_ALLOW_X87"
+#endif
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -64,17 +73,43 @@ public:
         return json;
     }
 
+    // A packet's bytes, as the protocol spells them.
+    static Json hex(const void* packet, size_t size) {
+        std::string text;
+        for (size_t index = 0; index < size; ++index)
+            text += hex_digits(static_cast<const uint8_t*>(packet)[index]);
+        return text;
+    }
+
     static Json parse(std::string_view text) { return read(text); }
 
     bool is_null() const { return type_ == Type::Null; }
     bool is_text() const { return type_ == Type::Text; }
     bool flag() const { return as(Type::Bool).number_ != 0; }
-    float real() const { return static_cast<float>(as(Type::Number).number_); }
-    int whole() const { return static_cast<int>(as(Type::Number).number_); }
+    double number() const { return as(Type::Number).number_; }
+    float real() const { return static_cast<float>(number()); }
+    int whole() const { return static_cast<int>(number()); }
     const std::string& text() const { return as(Type::Text).text_; }
     // An array's items, or an object's values in the order of its keys.
     const std::vector<Json>& items() const { return items_; }
     const std::vector<std::string>& keys() const { return keys_; }
+
+    // The bytes that it spells in hex.
+    std::vector<uint8_t> bytes() const {
+        std::vector<uint8_t> decoded;
+        for (size_t at = 0; at < text().size(); at += 2)
+            decoded.push_back(static_cast<uint8_t>(std::stoi(text().substr(at, 2), nullptr, 16)));
+        return decoded;
+    }
+
+    // The protocol is UTF-8, and Windows would read a plain string in the system's code page.
+    std::filesystem::path path() const {
+#ifdef __cpp_char8_t
+        return std::u8string(text().begin(), text().end());
+#else
+        return std::filesystem::u8path(text());
+#endif
+    }
 
     const Json* find(std::string_view key) const {
         for (size_t index = 0; index < keys_.size(); ++index)
@@ -110,8 +145,9 @@ public:
         if (type_ == Type::Bool) {
             out += flag() ? "true" : "false";
         } else if (type_ == Type::Number && std::isfinite(number_)) {
-            char digits[32];
-            out.append(digits, std::to_chars(digits, digits + sizeof digits, number_).ptr);
+            std::stringstream& digits = number_stream("");
+            digits << number_;
+            out += digits.str();
         } else if (type_ == Type::Text) {
             write_text(text_, out);
         } else if (type_ == Type::Array || type_ == Type::Object) {
@@ -137,11 +173,28 @@ private:
         throw std::runtime_error("a value was read as the wrong type: " + shown.substr(0, 80));
     }
 
+    // Older libc++ has no from_chars for double, and strtod follows the port's locale.
+    static std::stringstream& number_stream(std::string_view content) {
+        thread_local std::stringstream stream = [] {
+            std::stringstream fresh;
+            fresh.imbue(std::locale::classic());
+            fresh.precision(17);
+            return fresh;
+        }();
+        stream.clear();
+        stream.str(std::string(content));
+        return stream;
+    }
+
+    static std::string hex_digits(uint8_t byte) {
+        return {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+    }
+
     static void write_text(const std::string& text, std::string& out) {
         out += '"';
         for (char byte : text) {
             if (byte == '"' || byte == '\\' || static_cast<unsigned char>(byte) < ' ')
-                out += {'\\', 'u', '0', '0', "01234567"[byte >> 4], "0123456789abcdef"[byte & 15]};
+                out += "\\u00" + hex_digits(static_cast<uint8_t>(byte));
             else
                 out += byte;
         }
@@ -197,9 +250,10 @@ private:
             return map;
         }
         double number = 0;
-        const auto parsed = std::from_chars(in.data(), in.data() + in.size(), number);
-        if (parsed.ec != std::errc()) throw std::runtime_error("the request is not compact JSON");
-        in.remove_prefix(static_cast<size_t>(parsed.ptr - in.data()));
+        const std::string_view digits = in.substr(0, in.find_first_not_of("+-.0123456789eE"));
+        if (!(number_stream(digits) >> number))
+            throw std::runtime_error("the request is not compact JSON");
+        in.remove_prefix(digits.size());
         return number;
     }
 
@@ -219,7 +273,10 @@ using Record =
 class Adapter {
 public:
     virtual ~Adapter() = default;
-    virtual void spawn(const Json& spec) = 0;
+    // In an actor case, an actor enters.
+    virtual void spawn(const Json& /* spec */) { throw unwritten("spawn"); }
+    // In a game case, a tick begins at this time of the server's, in ms.
+    virtual void set_clock(uint32_t /* server_time */) { throw unwritten("set_clock"); }
     // Gives the step's `result`, if it has one.
     virtual std::optional<bool> apply(const Json& step) = 0;
     // The rest of a tick, after its spawns and steps.
@@ -227,7 +284,7 @@ public:
     // An object with each actor's declared state fields, by its id.
     virtual Json states() const = 0;
 
-    // The feature `simulation`, whose `simulate_tick` is the four above.
+    // The feature `simulation`, whose `simulate_tick` is the functions above.
     // To refuse something, throw.
     // A snapshot gets a checksum on its way out, and is validated before it is restored.
     virtual Json capture_state() const { throw unwritten("capture_state"); }
@@ -429,6 +486,8 @@ private:
     }
 
     void run_tick(const Json& plan, const Json& steps) {
+        if (const Json* server_time = plan.find("server_time"))
+            adapter_->set_clock(static_cast<uint32_t>(server_time->number()));
         for (const Json& spec : plan["spawns"].items()) adapter_->spawn(spec);
         for (const Json& step : steps.items())
             if (const auto ok = adapter_->apply(step))

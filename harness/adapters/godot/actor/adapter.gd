@@ -134,14 +134,3 @@ func validate_input(sender: int, input: Dictionary) -> String:
 		return "there is no such actor"
 	var may_drive := sender == 0 or sender == int(_control.get(input.actor, 0))
 	return "" if may_drive else "the sender does not control that actor"
-
-
-func states_equal(a: Variant, b: Variant, tolerance: float) -> bool:
-	if typeof(a) != typeof(b):
-		return false
-	if a is Dictionary:
-		return a.keys() == b.keys() and states_equal(a.values(), b.values(), tolerance)
-	if a is Array:
-		var is_equal := func(index: int) -> bool: return states_equal(a[index], b[index], tolerance)
-		return a.size() == b.size() and range(a.size()).all(is_equal)
-	return absf(a - b) <= tolerance if a is float else a == b

@@ -2,21 +2,11 @@
 #include "m2parity.hpp"
 
 #include "example_actor.hpp"
+#include "example_aids.hpp"
 
 using example::Actor;
 using example::Entry;
 using m2parity::Json;
-
-// From the aid `races`, until the port reads the game's files itself.
-static example::Race read_race(const Json& aid) {
-    example::Race race;
-    for (const Json& mode : aid["modes"].items()) race.modes.insert(mode.text());
-    for (const std::string& key : aid["slots"].keys())
-        for (const Json& clip : aid["slots"][key].items())
-            race.slots[key].push_back(
-                {clip["weight"].whole(), clip["length"].real(), clip["missing"].flag()});
-    return race;
-}
 
 static const char* play_of(const Entry& entry) { return entry.once ? "once" : "loop"; }
 
@@ -39,10 +29,10 @@ static Entry load(const Json& saved) {
 class ExampleAdapter : public m2parity::Adapter {
 public:
     ExampleAdapter(const Json& request, m2parity::Record record)
-        : request_(request), record_(std::move(record)), dice_{request["seed"].whole()} {
-        for (const std::string& number : request["races"].keys())
-            races_[std::stoi(number)] = read_race(request["races"][number]);
-    }
+        : request_(request),
+          record_(std::move(record)),
+          dice_{request["seed"].whole()},
+          races_(example::read_races(request)) {}
 
     void spawn(const Json& spec) override {
         const std::string id = spec["id"].text(), kind = spec["kind"].text();
@@ -87,7 +77,7 @@ public:
                                       {"mode", actor.mode},
                                       {"motion", now.key.empty() ? Json() : Json(now.key)},
                                       {"variant", actor.variant},
-                                      {"play", actor.playing ? play_of(now) : "none"},
+                                      {"play", actor.play()},
                                       {"start", now.start},
                                       {"end", actor.end},
                                       {"speed", now.speed},
@@ -153,16 +143,7 @@ public:
 private:
     Actor& add_actor(const std::string& id, int race, bool polymorphed) {
         Actor actor(races_.at(race), dice_, polymorphed);
-        actor.on_pick = [this, id](const std::string& key, int roll, int variant) {
-            record_(id, "pick",
-                    Json::object({{"motion", key}, {"roll", roll}, {"variant", variant}}));
-        };
-        actor.on_play = [this, id](const Entry& entry, int variant) {
-            record_(id, "play",
-                    Json::object({{"motion", entry.key}, {"variant", variant}, {"once", entry.once},
-                                  {"blend", entry.blend}, {"speed", entry.speed}}));
-        };
-        actor.on_hold = [this, id] { record_(id, "hold", Json::object()); };
+        example::record_events(actor, id, record_);
         spawned_.push_back(id);
         race_of_[id] = race;
         return actors_.emplace(id, std::move(actor)).first->second;
@@ -187,6 +168,6 @@ int main() {
         {"state", Json::array({"time", "mode", "motion", "variant", "play", "start", "end", "speed",
                                "queue"})},
         {"features", Json::array({"simulation"})},
-        {"aids", Json::array({"races"})},
+        {"aids", Json::array({"pack", "races"})},
     }));
 }
