@@ -131,7 +131,8 @@ fn filler(length: usize) -> Vec<u8> {
     data
 }
 
-/// An Oodle1 clip whose objects follow `padding` bytes, so that one slip while decoding those garbles them.
+/// An Oodle1 clip whose objects follow `padding` bytes, so that one slip while decoding those
+/// garbles them.
 fn compressed(format: u32, padding: usize, stops: [u32; 2], window: usize) -> Vec<u8> {
     let mut all = sections(SECONDS);
     prepend(&mut all, 0, &filler(padding));

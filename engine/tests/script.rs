@@ -284,6 +284,16 @@ fn these_give_what_python_2_gives() {
             "result = 'ab'.center(5, '*'), 'a'.center(4)",
             "('**ab*', ' a  ')",
         ),
+        ("result = map(None, [1, 2], 'a')", "[(1, 'a'), (2, None)]"),
+        ("result = zip([1, 2], 'a')", "[(1, 'a')]"),
+        (
+            "result = list(enumerate('a', 3)), max(2, 5), sum([1], 2)",
+            "([(3, 'a')], 5, 3)",
+        ),
+        (
+            "result = any([0, 1]), all([1, 0]), range(5, 0, -2)",
+            "(True, False, [5, 3, 1])",
+        ),
         (
             "def async(await=1): return await\nresult = async(await=2)",
             "2",

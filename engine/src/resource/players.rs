@@ -48,10 +48,13 @@ impl ScriptFailure {
         match self {
             Self::Error(error) => error.clone(),
             Self::UnknownConstants(constants) => {
-                let mut cause = "registrations depend on constants whose numbers are not known; \
-                    put those of your client in m2parity.toml, or give each with --define NAME=N:\n"
-                    .to_owned();
-                cause += &defines_to_paste(constants);
+                let names = Vec::from_iter(constants.iter().map(|it| it.name.as_str()));
+                let cause = format!(
+                    "no number is known for {}; give each with --define NAME=N, or in \
+                     m2parity.toml\n{}",
+                    names.join(", "),
+                    defines_to_paste(constants)
+                );
                 ResourceError::new(&*constants[0].file, Some(constants[0].line), cause)
             }
             Self::CreatesNoRace(file) => {
@@ -140,15 +143,15 @@ impl Pack {
         consulted: &mut Vec<String>,
     ) -> Result<Option<script::Source>, ResourceError> {
         let anywhere = normalise(&format!("{module}.py"));
-        let mut file = self.find(&beside)?;
-        consulted.push(beside);
-        if let Some(elsewhere) = self.find(&anywhere)?
-            && file != Some(elsewhere)
-            && (file.is_none() || self.index.is_chosen_by_rule(&anywhere)?)
-        {
-            file = Some(elsewhere);
-            consulted.push(anywhere);
-        }
+        let own = self.find(&beside)?;
+        let other = self.find(&anywhere)?;
+        let other = other.filter(|&file| Some(file) != own && !is_of_python(file));
+        let (path, file) = match (own, other) {
+            (None, Some(_)) => (anywhere, other),
+            (Some(_), Some(_)) if self.index.is_chosen_by_rule(&anywhere)? => (anywhere, other),
+            _ => (beside, own),
+        };
+        consulted.push(path);
         file.map(|file| self.read_python(file)).transpose()
     }
 
@@ -159,6 +162,11 @@ impl Pack {
             bytes: source.bytes,
         })
     }
+}
+
+/// A client's folder `lib` holds Python's own modules, which the evaluator has a rule for.
+fn is_of_python(file: &Path) -> bool {
+    normalise(&file.to_string_lossy()).starts_with("lib/")
 }
 
 /// The script's calls for each race that it creates, with file names made whole.

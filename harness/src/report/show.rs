@@ -1,7 +1,7 @@
 //! A race or a motion as the client resolves it, in tables.
 
 use m2parity_engine::resource::{
-    Attack, KnownClip, Length, MotionData, Pack, Race, frames, pick_chances,
+    Attack, Dropped, KnownClip, Length, MotionData, Pack, Race, SlotLookup, frames, pick_chances,
 };
 use m2parity_engine::{Key, Vec3};
 use tabled::builder::Builder;
@@ -66,11 +66,23 @@ fn describe_travel(pack: &Pack, data: &MotionData) -> Result<String> {
 }
 
 pub fn race(pack: &Pack, race: &Race) -> Result<String> {
-    let mut slots = Vec::new();
+    let counts = [
+        counted(race.modes.len(), "mode"),
+        counted(race.slots().count(), "slot"),
+        counted(race.model.body.len(), "body sphere"),
+        counted(race.model.defending.len(), "defending sphere"),
+    ];
+    let name = paint(STRONG, format!("race {}", race.number));
+    let heading = format!("{name}: {}\n", counts.join(", "));
+    Ok(heading + &slots(pack, race)? + &attacks(race) + &dropped(race))
+}
+
+fn slots(pack: &Pack, race: &Race) -> Result<String> {
+    let mut rows = Vec::new();
     for slot in race.slots() {
         for (index, (variant, chance)) in slot.iter().zip(pick_chances(slot)).enumerate() {
             let [travel, speed] = travel_and_speed(pack, &variant.data)?;
-            slots.push([
+            rows.push([
                 variant.key.to_string(),
                 index.to_string(),
                 variant.weight.to_string(),
@@ -82,104 +94,93 @@ pub fn race(pack: &Pack, race: &Race) -> Result<String> {
             ]);
         }
     }
-    let normal = race
-        .normal_attacks
-        .iter()
-        .map(|(mode, motion)| [mode.to_string(), "normal".into(), motion.to_string()]);
-    let combos = race.combos.iter().map(|((mode, combo_type), steps)| {
-        let steps: Vec<_> = steps.iter().map(ToString::to_string).collect();
-        [
-            mode.to_string(),
-            format!("combo type {combo_type}"),
-            steps.join(" > "),
-        ]
-    });
-    let dropped = race.dropped.iter().map(|dropped| {
-        [
-            dropped.file.clone(),
-            format!("{}:{}", dropped.origin.file, dropped.origin.line),
-        ]
-    });
-    Ok(format!(
-        "{}: {}, {}, {}, {}\n{}{}{}",
-        paint(STRONG, format!("race {}", race.number)),
-        counted(race.modes.len(), "mode"),
-        counted(race.slots().count(), "slot"),
-        counted(race.model.body.len(), "body sphere"),
-        counted(race.model.defending.len(), "defending sphere"),
-        table(
-            [
-                "slot", "variant", "weight", "chance", "length", "travel", "speed", "file"
-            ],
-            slots
-        ),
-        table(["mode", "attack", "motions"], normal.chain(combos)),
-        table(
-            ["not loaded (see `m2parity lint`)", "registered at"],
-            dropped
-        ),
-    ))
+    let header = [
+        "slot", "variant", "weight", "chance", "length", "travel", "speed", "file",
+    ];
+    Ok(table(header, rows))
+}
+
+fn attacks(race: &Race) -> String {
+    let mut rows = Vec::new();
+    for (mode, motion) in &race.normal_attacks {
+        rows.push([mode.to_string(), "normal".into(), motion.to_string()]);
+    }
+    for ((mode, combo_type), steps) in &race.combos {
+        let chain = Vec::from_iter(steps.iter().map(ToString::to_string)).join(" > ");
+        rows.push([mode.to_string(), format!("combo type {combo_type}"), chain]);
+    }
+    table(["mode", "attack", "motions"], rows)
+}
+
+fn dropped(race: &Race) -> String {
+    let mut rows = Vec::new();
+    for Dropped { file, origin, .. } in &race.dropped {
+        rows.push([file.clone(), format!("{}:{}", origin.file, origin.line)]);
+    }
+    table(["not loaded (see `m2parity lint`)", "registered at"], rows)
 }
 
 /// Every variant of the slot that a request for `key` uses.
 pub fn motion(pack: &Pack, race: &Race, key: Key) -> Result<String> {
-    let slot = race.resolve(key);
-    let Some(first) = slot.first() else {
-        let lack = if race.modes.contains(&key.mode) {
-            key.to_string()
-        } else {
-            format!("mode {}", key.mode)
-        };
-        return Err(Kind::Usage.error(format!(
-            "race {} has no {lack}; leave it out to list the slots",
-            race.number
-        )));
+    let lacks = |what: String| {
+        let number = race.number;
+        Kind::Usage.error(format!(
+            "race {number} has no {what}; leave it out to list the slots"
+        ))
     };
-    let mut parts =
-        Vec::from_iter((first.key != key).then(|| format!("{key} falls back to {}\n", first.key)));
+    let (mut parts, slot) = (Vec::new(), race.resolve(key));
+    match race.look_up(key) {
+        SlotLookup::Own(_) => {}
+        SlotLookup::Parent(found) => parts.push(format!("{key} falls back to {found}\n")),
+        SlotLookup::UnregisteredMode => return Err(lacks(format!("mode {}", key.mode))),
+        SlotLookup::Missing => return Err(lacks(key.to_string())),
+    }
     for (index, (variant, chance)) in slot.iter().zip(pick_chances(slot)).enumerate() {
-        let (data, length) = (&*variant.data, pack.length(&variant.data)?);
-        let clock = if data.is_attack() {
-            "follow the actor's clock"
-        } else {
-            "advance once per tick"
-        };
-        let facts = [
-            ("file", data.file.to_string()),
-            ("clip", data.clip.clone()),
-            (
-                "length",
-                format!(
-                    "{}; MotionDuration is {:.3} s",
-                    describe(length),
-                    data.duration
-                ),
-            ),
-            ("travel", describe_travel(pack, data)?),
-            (
-                "frames",
-                format!("{}, which {clock}", frames(length.seconds())),
-            ),
-        ];
-        let optional = [
-            data.accumulation.map(|by| ("accumulation", fields(&by))),
-            data.looping.map(|looping| ("loop", fields(&looping))),
-            data.combo.map(|combo| ("combo", fields(&combo))),
-            data.attack.as_ref().map(|it| {
-                (
-                    "attack",
-                    format!("motion_type {}, {}", it.motion_type, fields(&it.damage)),
-                )
-            }),
-        ];
         let title = paint(STRONG, format!("{} variant {index}", variant.key));
         let mut part = format!("{title}: weight {}, chance {chance}%\n", variant.weight);
-        for (name, fact) in facts.into_iter().chain(optional.into_iter().flatten()) {
+        for (name, fact) in facts(pack, &variant.data)? {
             part += &format!("  {name:<13}{}\n", plain(fact));
         }
-        parts.push(part + &data.attack.as_ref().map(windows).unwrap_or_default() + &cues(data));
+        if let Some(attack) = &variant.data.attack {
+            part += &windows(attack);
+        }
+        parts.push(part + &cues(&variant.data));
     }
     Ok(parts.join("\n"))
+}
+
+fn facts(pack: &Pack, data: &MotionData) -> Result<Vec<(&'static str, String)>> {
+    let length = pack.length(data)?;
+    let lasts = format!(
+        "{}; MotionDuration is {:.3} s",
+        describe(length),
+        data.duration
+    );
+    let frames = frames(length.seconds());
+    let clock = if data.is_attack() {
+        "follow the actor's clock"
+    } else {
+        "advance once per tick"
+    };
+    let mut facts = vec![
+        ("file", data.file.to_string()),
+        ("clip", data.clip.clone()),
+        ("length", lasts),
+        ("travel", describe_travel(pack, data)?),
+        ("frames", format!("{frames}, which {clock}")),
+    ];
+    facts.extend(data.accumulation.map(|by| ("accumulation", fields(&by))));
+    facts.extend(data.looping.map(|looping| ("loop", fields(&looping))));
+    facts.extend(data.combo.map(|combo| ("combo", fields(&combo))));
+    if let Some(attack) = &data.attack {
+        let fact = format!(
+            "motion_type {}, {}",
+            attack.motion_type,
+            fields(&attack.damage)
+        );
+        facts.push(("attack", fact));
+    }
+    Ok(facts)
 }
 
 /// Named as `describe_motion` names them.
@@ -219,23 +220,20 @@ fn windows(attack: &Attack) -> String {
 
 /// Events and sounds in the order in which they fire (event.order).
 fn cues(data: &MotionData) -> String {
-    let events = data.events.iter().map(|it| {
-        (
-            it.frame,
-            format!("{:.3} s", it.time),
-            it.kind().to_string(),
-            fields(&it.effect),
-        )
-    });
-    let sounds = data.sounds.iter().map(|sound| {
-        (
-            sound.frame,
-            String::new(),
-            "sound script".into(),
-            sound.file.clone(),
-        )
-    });
-    let mut cues: Vec<_> = events.chain(sounds).collect();
+    let mut cues = Vec::new();
+    for event in &data.events {
+        let time = format!("{:.3} s", event.time);
+        cues.push((
+            event.frame,
+            time,
+            event.kind().to_string(),
+            fields(&event.effect),
+        ));
+    }
+    for sound in &data.sounds {
+        let kind = "sound script".into();
+        cues.push((sound.frame, String::new(), kind, sound.file.clone()));
+    }
     cues.sort_by_key(|&(frame, ..)| frame);
     let rows = cues
         .into_iter()

@@ -157,7 +157,8 @@ impl Assets {
 fn script_notes(script: &Script) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(failure) = &script.failure {
-        let cause = failure.to_error();
+        let error = failure.to_error().to_string();
+        let cause = error.lines().next().unwrap_or_default();
         notes.push(format!("the player races are unknown: {cause}"));
     }
     if !script.assumed_false.is_empty() {

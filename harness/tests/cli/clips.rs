@@ -137,6 +137,18 @@ fn a_bad_line_is_named() {
 }
 
 #[test]
+fn a_run_says_when_accumulation_stood_in_and_only_if_something_travels() {
+    let sandbox = Sandbox::with_wolf();
+    sandbox.remove(&format!("{WOLF}/wait.gr2"));
+    sandbox.write("client/clips.yaml", "d:/ymir work/monster/wolf/wait.gr2: 1");
+    let case = "title: t\nassets: any\nticks: 2\nactors: [{ id: a, race: 101 }]\n";
+    sandbox.write("case.yaml", case);
+    sandbox.run(&RUN).exits(0).never_says("stood in");
+    sandbox.write("case.yaml", format!("{case}root_motion: true"));
+    sandbox.run(&RUN).exits(0).says("Accumulation stood in");
+}
+
+#[test]
 fn only_the_users_own_packs_get_notes() {
     let sandbox = Sandbox::new();
     let suite = crate::support::repository("");

@@ -91,6 +91,13 @@ fn a_patched_script_finds_its_modules_in_root() {
     sandbox.write("client/Index", "PACK\n*\nupdate\n");
     sandbox.run(&["show", "client", "3"]).exits(0);
     assert_eq!(places(&sandbox), NOTHING);
+
+    // And a patched module is found by the script in root, also in the pack of a tour.
+    rename(&sandbox, "client/update/playersettingmodule.py", SCRIPT);
+    sandbox.write("client/update/emotion.py", "RACE = 5");
+    sandbox.run(&["show", "client", "5"]).exits(0);
+    sandbox.run(&["tour", "client", "--out", "suite"]).exits(0);
+    sandbox.run(&["check", "--suite", "suite"]).exits(0);
 }
 
 #[test]

@@ -1,6 +1,4 @@
-//! Python's built-in functions.
-
-use std::cmp::Ordering;
+//! Python's built-in functions, and those of them that work on numbers and strings.
 
 use bstr::ByteSlice;
 use strum::{Display, EnumString};
@@ -81,33 +79,13 @@ impl Machine<'_> {
             }
             (B::Enumerate, &[source, ref start @ ..]) => {
                 let start = start.first().copied().or(self.keyword(arguments, "start"));
-                let start = start.map_or(Ok(0), |start| self.int(start))?;
-                let items = self.items(source)?;
-                let indices = (0..items.len() as i64)
-                    .map(|index| Value::Int(start.saturating_add(index)))
-                    .collect();
-                self.tuples(&[indices, items], Iterator::min)
+                self.enumerate(source, start)
             }
             (B::Sorted, &[source, ref comparer @ ..]) => {
                 let items = self.sorted(source, comparer.first().copied(), arguments)?;
                 self.new_sequence(Value::List, items)
             }
-            (B::Min | B::Max, values) => {
-                let source = if let [source] = values {
-                    *source
-                } else {
-                    self.new_sequence(Value::Tuple, values.into())?
-                };
-                let mut options = arguments.clone();
-                options.keywords.push((
-                    self.symbols.intern("reverse"),
-                    Value::Bool(builtin == B::Max),
-                ));
-                let first = self.sorted(source, None, &options)?.first().copied();
-                first
-                    .or(self.keyword(arguments, "default"))
-                    .ok_or_else(|| self.fault("ValueError", "no items to choose from"))
-            }
+            (B::Min | B::Max, _) => self.extreme(builtin == B::Max, arguments),
             (_, values) if arguments.keywords.is_empty() => self.on_scalars(builtin, values),
             _ => Err(self.unsupported(format_args!("`{builtin}` with keyword arguments"))),
         }
@@ -117,29 +95,15 @@ impl Machine<'_> {
         use Builtin as B;
         Ok(match (builtin, values) {
             (B::Bool, &[value]) => Value::Bool(self.truth(value)?),
-            (B::Int | B::Float, &[Value::Str(text), ref radix @ ..]) => {
-                let (text, radix) = (
-                    self.read(text)?,
-                    radix.first().map_or(Ok(10), |&radix| self.int(radix))?,
-                );
-                let text = text.trim_ascii().to_str_lossy();
-                let number = match builtin {
-                    B::Int => syntax::integer(&text, radix as u32).map(Value::Int),
-                    _ => text.parse().ok().map(Value::float),
-                };
-                number.filter(|_| !text.contains('_')).ok_or_else(|| {
-                    self.fault("ValueError", format_args!("`{text}` is not a number"))
-                })?
+            (B::Int | B::Float, &[text @ Value::Str(_), ref radix @ ..]) => {
+                self.parse_number(builtin, text, radix.first().copied())?
             }
             (B::Int, &[Value::Float(number)]) => Value::Int(number.0 as i64),
             (B::Int, &[value]) => Value::Int(self.int(value)?),
             (B::Float, &[value]) => Value::float(self.float(value)?),
             (B::Round, &[value, ref digits @ ..]) => {
-                let scale = 10f64.powf(
-                    digits
-                        .first()
-                        .map_or(Ok(0.0), |&digits| self.float(digits))?,
-                );
+                let digits = self.float(digits.first().copied().unwrap_or(Value::Int(0)))?;
+                let scale = 10f64.powf(digits);
                 Value::float((self.float(value)? * scale).round() / scale)
             }
             (B::Abs, &[value]) if self.float(value)? < 0.0 => {
@@ -160,23 +124,36 @@ impl Machine<'_> {
             (B::Repr, &[value]) => self.repr(value).and_then(|text| self.new_str(text))?,
             (B::Format, &[value, spec]) => {
                 let spec = self.bytes(spec)?;
-                self.format_value(value, &spec)
-                    .and_then(|text| self.new_str(text))?
+                self.formatted(value, &spec)?
             }
-            (B::Hex, &[value]) => self
-                .format_value(value, b"#x")
-                .and_then(|text| self.new_str(text))?,
-            (B::Bin, &[value]) => {
-                let text = self.format_value(value, b"#b")?;
-                self.new_str(text)?
-            }
+            (B::Hex, &[value]) => self.formatted(value, b"#x")?,
+            (B::Bin, &[value]) => self.formatted(value, b"#b")?,
             (B::Oct, &[value]) => self.oct(value)?,
             (B::Chr, &[code]) if let Ok(byte) = u8::try_from(self.int(code)?) => {
                 self.new_str([byte])?
             }
             (B::Ord, &[text]) if let [byte] = *self.bytes(text)? => Value::Int(byte.into()),
-            _ => return self.on_collections(builtin, values),
+            _ => return self.on_iterables(builtin, values),
         })
+    }
+
+    fn parse_number(&mut self, builtin: Builtin, text: Value, radix: Option<Value>) -> Flow {
+        let (text, radix) = (
+            self.bytes(text)?,
+            self.int(radix.unwrap_or(Value::Int(10)))?,
+        );
+        let text = text.trim_ascii().to_str_lossy();
+        let number = match builtin {
+            _ if text.contains('_') => None,
+            Builtin::Int => syntax::integer(&text, radix as u32).map(Value::Int),
+            _ => text.parse().ok().map(Value::float),
+        };
+        number.ok_or_else(|| self.fault("ValueError", format_args!("`{text}` is not a number")))
+    }
+
+    fn formatted(&mut self, value: Value, spec: &[u8]) -> Flow {
+        let text = self.format_value(value, spec)?;
+        self.new_str(text)
     }
 
     fn oct(&mut self, value: Value) -> Flow {
@@ -192,179 +169,5 @@ impl Machine<'_> {
         value
             .as_float()
             .ok_or_else(|| self.mismatch(value, "a number"))
-    }
-
-    fn on_collections(&mut self, builtin: Builtin, values: &[Value]) -> Flow {
-        use Builtin as B;
-        match (builtin, values) {
-            (B::Len, &[value]) => Ok(Value::Int(self.length(value)? as i64)),
-            (B::Range, [_] | [_, _] | [_, _, _]) => {
-                let bounds = values
-                    .iter()
-                    .map(|&value| self.int(value))
-                    .collect::<Flow<Vec<_>>>()?;
-                let (start, stop) = if let [start, stop, ..] = bounds[..] {
-                    (start, stop)
-                } else {
-                    (0, bounds[0])
-                };
-                let items = self
-                    .range(start, stop, bounds.get(2).copied().unwrap_or(1))?
-                    .map(Value::Int)
-                    .collect();
-                self.new_sequence(Value::List, items)
-            }
-            (B::Set, [] | [_]) => self.union(values),
-            (B::List | B::Tuple | B::Reversed, [] | [_]) => {
-                let items = values
-                    .first()
-                    .map_or(Ok(Vec::new()), |&source| self.items(source))?;
-                match builtin {
-                    B::Tuple => self.new_sequence(Value::Tuple, items),
-                    B::Reversed => {
-                        self.new_sequence(Value::List, items.into_iter().rev().collect())
-                    }
-                    _ => self.new_sequence(Value::List, items),
-                }
-            }
-            (B::Zip, sources) => self
-                .columns(sources)
-                .and_then(|columns| self.tuples(&columns, Iterator::min)),
-            (B::Map, &[function, ref sources @ ..]) => {
-                let rows = self
-                    .columns(sources)
-                    .and_then(|columns| self.tuples(&columns, Iterator::max))?;
-                let results = self.items(rows)?.into_iter().map(|row| match function {
-                    Value::None if sources.len() == 1 => self.item(row, Value::Int(0)),
-                    Value::None => Ok(row),
-                    _ => self
-                        .items(row)
-                        .and_then(|row| self.call(function, Arguments::of(row))),
-                });
-                let results = results.collect::<Flow<_>>()?;
-                self.new_sequence(Value::List, results)
-            }
-            (B::Filter, &[test, source]) => {
-                let mut kept = Vec::new();
-                for item in self.items(source)? {
-                    let verdict = if test == Value::None {
-                        item
-                    } else {
-                        self.call(test, Arguments::of([item]))?
-                    };
-                    kept.extend(self.truth(verdict)?.then_some(item));
-                }
-                match source {
-                    Value::Str(_) => self.join(b"", &kept),
-                    Value::Tuple(_) => self.new_sequence(Value::Tuple, kept),
-                    _ => self.new_sequence(Value::List, kept),
-                }
-            }
-            (B::Any | B::All, &[source]) => {
-                let decisive = builtin == B::Any;
-                for item in self.items(source)? {
-                    if self.truth(item)? == decisive {
-                        return Ok(Value::Bool(decisive));
-                    }
-                }
-                Ok(Value::Bool(!decisive))
-            }
-            (B::Sum, &[source, ref start @ ..]) => {
-                let start = start.first().copied().unwrap_or(Value::Int(0));
-                self.items(source)?
-                    .into_iter()
-                    .try_fold(start, |sum, item| self.binary(sum, Operator::Add, item))
-            }
-            (B::Reduce, &[function, source, ref start @ ..]) => {
-                let mut items = start.iter().copied().chain(self.items(source)?);
-                let first = items
-                    .next()
-                    .ok_or_else(|| self.fault("TypeError", "no items to reduce"))?;
-                items.try_fold(first, |sum, item| {
-                    self.call(function, Arguments::of([sum, item]))
-                })
-            }
-            _ => self.on_objects(builtin, values),
-        }
-    }
-
-    fn columns(&mut self, sources: &[Value]) -> Flow<Vec<Vec<Value>>> {
-        sources.iter().map(|&source| self.items(source)).collect()
-    }
-
-    /// The rows of `columns`, as many as `count` picks from their lengths, padded with `None`.
-    fn tuples(
-        &mut self,
-        columns: &[Vec<Value>],
-        count: fn(std::vec::IntoIter<usize>) -> Option<usize>,
-    ) -> Flow {
-        let count =
-            count(columns.iter().map(Vec::len).collect::<Vec<_>>().into_iter()).unwrap_or(0);
-        let row = |index| {
-            columns
-                .iter()
-                .map(|column| column.get(index).copied().unwrap_or(Value::None))
-                .collect()
-        };
-        let rows = (0..count)
-            .map(|index: usize| self.new_sequence(Value::Tuple, row(index)))
-            .collect::<Flow<_>>()?;
-        self.new_sequence(Value::List, rows)
-    }
-
-    /// `options` may hold `key`, `cmp` and `reverse`.
-    pub fn sorted(
-        &mut self,
-        source: Value,
-        comparer: Option<Value>,
-        options: &Arguments,
-    ) -> Flow<Vec<Value>> {
-        let comparer = comparer
-            .or(self.keyword(options, "cmp"))
-            .filter(|&comparer| comparer != Value::None);
-        let key = self
-            .keyword(options, "key")
-            .filter(|&key| key != Value::None);
-        let reverse = self
-            .keyword(options, "reverse")
-            .map_or(Ok(false), |reverse| self.truth(reverse))?;
-        // Insertion by binary search, since a comparison can fail, and a script's own need not be
-        // consistent.
-        let mut sorted: Vec<(Value, Value)> = Vec::new();
-        let goes_before = if reverse {
-            Ordering::Greater
-        } else {
-            Ordering::Less
-        };
-        let items = match source {
-            // No two keys are equal, so they sort alike from any order.
-            Value::Dict(id) | Value::Set(id) if key.or(comparer).is_none() => {
-                let entries = self.entries_in_any_order(id)?;
-                entries.into_iter().map(|(key, _)| key).collect()
-            }
-            _ => self.items(source)?,
-        };
-        for item in items {
-            let rank = key.map_or(Ok(item), |key| self.call(key, Arguments::of([item])))?;
-            let (mut low, mut high) = (0, sorted.len());
-            while low < high {
-                let middle = low.midpoint(high);
-                let order = match comparer {
-                    Some(comparer) => {
-                        let sign = self.call(comparer, Arguments::of([rank, sorted[middle].0]))?;
-                        self.int(sign)?.cmp(&0)
-                    }
-                    None => self.order(rank, sorted[middle].0)?,
-                };
-                if order == goes_before {
-                    high = middle
-                } else {
-                    low = middle + 1
-                }
-            }
-            self.spend((sorted.len() - low) / 64)?;
-            sorted.insert(low, (rank, item));
-        }
-        Ok(sorted.into_iter().map(|(_, item)| item).collect())
     }
 }

@@ -3,6 +3,7 @@
 mod builtins;
 mod format;
 mod host;
+mod iterables;
 mod methods;
 mod objects;
 mod sets;

@@ -57,12 +57,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn declare_nonlocal(&mut self, name: Symbol) {
-        self.redirect(
-            name,
-            self.heap[self.scope]
-                .parent
-                .and_then(|parent| self.holder(parent, name)),
-        );
+        let parent = self.heap[self.scope].parent;
+        self.redirect(name, parent.and_then(|parent| self.holder(parent, name)));
     }
 
     fn redirect(&mut self, name: Symbol, home: Option<ScopeId>) {
@@ -155,13 +151,11 @@ impl Machine<'_> {
             let rest = items.drain(star..star + count).collect();
             items.insert(star, self.new_sequence(Value::List, rest)?);
         }
-        match items.len() == targets.len() {
-            true => Ok(items),
-            false => Err(self.fault(
-                "ValueError",
-                format_args!("{} values for {} names", items.len(), targets.len()),
-            )),
+        if items.len() != targets.len() {
+            let mismatch = format!("{} values for {} names", items.len(), targets.len());
+            return Err(self.fault("ValueError", mismatch));
         }
+        Ok(items)
     }
 
     pub(super) fn delete(&mut self, target: &Expr) -> Flow<()> {

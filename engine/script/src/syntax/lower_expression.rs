@@ -13,11 +13,11 @@ impl<'a> Lowering<'a> {
     pub fn expression(&mut self, node: Node<'a>) -> Expr {
         let line = self.line(node);
         self.nesting += 1;
-        let kind = match self.nesting > MAX_NESTING {
-            true => ExprKind::Refused("an expression nested this deeply"),
-            false => self
-                .expression_kind(node, line)
-                .unwrap_or(ExprKind::Unsupported("this kind of expression")),
+        let kind = if self.nesting > MAX_NESTING {
+            ExprKind::Refused("an expression nested this deeply")
+        } else {
+            let known = self.expression_kind(node, line);
+            known.unwrap_or(ExprKind::Unsupported("this kind of expression"))
         };
         self.nesting -= 1;
         Expr { line, kind }

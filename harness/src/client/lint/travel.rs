@@ -14,15 +14,17 @@ const LEAST_SHARE: f32 = 0.02;
 
 pub fn check(pack: &Pack, sheet: &mut Sheet, root: Group, data: &MotionData, used: Use) {
     let offset = root.entry("Accumulation").map_or(0, |entry| entry.offset);
-    let Some(stated) = data.accumulation.filter(|&stated| stated != Vec3::ZERO) else {
-        // What never moves, such as a stone, runs with its wait.
-        if let Some(gait) = used.gait.filter(|_| !used.is_wait) {
-            sheet.add(
-                Code::NoAccumulation,
-                offset,
-                phrase!("lint.no-accumulation", gait),
-            );
-        }
+    // What never moves, such as a stone, runs with its wait.
+    if let Some(gait) = used.gait.filter(|_| !used.is_wait)
+        && data.accumulation.is_none_or(|stated| stated == Vec3::ZERO)
+    {
+        return sheet.add(
+            Code::NoAccumulation,
+            offset,
+            phrase!("lint.no-accumulation", gait),
+        );
+    }
+    let Some(stated) = data.accumulation else {
         return;
     };
     let Ok(Some(KnownClip::Whole(clip))) = pack.known_clip(&data.clip) else {
