@@ -39,18 +39,19 @@ pub struct Arguments {
     list: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// The language of the findings
-    #[arg(long, value_enum, default_value_t)]
-    lang: Language,
+    /// The language of the findings [default: the config's, else en]
+    #[arg(long, value_enum)]
+    lang: Option<Language>,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        let language = self.lang.unwrap_or(self.config.read()?.lang);
         let Some(folder) = self.folder.filter(|_| !self.list) else {
             let codes = if self.format == Format::Json {
-                render::codes_as_json(self.lang)
+                render::codes_as_json(language)
             } else {
-                render::codes(self.lang)
+                render::codes(language)
             };
             return print(codes).map(|()| Exit::Agree);
         };
@@ -65,8 +66,8 @@ impl Arguments {
         let report = lint::run(&assets.pack, &config.lint, &self.code)?;
         let in_full = self.all || !self.code.is_empty();
         print(match self.format {
-            Format::Json => render::json(&report, self.lang),
-            Format::Text => render::text(&report, &assets.pack, in_full, self.lang),
+            Format::Json => render::json(&report, language),
+            Format::Text => render::text(&report, &assets.pack, in_full, language),
         })?;
         Ok(if report.count(Severity::Error) > 0 {
             Exit::Differ
