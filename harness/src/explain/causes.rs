@@ -149,7 +149,7 @@ impl Causes {
             End | Queue | Loops | Combo | Skill | Visibility => {
                 self.cast(actor, topic.feeds(), tick, difference.until + 1 + slack);
             }
-            Blend | Resource | Trail | Effect | Shake | Notify | Result => {}
+            Cue | Blend | Resource | Trail | Effect | Shake | Notify | Result => {}
         }
         for victim in victims(difference) {
             self.derail(&victim, tick, case);

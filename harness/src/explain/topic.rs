@@ -47,6 +47,8 @@ pub enum Topic {
     Gates,
     Visibility,
     Trail,
+    /// The frame that an event or a sound belongs to, whenever that is fired.
+    Cue,
     Blend,
     Sound,
     Effect,
@@ -100,6 +102,7 @@ impl Topic {
         use RecordType as Record;
         match (kind, wrong_field) {
             (Record::Pick | Record::Play, Some("variant")) => Self::Variant,
+            (Record::Event | Record::Sound, Some("frame")) => Self::Cue,
             (Record::Play, Some("blend")) => Self::Blend,
             (Record::Play, Some("speed")) => Self::Speed,
             (Record::Play, _) | (Record::Pick, Some("motion")) => Self::Start,
@@ -147,6 +150,7 @@ impl Topic {
             At | Facing => &[At, Facing, Hit, Effect, Fly, Shake, Sound, Notify],
             Fly => &[Impact, Notify, Send],
             Visibility => &[Visibility, Presence],
+            Cue => &[Event, Sound],
             Blend => &[At],
             Sound => &[Sound],
             Send => &[Send],
@@ -189,7 +193,7 @@ impl Topics {
         let mut seen: Self = fields.collect();
         for &kind in &comparison.records {
             seen.insert(Topic::of_record(kind, None));
-            for field in ["variant", "blend", "speed"] {
+            for field in ["variant", "blend", "speed", "frame"] {
                 if !comparison.omitted.contains(&(kind, field.into())) {
                     seen.insert(Topic::of_record(kind, Some(field)));
                 }

@@ -45,15 +45,12 @@ pub fn render(report: &Report, command: &dyn Fn(&str, &str) -> String) -> String
 
 /// A paragraph of anyone's text, in lines that begin with the margin.
 fn wrapped(style: Style, margin: &str, text: impl Display) -> String {
+    let text = plain(text);
+    // Chinese has no spaces to break at, while ids and paths must stay whole.
+    let is_chinese = text.chars().any(|character| character > '\u{2e7f}');
     let options = textwrap::Options::new(WIDTH - margin.len())
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
-        .break_words(false);
-    let text = plain(text);
-    // Ids and paths are not broken at their slashes and hyphens, but Chinese has no spaces.
-    let options = match text.chars().any(|character| character > '\u{2e7f}') {
-        true => options,
-        false => options.word_separator(textwrap::WordSeparator::AsciiSpace),
-    };
+        .break_words(is_chinese);
     let lines = textwrap::wrap(&text, options).into_iter();
     lines
         .map(|line| format!("{margin}{}\n", paint(style, line)))
