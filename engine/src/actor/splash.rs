@@ -45,7 +45,8 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         damage: Damage,
         spheres: &[Sphere],
     ) {
-        rule!(self, "splash.place");
+        let is_ahead = spheres.iter().all(|sphere| sphere.at.x == 0.0);
+        rule!(self, "splash.place:ahead" if is_ahead, else "splash.place:aside");
         let Rotation { sin, cos, .. } = Rotation::new(630.0 - self.me.body.facing);
         let splash = &mut self.me.combat.splash;
         splash.hit = Hit {

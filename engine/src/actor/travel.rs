@@ -310,7 +310,7 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         let Some(movement) = layers.movement(&mut reporter) else {
             return rule!(reporter, "travel.move:declined");
         };
-        rule!(reporter, "travel.move");
+        rule!(reporter, "travel.move:straight" if direction == 0.0, else "travel.move:turned");
         layers.direction.change_to(direction);
         self.me.body.add_movement(layers.direction.turn(movement));
     }

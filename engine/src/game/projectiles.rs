@@ -181,7 +181,12 @@ impl<O: Observer> FlightRules<'_, '_, O> {
 
     /// Gives this tick's segment.
     fn advance(&mut self) -> MovingSphere {
-        rule!(self, "flight.move");
+        if self.me.data.gravity != 0.0 {
+            rule!(self, "flight.move:falling");
+        } else {
+            let is_steady = self.me.acceleration == Vec3::ZERO;
+            rule!(self, "flight.move:steady" if is_steady, else "flight.move:accelerated");
+        }
         let (me, dt) = (&mut *self.me, self.all.context.environment.dt);
         me.velocity = me.velocity + me.acceleration * dt;
         me.velocity.z += me.data.gravity * dt;

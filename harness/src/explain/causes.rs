@@ -67,14 +67,28 @@ pub(super) fn owner(difference: &Difference) -> &str {
 
 /// Those that a difference's records name as their victim.
 pub fn victims(difference: &Difference) -> Vec<Name> {
-    use RecordType::{Hit, Impact};
-    if !matches!(difference.signal, Signal::Record(Some(Hit | Impact))) {
-        return Vec::new();
+    use RecordType::{Hit, Impact, Send};
+    let mut victims = Vec::new();
+    if let Signal::Record(Some(Hit | Impact | Send)) = difference.signal {
+        for fields in difference.records().map(|line| line.fields()) {
+            let landings = fields.get("victims").and_then(|it| it.as_array());
+            let pushed = landings
+                .into_iter()
+                .flatten()
+                .map(|landing| &landing["actor"]);
+            // An `attack` packet only reports a hit, which has a record of its own.
+            let struck = fields
+                .get("victim")
+                .filter(|_| !fields.contains_key("packet"));
+            victims.extend(
+                pushed
+                    .chain(struck)
+                    .filter_map(|it| it.as_str())
+                    .map(Name::from),
+            );
+        }
     }
-    let named = difference
-        .records()
-        .filter_map(|line| Some(Name::from(line.fields().get("victim")?.as_str()?)));
-    let mut victims: Vec<_> = named.collect();
+    victims.sort();
     victims.dedup();
     victims
 }
@@ -139,7 +153,7 @@ impl Causes {
                 self.disturb_others(tick);
             }
             Roll | Sound => self.of_everyone.cast(topic.feeds(), tick, FOR_EVER),
-            Impact => self.cast(actor, Topics::from_iter([Impact]), tick, FOR_EVER),
+            Impact | Landing => self.cast(actor, Topics::from_iter([topic]), tick, FOR_EVER),
             Event => self.cast(actor, fed_by_event(difference), tick, FOR_EVER),
             Target | Fly | Send | Frame => self.cast(actor, topic.feeds(), tick, FOR_EVER),
             Blend if is_game || case.root_motion => {

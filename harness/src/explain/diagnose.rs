@@ -151,9 +151,6 @@ impl Search<'_, '_> {
             .iter()
             .filter(|vote| matches!(vote, Vote::Against(_)))
             .count();
-        if std::env::var_os("K_DEBUG").is_some() {
-            eprintln!("  try {mistake}: {support} for, {objections} against");
-        }
         if support == 0 || objections * SUPPORT_PER_OBJECTION > support {
             return false;
         }

@@ -16,6 +16,9 @@ pub struct Influence {
     pub now: Topics,
     /// In any tick after that.
     pub later: Topics,
+    /// What is fed by those of the above that the subject does not report.
+    #[serde(skip)]
+    pub through_unreported: Topics,
 }
 
 static BY_RULE: LazyLock<HashMap<String, Influence>> = LazyLock::new(|| {
@@ -29,7 +32,7 @@ impl Influence {
     }
 
     pub fn all(self) -> Topics {
-        self.now.with(self.later)
+        self.now.with(self.later).with(self.through_unreported)
     }
 
     /// The rules that have an immediate say in the first of these causes, in the order of the docs.
@@ -43,12 +46,13 @@ impl Influence {
         rules
     }
 
-    /// Of every branch, by its index. What a subject does not report shows later, in what it feeds.
+    /// Of every branch by its index, for a subject that reports those topics.
     pub fn of_branches(seen: Topics) -> Vec<Self> {
         let of_branch = |branch: Branch| {
-            let mut influence = Self::of(branch.rule());
+            let own = BY_RULE.get(branch.name()).copied();
+            let mut influence = own.unwrap_or_else(|| Self::of(branch.rule()));
             for unseen in influence.all().without(seen).iter() {
-                influence.later = influence.later.with(unseen.feeds());
+                influence.through_unreported = influence.through_unreported.with(unseen.feeds());
             }
             influence
         };
@@ -64,10 +68,16 @@ mod tests {
 
     #[test]
     fn just_the_rules_of_the_engine_have_an_influence() {
-        let listed = BY_RULE.iter().filter(|(_, it)| !it.all().is_empty());
+        let is_branch =
+            |name: &str| name.contains(':') && Branch::all().any(|it| it.name() == name);
+        let rules = BY_RULE
+            .keys()
+            .map(String::as_str)
+            .filter(|name| !is_branch(name));
         assert_eq!(
-            BTreeSet::from_iter(listed.map(|(rule, _)| rule.as_str())),
+            BTreeSet::from_iter(rules),
             BTreeSet::from_iter(Branch::all().map(Branch::rule))
         );
+        assert!(BY_RULE.values().all(|it| !it.all().is_empty()));
     }
 }

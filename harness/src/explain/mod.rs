@@ -6,6 +6,7 @@
 
 mod blame;
 pub mod causes;
+mod cost;
 pub mod coverage;
 mod diagnose;
 mod examination;
@@ -13,6 +14,7 @@ mod finding;
 pub mod holes;
 mod influence;
 mod suspects;
+mod symptom;
 mod topic;
 pub mod verdict;
 
@@ -22,21 +24,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use m2parity_engine::{Branches, Mistake, Mistakes, RecordType, Stage};
 use rayon::prelude::*;
 
-use self::blame::{Blame, Charge, Witness};
+use self::blame::{Blame, Charge, NAMED_RULES};
+use self::cost::Witness;
 use self::diagnose::{Diagnosed, Inquiry, diagnose};
 use self::examination::Examination;
 pub use self::finding::{Basis, Finding};
 use self::influence::Influence;
-use self::suspects::Symptom;
+use self::symptom::Symptom;
 use self::topic::Topics;
 use crate::format::catalogue;
 use crate::format::profile::Strictness;
 use crate::judge::Run;
 use crate::judge::compare::{Difference, Signal};
 use crate::suite::Suite;
-
-/// The most rules that one finding names.
-const NAMED_RULES: usize = 3;
 
 #[derive(Default)]
 pub struct Findings {

@@ -6,19 +6,12 @@ use m2parity_engine::{ActorId, Branch, Branches, Name, Observer, Record};
 
 use super::causes::{Causes, owner, victims};
 use super::influence::Influence;
+use super::symptom::{Symptom, distinct_symptoms};
 use super::topic::{Topic, Topics};
 use crate::Result;
 use crate::format::trace::Line;
 use crate::judge::compare::{Difference, Shape};
 use crate::subject::engine::Performance;
-
-/// A cause in one case, with all that could have made it.
-#[derive(Clone)]
-pub struct Symptom {
-    pub difference: Difference,
-    pub topic: Option<Topic>,
-    pub suspects: Vec<Suspect>,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Suspect {
@@ -42,6 +35,8 @@ pub struct Chances {
 #[derive(Clone, Default)]
 pub struct Testimony {
     pub reached: Branches,
+    /// The topics of all differences, causes or not.
+    pub differing: Topics,
     pub symptoms: Vec<Symptom>,
     pub chances: Vec<(Branch, Topic, Chances)>,
 }
@@ -270,7 +265,7 @@ impl Testimony {
             }
             listener.close_topics(now);
             if !has_run {
-                return Ok(listener.into_testimony(symptoms));
+                return Ok(listener.into_testimony(symptoms, differences));
             }
             listener.tick += 1;
         }
@@ -278,7 +273,7 @@ impl Testimony {
 }
 
 impl Listener<'_> {
-    fn into_testimony(mut self, symptoms: Vec<Symptom>) -> Testimony {
+    fn into_testimony(mut self, symptoms: Vec<Symptom>, differences: &[Difference]) -> Testimony {
         let mut reached = Branches::NONE;
         self.logs
             .iter()
@@ -294,6 +289,7 @@ impl Listener<'_> {
         let chances = self.chances.into_iter();
         Testimony {
             reached,
+            differing: differences.iter().filter_map(Topic::of).collect(),
             symptoms,
             chances: chances
                 .map(|((branch, topic), it)| (branch, topic, it))
@@ -311,71 +307,5 @@ impl Symptom {
         self.suspects.extend(found);
         (self.suspects).sort_unstable_by_key(|it| (it.branch, it.is_own, it.age));
         self.suspects.dedup_by_key(|it| (it.branch, it.is_own));
-    }
-}
-
-/// The causes, without those that only repeat an earlier one.
-fn distinct_symptoms(differences: &[Difference], causes: &Causes) -> Vec<Symptom> {
-    let mut seen = foldhash::HashSet::default();
-    let mut symptoms = Vec::new();
-    for difference in causes.indices.iter().map(|&index| &differences[index]) {
-        let topic = Topic::of(difference);
-        // Each file is described by itself, so none repeats another.
-        let resource = difference
-            .record()
-            .filter(|_| topic == Some(Topic::Resource));
-        let resource = resource.and_then(Line::resource);
-        if seen.insert((
-            difference.actor.clone(),
-            topic,
-            Look::of(difference),
-            resource,
-        )) {
-            symptoms.push(Symptom {
-                difference: difference.clone(),
-                topic,
-                suspects: Vec::new(),
-            });
-        }
-    }
-    symptoms
-}
-
-/// What a difference looks like, roughly. One mistake tends to look the same each time.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Look {
-    direction: Direction,
-    /// The state field or the record's field that has a wrong value.
-    field: Option<String>,
-    /// Which of its type's forms a record has.
-    form: Option<String>,
-    is_horses: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Direction {
-    Behind,
-    Ahead,
-    Other,
-}
-
-impl Look {
-    pub fn of(difference: &Difference) -> Self {
-        let direction = match difference.shape {
-            Shape::Missing | Shape::Late(_) => Direction::Behind,
-            Shape::Extra | Shape::Early(_) => Direction::Ahead,
-            _ => Direction::Other,
-        };
-        let (field, form) = match difference.record() {
-            Some(line) => (difference.wrong_field().map(Into::into), line.form()),
-            None => (Some(difference.what()), None),
-        };
-        let actor = difference.actor.as_deref();
-        Self {
-            direction,
-            field,
-            form,
-            is_horses: actor.is_some_and(|actor| ActorId::parse(actor).is_horse),
-        }
     }
 }

@@ -21,6 +21,8 @@ pub enum Topic {
     Mode,
     Hit,
     Impact,
+    /// Where `sync` says that the pushed will land.
+    Landing,
     Rewind,
     /// The mode of the slot that a motion is taken from.
     Key,
@@ -68,6 +70,7 @@ impl Topic {
                 Some(Self::Presence)
             }
             _ if differs_only_in_mode(difference) => Some(Self::Key),
+            _ if is_sync(difference) => Some(Self::Landing),
             Signal::State(field) => Some(Self::of_field(field)),
             Signal::Record(kind) => Some(Self::of_record(kind?, difference.wrong_field())),
             Signal::Ticks | Signal::Claim(_) => None,
@@ -133,6 +136,7 @@ impl Topic {
             Hit | Impact => &[Start, HitStop, Send],
             Rewind | Speed | HitStop | Clock => &[Start, Rewind, Frame, Event, Hit, Combo],
             Key | Start | Variant => &[Start, End, Frame, Event, Sound],
+            Landing => &[At, Start],
             Roll => &[Roll, Variant],
             Dead | Gates => &[Start, Hit, Result, Send],
             Skill => &[Hit, Fly, Notify, Send],
@@ -158,6 +162,11 @@ impl Topic {
         };
         fed.iter().copied().collect()
     }
+}
+
+fn is_sync(difference: &Difference) -> bool {
+    let form = || difference.record()?.form();
+    difference.signal == Signal::Record(Some(RecordType::Send)) && form().as_deref() == Some("sync")
 }
 
 fn differs_only_in_mode(difference: &Difference) -> bool {
@@ -198,6 +207,9 @@ impl Topics {
                     seen.insert(Topic::of_record(kind, Some(field)));
                 }
             }
+        }
+        if seen.contains(Topic::Send) {
+            seen.insert(Topic::Landing);
         }
         if seen.contains(Topic::Start) {
             seen.insert(Topic::Key);
