@@ -68,6 +68,12 @@ fn no_damage_and_no_number_makes_a_reader_or_the_engine_panic() {
         ("case", "cases/hit/push-blocked.yaml".into()),
         ("case", "cases/move/fade.yaml".into()),
         ("case", "cases/event/warp.yaml".into()),
+        ("case", "cases/travel/horse.yaml".into()),
+        ("case", "cases/remote/jitter.yaml".into()),
+        ("case", "cases/fight/push-two.yaml".into()),
+        ("case", "cases/flight/volley.yaml".into()),
+        ("case", "cases/walk/thin-wall.yaml".into()),
+        ("trace", "golden/fight/push.jsonl".into()),
     ];
     let mut random = Pcg64::seed_from_u64(1);
     for (reader, file) in samples {

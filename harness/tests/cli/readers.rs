@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use m2parity::Kind;
 use m2parity::case::CaseFile;
@@ -220,22 +220,16 @@ fn confine(request: &mut serde_json::Value) {
 }
 
 fn case(input: &[u8]) {
-    static LAB: LazyLock<Arc<Pack>> = LazyLock::new(|| {
-        Suite::built_in(Default::default())
-            .unwrap()
-            .assets_named("lab")
-            .unwrap()
-            .pack
-            .clone()
-    });
+    static SUITE: LazyLock<Suite> = LazyLock::new(|| Suite::built_in(Default::default()).unwrap());
     let Ok(file) = CaseFile::parse("fuzz", "fuzz.yaml", String::from_utf8_lossy(input).into())
     else {
         return;
     };
-    let (mut performance, mut recorder) = (
-        Performance::new(&file, LAB.clone(), Mistakes::NONE),
-        Recorder::default(),
-    );
+    let Ok(assets) = SUITE.assets(&file) else {
+        return;
+    };
+    let mut performance = Performance::new(&file, assets.pack.clone(), Mistakes::NONE);
+    let mut recorder = Recorder::default();
     _ = (0..100).try_for_each(|_| performance.tick(&mut recorder).map(drop));
 }
 
