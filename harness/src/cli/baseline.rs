@@ -40,7 +40,7 @@ impl Arguments {
         }
         let run = self
             .judge
-            .run(&config, &suite, &self.selection.selection(), false)?;
+            .run(&config, &suite, &self.selection.selection(), None)?;
         run.ensure_sound()?;
         Baseline::rewrite(&file, &run, &suite.ids())?;
         print(format!(

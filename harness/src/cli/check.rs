@@ -54,7 +54,7 @@ impl Arguments {
         let ((config, suite), selection) = (self.judge.suite.open()?, self.selection.selection());
         let language = self.lang.unwrap_or(config.lang);
         let (baseline, mut notes) = self.read_baseline(&config, &suite, language)?;
-        let run = self.judge.run(&config, &suite, &selection, false)?;
+        let run = self.judge.run(&config, &suite, &selection, None)?;
         notes.extend(suite.notes());
         if let Some(folder) = self.judge.subject.traces(&config)
             && let strays @ [first, ..] = &suite.stray_traces(folder)?[..]

@@ -45,7 +45,7 @@ impl Arguments {
         // Blame rests on the cases that agree too, so the whole suite runs.
         let run = self
             .judge
-            .run(&config, &suite, &Selection::default(), false)?;
+            .run(&config, &suite, &Selection::default(), None)?;
         run.ensure_sound()?;
         let findings = Findings::of(&run, &suite);
         let language = self.lang.unwrap_or(config.lang);

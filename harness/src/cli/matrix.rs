@@ -1,24 +1,24 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
 use super::options::JudgeOptions;
 use super::out::OutOption;
 use super::{note, print};
-use crate::explain::holes::Holes;
-use crate::explain::{Findings, coverage};
+use crate::Result;
 use crate::format::json;
 use crate::format::status::Status;
+use crate::report::Exit;
+use crate::report::html::{self, Timelines};
+use crate::report::matrix::sources::check_remarks;
 use crate::report::matrix::stored::Stored;
-use crate::report::matrix::{Matrix, check_remarks, text};
+use crate::report::matrix::{Audit, Matrix, markdown, terminal};
 use crate::report::style::{BAD, paint, plain};
-use crate::report::{Exit, html};
 use crate::suite::Selection;
 use crate::suite::output::{Content, Output};
 use crate::words::Language;
-use crate::{Error, Kind, Result};
 
-/// Compute the branch and equivalence matrices from a run of the whole suite
+/// Write the audit of a run of the whole suite: the findings, and both matrices
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   m2parity matrix --lang zh-CN
@@ -30,9 +30,10 @@ pub struct Arguments {
     format: Format,
     #[command(flatten)]
     out: OutOption,
-    #[arg(long, value_enum, default_value_t)]
-    lang: Language,
-    /// Also write a page with both matrices and every case's timeline
+    /// The language [default: the config's, or en]
+    #[arg(long, value_enum)]
+    lang: Option<Language>,
+    /// Also write a page with the report and every case's timeline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Refresh the Markdown files in the reports folder, in both languages
@@ -62,6 +63,11 @@ enum Format {
     Json,
 }
 
+/// Where a report's links start from.
+fn folder_of(file: Option<&Path>) -> &Path {
+    file.and_then(Path::parent).unwrap_or(Path::new(""))
+}
+
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let out = self.out.claim(match self.format {
@@ -71,35 +77,32 @@ impl Arguments {
         })?;
         let page = Output::claim_if_given(self.html.as_deref(), Content::Page)?;
         let (config, suite) = self.judge.suite.open()?;
-        check_remarks(&config.rows).map_err(|cause| Error {
-            file: config.file.clone(),
-            ..Kind::Usage.error(cause)
-        })?;
+        let language = self.lang.unwrap_or(config.lang);
+        check_remarks(&config, language)?.iter().for_each(note);
+        let timelines = Timelines::new(&suite, language);
+        let witness = page.as_ref().map(|_| &timelines);
         let run = self
             .judge
-            .run(&config, &suite, &Selection::default(), self.html.is_some())?;
+            .run(&config, &suite, &Selection::default(), witness)?;
         run.ensure_sound()?;
-        let findings = Findings::of(&run, &suite);
-        let reached = coverage::measure(&run, &findings, &suite);
-        let holes = Holes::of(&run, &reached, &suite);
-        let matrix =
-            |language| Matrix::of(&run, &findings, &reached, &holes, &config.rows, language);
+        let audit = Audit::of(&run, &suite, &config);
         suite.notes().iter().for_each(note);
         if let Some(page) = page {
-            page.write(html::report(&matrix(self.lang), &run, &suite))?;
+            let matrix = Matrix::of(&audit, language, folder_of(Some(page.file())));
+            page.write(html::report(&matrix, &audit.findings, &timelines))?;
             note(format!("wrote {}", page.file().display()));
         }
 
         if self.write || self.check {
-            let files = Language::value_variants()
-                .iter()
-                .map(|&language| Stored::of(&matrix(language), &self.reports));
-            return self.refresh(files.collect());
+            let languages = Language::value_variants().iter();
+            let matrices = languages.map(|&it| Matrix::of(&audit, it, &self.reports));
+            return self.refresh(matrices.map(|it| Stored::of(&it, &self.reports)).collect());
         }
+        let matrix = Matrix::of(&audit, language, folder_of(self.out.file()));
         out.print(match self.format {
-            Format::Text => text::terminal(&matrix(self.lang)),
-            Format::Markdown => text::markdown(&matrix(self.lang)),
-            Format::Json => json::to_pretty(&matrix(self.lang)),
+            Format::Text => terminal::render(&matrix),
+            Format::Markdown => markdown::render(&matrix),
+            Format::Json => json::to_pretty(&matrix),
         })?;
         Ok(if run.has(Status::Fail) || run.has(Status::Error) {
             Exit::Differ

@@ -13,6 +13,7 @@ use crate::format::limits;
 use crate::format::profile::{Profile, Strictness};
 use crate::format::protocol::{ADDRESS_VARIABLE, TOKEN_VARIABLE};
 use crate::judge::{Check, Run};
+use crate::report::html::Timelines;
 use crate::subject::{self, Engine, Log, Process, Reach, Recorded, Subject};
 use crate::suite::{Options, Selection, Shard, Suite};
 use crate::{Error, Kind, Result};
@@ -304,19 +305,23 @@ impl JudgeOptions {
         })
     }
 
-    /// Traces are kept where a diagnosis may need them, or if the caller does.
+    /// Traces are kept where a diagnosis may need them. A page sees them all as they come.
     pub fn run(
         &self,
         config: &Config,
         suite: &Suite,
         selection: &Selection,
-        keeps_traces: bool,
+        page: Option<&Timelines>,
     ) -> Result<Run> {
         let chosen = self.subject.choose(config)?;
         let check = Check {
-            keeps_traces: keeps_traces || !matches!(chosen, Chosen::Engine),
+            keeps_traces: !matches!(chosen, Chosen::Engine),
             ..self.check(config, suite)?
         };
-        check.run(selection, &|| chosen.launch(), self.subject.jobs(config))
+        let (launch, jobs) = (|| chosen.launch(), self.subject.jobs(config));
+        match page {
+            Some(page) => check.run_witnessed(selection, &launch, jobs, |it| page.witness(it)),
+            None => check.run(selection, &launch, jobs),
+        }
     }
 }

@@ -3,8 +3,10 @@ use std::path::PathBuf;
 use super::options::JudgeOptions;
 use super::{note, print};
 use crate::Result;
+use crate::explain::Findings;
+use crate::format::status::Status;
 use crate::report::Exit;
-use crate::report::html::{self, Viewing};
+use crate::report::html::{self, Timelines};
 use crate::report::style::plain;
 use crate::suite::output::{self, Content, Output};
 use crate::words::Language;
@@ -20,8 +22,9 @@ pub struct Arguments {
     /// Write the page here and open nothing [default: a temporary file, which is opened]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    #[arg(long, value_enum, default_value_t)]
-    lang: Language,
+    /// The language [default: the config's, or en]
+    #[arg(long, value_enum)]
+    lang: Option<Language>,
     #[command(flatten)]
     judge: JudgeOptions,
 }
@@ -31,12 +34,12 @@ impl Arguments {
         let out = Output::claim_if_given(self.out.as_deref(), Content::Page)?;
         let (config, suite, case) = self.judge.suite.open_case(&self.case)?;
         let check = self.judge.check(&config, &suite)?;
-        let viewing = Viewing::of(
-            check,
-            &mut *self.judge.subject.choose(&config)?.launch()?,
-            case,
-        )?;
-        let page = html::view(&viewing, &suite, self.lang);
+        let mut subject = self.judge.subject.choose(&config)?.launch()?;
+        let run = html::run_alone(check, &mut *subject, case)?;
+        drop(subject);
+        let language = self.lang.unwrap_or(config.lang);
+        let (findings, timelines) = (Findings::of(&run, &suite), Timelines::new(&suite, language));
+        let page = html::view(&run, &findings, &timelines, language);
         suite.notes().iter().for_each(note);
         let file = match out {
             Some(out) => out.write(page).map(|()| out.file().into())?,
@@ -50,7 +53,7 @@ impl Arguments {
                 "no browser could be started ({cause}); open that file yourself"
             ));
         }
-        Ok(if viewing.outcome.failure().is_some() {
+        Ok(if run.has(Status::Fail) {
             Exit::Differ
         } else {
             Exit::Agree

@@ -18,6 +18,8 @@ pub struct Finding {
     pub simplest: usize,
     /// What the subject did there.
     pub difference: Difference,
+    /// Its earliest cause in each of its cases.
+    first_causes: BTreeMap<usize, Difference>,
 }
 
 /// Why a finding names its rules.
@@ -45,7 +47,13 @@ impl Finding {
         causes: Vec<(usize, Difference)>,
         run: &Run,
     ) -> Option<Self> {
-        let cases = BTreeSet::from_iter(causes.iter().map(|&(index, _)| index));
+        let mut first_causes = BTreeMap::<_, Difference>::new();
+        for (index, cause) in &causes {
+            let first = first_causes.get(index);
+            if first.is_none_or(|first| cause.tick < first.tick) {
+                first_causes.insert(*index, cause.clone());
+            }
+        }
         let effort = |(index, cause): &(usize, Difference)| {
             effort_to_read(&run.outcomes[*index], cause, rules.first().copied())
         };
@@ -53,10 +61,20 @@ impl Finding {
         Some(Self {
             rules,
             basis,
-            cases: cases.into_iter().collect(),
+            cases: first_causes.keys().copied().collect(),
             simplest,
             difference,
+            first_causes,
         })
+    }
+
+    /// The cause by which it is shown in an outcome's case, if it touches that.
+    pub fn cause_in(&self, index: usize) -> Option<&Difference> {
+        if index == self.simplest {
+            Some(&self.difference)
+        } else {
+            self.first_causes.get(&index)
+        }
     }
 
     pub fn mistake(&self) -> Option<Mistake> {

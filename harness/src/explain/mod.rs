@@ -16,6 +16,7 @@ mod influence;
 mod suspects;
 mod symptom;
 mod topic;
+pub mod unreported;
 pub mod verdict;
 
 use std::cmp::Reverse;

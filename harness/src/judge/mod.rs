@@ -29,11 +29,12 @@ use crate::format::status::Status;
 use crate::format::trace::Trace;
 use crate::judge::compare::{Comparison, Failure};
 use crate::subject::engine::Model;
-use crate::subject::{self, Done, Launch};
+use crate::subject::{self, Done, Launch, Subject};
 use crate::suite::{Selection, Suite};
 use crate::{Error, Result};
 
 /// The terms on which a subject is judged.
+#[derive(Clone)]
 pub struct Check<'s> {
     pub suite: &'s Suite,
     pub profile: Profile,
@@ -203,6 +204,40 @@ impl<'s> Check<'s> {
     }
 
     pub fn run(&self, selection: &Selection, launch: &Launch, jobs: NonZero<usize>) -> Result<Run> {
+        self.run_with(selection, launch, jobs, |subject, id| {
+            self.judge(subject, id)
+        })
+    }
+
+    /// As [`Self::run`], and shows each outcome to `witness` with its traces, kept or not.
+    pub fn run_witnessed(
+        &self,
+        selection: &Selection,
+        launch: &Launch,
+        jobs: NonZero<usize>,
+        witness: impl Fn(&Outcome) + Sync,
+    ) -> Result<Run> {
+        let keeping = Check {
+            keeps_traces: true,
+            ..self.clone()
+        };
+        self.run_with(selection, launch, jobs, |subject, id| {
+            let mut outcome = keeping.judge(subject, id);
+            witness(&outcome);
+            if !self.keeps_traces && outcome.failure().is_none() {
+                outcome.traces = None;
+            }
+            outcome
+        })
+    }
+
+    fn run_with(
+        &self,
+        selection: &Selection,
+        launch: &Launch,
+        jobs: NonZero<usize>,
+        judge: impl Fn(&mut dyn Subject, &str) -> Outcome + Sync,
+    ) -> Result<Run> {
         let Done {
             greeting: subject,
             results: mut outcomes,
@@ -211,7 +246,7 @@ impl<'s> Check<'s> {
             launch,
             jobs,
             &self.suite.select(selection)?,
-            |subject, id| self.judge(subject, id),
+            |subject, id| judge(subject, id),
         )?;
         for (id, fault) in late_faults {
             if let Ok(index) = outcomes.binary_search_by_key(&&id, |outcome| &outcome.id) {

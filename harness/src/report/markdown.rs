@@ -2,49 +2,59 @@
 
 use std::fmt::Display;
 
-use tabled::builder::Builder;
-use tabled::settings::Style;
-
 use super::style::plain;
 
 pub fn escape(text: impl Display) -> String {
-    let characters: Vec<_> = plain(text).chars().collect();
-    let is_word = |index: Option<usize>| {
-        index
-            .and_then(|index| characters.get(index))
-            .is_some_and(|character| character.is_alphanumeric())
-    };
-    let escaped = characters
-        .iter()
-        .enumerate()
-        .map(|(index, &character)| match character {
-            '<' => "&lt;".into(),
-            '>' => "&gt;".into(),
-            '&' => "&amp;".into(),
-            // Inside a word it is no emphasis, and names such as DAMAGE_BACK stay legible in the
-            // source.
-            '_' if is_word(index.checked_sub(1)) && is_word(Some(index + 1)) => "_".into(),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' => {
-                format!("\\{character}")
-            }
-            _ => character.to_string(),
-        });
-    escaped.collect()
-}
-
-/// Whether a source may become a link: on the web or beside the report, but no script.
-pub fn is_linkable(source: &str) -> bool {
-    let is_web = source.starts_with("https://") || source.starts_with("http://");
-    (is_web || !source.contains(':') && !source.starts_with(['/', '\\']))
-        && !source.contains(|character: char| character.is_control() || "<>|\\".contains(character))
-}
-
-pub fn link(source: &str) -> String {
-    if is_linkable(source) {
-        format!("[{}](<{}>)", escape(source), source.replace('&', "&amp;"))
-    } else {
-        escape(source)
+    let text = plain(text);
+    let mut escaped = String::new();
+    for (index, character) in text.char_indices() {
+        let (before, after) = (&text[..index], &text[index + character.len_utf8()..]);
+        let is_in_word =
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let is_markup = match character {
+            // Inside a word it is no emphasis, and DAMAGE_BACK stays legible in the source.
+            '_' => !is_in_word,
+            // These would make a link of an address.
+            ':' => after.starts_with("//"),
+            '.' => before.ends_with("www"),
+            _ => "\\`*[]|~#$@".contains(character),
+        };
+        match character {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            _ if is_markup => escaped.extend(['\\', character]),
+            _ => escaped.push(character),
+        }
     }
+    escaped
+}
+
+/// One of our own sentences, in which backticks mark code.
+pub fn prose(text: &str) -> String {
+    let parts = code_spans(text)
+        .into_iter()
+        .map(|(part, is_code)| match is_code {
+            true => format!("`{}`", plain(part).replace('|', "\\|")),
+            false => escape(part),
+        });
+    parts.collect()
+}
+
+/// The parts of a sentence, and whether each stands between backticks.
+pub fn code_spans(text: &str) -> Vec<(&str, bool)> {
+    let parts = Vec::from_iter(text.split('`').zip([false, true].into_iter().cycle()));
+    let is_paired = parts.len() % 2 == 1 && !text.contains("``");
+    if is_paired {
+        parts
+    } else {
+        vec![(text, false)]
+    }
+}
+
+/// The URL is percent-encoded already.
+pub fn link(text: &str, url: &str) -> String {
+    format!("[{}](<{}>)", escape(text), url.replace('&', "&amp;"))
 }
 
 /// Of cells that are Markdown already.
@@ -53,18 +63,8 @@ pub fn table<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
-    let mut builder = Builder::from_iter(rows);
-    builder.insert_record(0, header);
-    let padded = builder.build().with(Style::markdown()).to_string();
-    let unpadded = padded.lines().enumerate().map(|(index, line)| match index {
-        1 => "| --- ".repeat(N) + "|\n",
-        _ => {
-            line.split(' ')
-                .filter(|word| !word.is_empty())
-                .collect::<Vec<_>>()
-                .join(" ")
-                + "\n"
-        }
-    });
-    unpadded.collect()
+    let line = |cells: String| format!("| {cells} |\n");
+    let mut table = line(header.join(" | ")) + &line(["---"; N].join(" | "));
+    table.extend(rows.into_iter().map(|cells| line(cells.join(" | "))));
+    table
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use textwrap::core::Word;
+use textwrap::{WordSeparator, WordSplitter};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -31,6 +33,34 @@ pub fn plain(text: impl Display) -> String {
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", plain(text))
+}
+
+/// In lines of so many columns, unless a word is longer. Leading spaces indent every line.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(indent)
+        .word_separator(WordSeparator::Custom(whole_words))
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    let lines = textwrap::wrap(text, options).into_iter();
+    lines.map(String::from).collect()
+}
+
+/// A line may break after a space and between Chinese characters, but not within an id or a path.
+fn whole_words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let is_chinese = |character: char| character > '\u{2e7f}';
+    let mut words = Vec::new();
+    let mut start = 0;
+    for ((index, next), last) in line.char_indices().skip(1).zip(line.chars()) {
+        let is_joined = " ，。、：；）".contains(next) || last == '（';
+        if !is_joined && (last == ' ' || is_chinese(last) || is_chinese(next)) {
+            words.push(Word::from(&line[start..index]));
+            start = index;
+        }
+    }
+    words.push(Word::from(&line[start..]));
+    Box::new(words.into_iter())
 }
 
 /// Text of several lines, those after the first behind a margin.

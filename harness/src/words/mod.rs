@@ -73,6 +73,12 @@ impl Language {
         let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
         items.join(&say!(self, "common.separator"))
     }
+
+    /// The sentences as one paragraph.
+    pub fn sentences(self, sentences: impl IntoIterator<Item = String>) -> String {
+        let space = if self == Self::ZhCn { "" } else { " " };
+        Vec::from_iter(sentences).join(space)
+    }
 }
 
 /// Such as `1 case` or `2 cases`, for text that is only ever English.

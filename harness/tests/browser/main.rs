@@ -1,5 +1,5 @@
 //! The page in headless Chromium.
-//! Each trial writes a page, and its namesake in scenarios.js checks it from inside.
+//! Each trial opens a page, and its namesake in scenarios.js uses it as a reader would.
 
 mod chromium;
 #[allow(dead_code, reason = "shared with the tests of the commands")]
@@ -12,27 +12,53 @@ use libtest_mimic::{Arguments, Trial};
 
 use self::support::Sandbox;
 
-const EXTRA_LOOP: &str = "m2parity serve --mistake extra-loop";
 /// As in scenarios.js.
 const MARKUP: &str = "</script><img src=x onerror=alert(1)> &amp; \"{{ 7 }}";
 
+/// The report of a port that is wrong in several ways at once, at both levels.
+fn report(language: &str) -> Sandbox {
+    let sandbox = Sandbox::with_cases(&[
+        "combo/buffered",
+        "event/effects",
+        "flight/arrow",
+        "hit/front",
+        "loop/count",
+        "loop/speed",
+        "remote/wait",
+        "splash/lingers",
+        "walk/wall",
+    ]);
+    let port = "m2parity serve --mistake extra-loop,effect-not-turned,root-ignores-heading";
+    let arguments = [
+        "matrix",
+        "--html",
+        "page.html",
+        "--lang",
+        language,
+        "--subject",
+        port,
+    ];
+    sandbox.copy_manifest().run(&arguments).exits(1);
+    sandbox
+}
+
+fn english() -> Sandbox {
+    report("en")
+}
+
+fn chinese() -> Sandbox {
+    report("zh-CN")
+}
+
 fn view(sandbox: Sandbox, arguments: &[&str], status: i32) -> Sandbox {
-    sandbox
-        .run(&[&["view", "--out", "page.html"], arguments].concat())
-        .exits(status);
+    let arguments = [&["view", "--out", "page.html"], arguments].concat();
+    sandbox.run(&arguments).exits(status);
     sandbox
 }
 
-fn divergence() -> Sandbox {
-    view(Sandbox::new(), &["loop/count", "--subject", EXTRA_LOOP], 1)
-}
-
-fn matrices() -> Sandbox {
-    let sandbox = Sandbox::with_cases(&["hit/front", "loop/count"]);
-    sandbox
-        .run(&["matrix", "--html", "page.html", "--subject", EXTRA_LOOP])
-        .exits(1);
-    sandbox
+fn extra_loop() -> Sandbox {
+    let port = "m2parity serve --mistake extra-loop";
+    view(Sandbox::new(), &["loop/count", "--subject", port], 1)
 }
 
 /// In a title, an actor's name, a subject's state, a note and a source.
@@ -42,14 +68,13 @@ fn markup() -> Sandbox {
         let state = format!(r#"{{"tick":0,"actor":{text},"type":"state","motion":{motion}}}"#);
         state + "\n{\"type\":\"end\",\"ticks\":1}\n"
     };
-    let sources = r#"["javascript:alert(1)", "src/loop.gd"]"#;
+    let case = format!("title: {text}\nassets: lab\nticks: 1\nactors: [{{ id: hero, race: 0 }}]");
+    let sources = r#"["javascript:alert(1)", "src/a loop.gd:7"]"#;
     sandbox
-        .write(
-            "cases/a&b #1.yaml",
-            format!("title: {text}\nassets: lab\nticks: 1\nactors: [{{ id: hero, race: 0 }}]"),
-        )
+        .write("cases/a&b #1.yaml", case)
         .write("golden/a&b #1.jsonl", trace("null"))
         .write("mine/a&b #1.jsonl", trace(&text))
+        .write("src/a loop.gd", "")
         .write(
             "m2parity.toml",
             format!("[rows.loops]\nnote = {text}\nsources = {sources}"),
@@ -73,11 +98,10 @@ fn peers() -> Sandbox {
         } else {
             &[""]
         };
-        trace.extend(
-            peers
-                .iter()
-                .map(|peer| line.replace("\"actor\":\"", &format!("\"actor\":\"{peer}:")) + "\n"),
-        );
+        for peer in peers {
+            trace += &line.replace("\"actor\":\"", &format!("\"actor\":\"{peer}:"));
+            trace += "\n";
+        }
     }
     sandbox
         .write("golden/hit/front.jsonl", &trace)
@@ -86,8 +110,8 @@ fn peers() -> Sandbox {
 }
 
 fn crowd() -> Sandbox {
-    let actors =
-        String::from_iter((0..200).map(|index| format!("  - {{ id: a{index}, race: 101 }}\n")));
+    let actors = (0..200).map(|index| format!("  - {{ id: a{index}, race: 101 }}\n"));
+    let actors = String::from_iter(actors);
     let sandbox = Sandbox::new();
     sandbox.write(
         "crowd.yaml",
@@ -97,25 +121,35 @@ fn crowd() -> Sandbox {
 }
 
 fn main() -> ExitCode {
+    // A scenario, its page, and the place at which that is opened.
     let scenarios = [
-        ("divergence", divergence as fn() -> Sandbox),
-        ("keyboard", divergence),
-        ("matrices", matrices),
-        ("markup", markup),
-        ("peers", peers),
-        ("crowd", crowd),
+        ("findings_come_first", english as fn() -> Sandbox, ""),
+        ("cause_is_in_view", english, "case=event/effects"),
+        (
+            "link_restores_the_view",
+            english,
+            "case=loop/count&tick=20&from=10&to=29",
+        ),
+        ("filter", english, ""),
+        ("hit_stop_has_its_length", english, "case=hit/front"),
+        ("keyboard_alone", english, ""),
+        ("narrow_light_and_dark", english, ""),
+        ("map", english, "case=remote/wait"),
+        ("packets", english, "case=walk/wall"),
+        ("chinese", chinese, ""),
+        ("timeline", extra_loop, ""),
+        ("markup", markup, ""),
+        ("peers", peers, ""),
+        ("crowd", crowd, ""),
     ];
-    let trials = scenarios.map(|(name, write_page)| {
+    let trials = scenarios.map(|(name, write_page, place)| {
         let browser = chromium::find();
         let is_missing = browser.is_none();
-        Trial::test(name, move || {
-            chromium::play(
-                &browser.ok_or("Chromium is not on PATH")?,
-                &write_page(),
-                name,
-            )
-        })
-        .with_ignored_flag(is_missing)
+        let trial = Trial::test(name, move || {
+            let browser = browser.ok_or("Chromium is not on PATH")?;
+            chromium::play(&browser, &write_page().path("page.html"), place, name)
+        });
+        trial.with_ignored_flag(is_missing)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
 }

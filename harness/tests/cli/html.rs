@@ -54,14 +54,44 @@ fn a_subject_is_stored_only_where_it_differs() {
     let timeline = viewed(&sandbox, &["loop/count", "--subject", EXTRA_LOOP], 1);
     let lane = &timeline["lanes"][0];
     assert_eq!(
-        (&timeline["outcome"]["tick"], &lane["differing"]["time"]),
-        (&json!(51), &json!([51]))
+        (
+            &timeline["causes"][0]["tick"],
+            &timeline["causes"][0]["finding"]
+        ),
+        (&json!(51), &json!(1))
     );
     assert!(
         lane["subject"]["columns"]["time"].is_object()
             && lane["subject"]["columns"]["mode"].is_null()
     );
-    assert!(lane["differing"].get("mode").is_none());
+    let is_cause = |signal: &str| {
+        let difference = list(&lane["differences"]).find(|it| it["signal"] == signal);
+        difference.map(|it| it["is_cause"] == true)
+    };
+    assert_eq!(
+        ["rewind", "time", "mode"].map(is_cause),
+        [Some(true), Some(false), None]
+    );
+}
+
+#[test]
+fn differences_past_those_that_a_failure_keeps_are_marked_too() {
+    let sandbox = Sandbox::new();
+    let subject = "m2parity serve --mistake sixtieth-tick,one-event-clock";
+    let case = "title: Long\nassets: lab\nticks: 9000\nactors: [{ id: hero, race: 0 }]
+steps: [{ tick: 0, until: 8999, every: 15, actor: hero, do: intercept_once, motion: SKILL_1 }]";
+    let timeline = viewed(
+        sandbox.write("long.yaml", case),
+        &["long.yaml", "--subject", subject],
+        1,
+    );
+    let ticks = list(&timeline["lanes"][0]["differences"]).map(|it| it["tick"].as_u64().unwrap());
+    let ticks = Vec::from_iter(ticks);
+    assert!(
+        ticks.len() > 1000 && ticks.last() > Some(&8900),
+        "{}",
+        ticks.len()
+    );
 }
 
 #[test]
@@ -118,7 +148,7 @@ fn the_engine_is_never_passed_off_as_a_golden() {
     );
     let compared = viewed(&sandbox, &["lone.yaml", "--subject", EXTRA_LOOP], 1);
     assert_eq!(
-        (&compared["origin"], &compared["outcome"]["tick"]),
+        (&compared["origin"], &compared["causes"][0]["tick"]),
         (&json!("no_golden"), &json!(51))
     );
 
@@ -143,10 +173,10 @@ fn a_failed_expectation_is_marked_on_the_subject_alone() {
     );
     assert_eq!(
         (
-            &timeline["outcome"]["tick"],
-            &timeline["lanes"][0]["differing"]
+            &timeline["causes"][0]["tick"],
+            &timeline["lanes"][0]["differences"][0]["signal"]
         ),
-        (&json!(5), &json!({}))
+        (&json!(5), &json!("dead"))
     );
 }
 
@@ -213,14 +243,18 @@ fn the_report_is_the_same_every_time_and_in_the_chosen_language() {
     });
     assert!(first == second);
     assert!(
-        ["<html lang=\"zh-CN\">", "分支矩阵", "首个分歧"]
-            .iter()
-            .all(|part| first.contains(part))
+        [
+            "<html lang=\"zh-CN\">",
+            "分支矩阵",
+            "问题（按建议的修复顺序）"
+        ]
+        .iter()
+        .all(|part| first.contains(part))
     );
 }
 
 #[test]
-fn the_core_report_is_under_5_mb_when_every_clock_differs() {
+fn the_whole_report_is_under_15_mb_when_every_clock_differs() {
     let sandbox = Sandbox::new();
     sandbox
         .run(&[
@@ -232,7 +266,7 @@ fn the_core_report_is_under_5_mb_when_every_clock_differs() {
         ])
         .exits(1);
     let bytes = sandbox.read("r.html").len();
-    assert!(bytes < 5_000_000, "{bytes}");
+    assert!(bytes < 15_000_000, "{bytes}");
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn an_early_mistake_fails_its_own_rule_and_blocks_the_later_ones() {
         find(&matrix, "branch_matrix", "timing")["subject"]
             .as_str()
             .unwrap()
-            .starts_with("one-event-clock: ")
+            .starts_with("Finding 1, the known mistake one-event-clock: ")
     );
 }
 
@@ -109,7 +109,7 @@ fn an_accepted_deviation_is_never_a_pass_and_hides_nothing_else() {
 fn remarks_stay_text_and_change_no_verdict() {
     let sandbox = Sandbox::with_cases(&["hit/front"]);
     let totals = matrix(&sandbox, &[])["totals"].clone();
-    sandbox.write(
+    sandbox.write("src/queue.gd", "").write(
         "m2parity.toml",
         "[rows.queue]\nnote = \"<b>a|b</b>\\n# PASS\"\nsources = \
          [\"src/queue.gd#L3\", \"javascript:alert(1)\"]",

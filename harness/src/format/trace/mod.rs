@@ -19,6 +19,7 @@ use m2parity_engine::{Field, Name, RecordType, Value};
 pub use self::keep::{Keeper, TickReader, Watched};
 pub use self::keys::RecordField;
 pub(crate) use self::keys::{possible_keys, required_keys};
+pub use self::lifetime::Lifetime;
 pub use self::line::state_value;
 pub use self::read::{Lines, Reader, open};
 pub use self::record::Recorder;

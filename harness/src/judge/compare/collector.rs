@@ -19,16 +19,18 @@ enum Place {
 pub(super) struct Collector<'p> {
     profile: &'p Profile,
     differences: Vec<(Place, Difference)>,
+    most_kept: usize,
     /// A bit for each tick.
     differing_ticks: Vec<u64>,
     fingerprint: Fingerprint,
 }
 
 impl<'p> Collector<'p> {
-    pub fn new(profile: &'p Profile) -> Self {
+    pub fn new(profile: &'p Profile, most_kept: usize) -> Self {
         Self {
             profile,
             differences: Vec::new(),
+            most_kept,
             differing_ticks: Vec::new(),
             fingerprint: Fingerprint::default(),
         }
@@ -91,7 +93,7 @@ impl<'p> Collector<'p> {
 
     fn keep(&mut self, place: Place, difference: Difference) {
         self.differences.push((place, difference));
-        if self.differences.len() == 2 * KEPT {
+        if self.differences.len() / 2 == self.most_kept {
             self.keep_earliest();
         }
     }
@@ -112,6 +114,6 @@ impl<'p> Collector<'p> {
                 difference.actor.clone(),
             )
         });
-        self.differences.truncate(KEPT);
+        self.differences.truncate(self.most_kept);
     }
 }

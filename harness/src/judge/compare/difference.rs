@@ -158,6 +158,11 @@ impl From<Difference> for Failure {
 }
 
 impl Failure {
+    /// Whether there may be more differences than it has kept.
+    pub fn may_lack_differences(&self) -> bool {
+        self.differences.len() >= KEPT
+    }
+
     /// Whether `differences` is all that failed.
     pub fn lists_all(&self) -> bool {
         self.note.is_none() && (1..KEPT).contains(&self.differences.len())

@@ -18,14 +18,14 @@ use std::path::Path;
 use m2parity_engine::{Field, RecordType};
 use strum::IntoEnumIterator;
 
-use self::collector::Collector;
+use self::collector::{Collector, KEPT};
 pub use self::difference::{Claim, Difference, Failure, Mismatch, Reading, Shape, Signal};
 pub use self::fingerprint::Fingerprint;
 use self::records::Records;
 use self::states::States;
 use crate::format::greeting::Capabilities;
 use crate::format::profile::Profile;
-use crate::format::trace::{self, Reader, Ticks};
+use crate::format::trace::{self, Reader, Ticks, Trace};
 use crate::{Kind, Result};
 
 /// What is compared, and how closely.
@@ -75,7 +75,7 @@ impl Comparison {
         expected: &mut impl Ticks,
         actual: &mut impl Ticks,
     ) -> Result<Option<Failure>> {
-        self.walk(expected, actual, Until::End)
+        self.walk(expected, actual, Until::End, KEPT)
     }
 
     /// Reads no further than it takes to be sure of the first difference. A record that is late
@@ -85,8 +85,20 @@ impl Comparison {
         expected: &mut impl Ticks,
         actual: &mut impl Ticks,
     ) -> Result<Option<Difference>> {
-        let failure = self.walk(expected, actual, Until::FirstDifference)?;
+        let failure = self.walk(expected, actual, Until::FirstDifference, KEPT)?;
         Ok(failure.map(|failure| failure.first))
+    }
+
+    /// As [`Failure::differences`], however many they are.
+    pub fn every_difference(&self, expected: &Trace, actual: &Trace) -> Vec<Difference> {
+        let failure = self.walk(
+            &mut expected.walk(),
+            &mut actual.walk(),
+            Until::End,
+            usize::MAX,
+        );
+        let failure = failure.expect("a trace in memory can be read");
+        failure.map_or(Vec::new(), |failure| failure.differences)
     }
 
     pub fn of_files(&self, golden: &Path, actual: &Path) -> Result<Option<Failure>> {
@@ -100,10 +112,11 @@ impl Comparison {
         expected: &mut impl Ticks,
         actual: &mut impl Ticks,
         until: Until,
+        most_kept: usize,
     ) -> Result<Option<Failure>> {
         let mut records = Records::new(self);
         let mut states = States::new(self);
-        let mut collector = Collector::new(&self.profile);
+        let mut collector = Collector::new(&self.profile, most_kept);
         let mut last_tick_to_read = None;
         let mut shared_ticks = 0;
         let lengths = loop {

@@ -8,6 +8,16 @@ use strum::EnumCount;
 
 use crate::format::trace::{ActorState, Line};
 
+/// In seconds: more than floats lose in a subtraction, and less than any tick.
+const ROUNDING: f32 = 1e-5;
+
+/// In seconds.
+#[derive(Clone, Copy)]
+pub struct TickLengths {
+    pub this: f32,
+    pub next: f32,
+}
+
 #[derive(Clone, Copy, PartialEq, Serialize, EnumCount)]
 #[serde(rename_all = "snake_case")]
 enum Kind {
@@ -38,6 +48,7 @@ pub struct Bands {
     /// The actor's clock at the end of the last tick, and when its splash ends by that clock.
     time: Option<f32>,
     splash_end: Option<f32>,
+    hit_stop_left: f32,
 }
 
 impl Bands {
@@ -80,11 +91,29 @@ impl Bands {
         }
     }
 
+    /// A hit-stop is labelled with its whole length, of which its first tick has used some.
+    fn hit_stop(&mut self, tick: u32, seconds_left: f32, lengths: TickLengths) {
+        let is_new = seconds_left > (self.hit_stop_left - lengths.this).max(0.0) + ROUNDING;
+        if is_new || seconds_left <= 0.0 {
+            self.set(Kind::HitStop, tick, None);
+        }
+        if is_new {
+            let milliseconds = ((seconds_left + lengths.this) * 1000.0).round();
+            self.set(Kind::HitStop, tick, Some(format!("{milliseconds} ms")));
+        }
+        self.hit_stop_left = seconds_left;
+    }
+
     /// Takes the state at the end of a tick.
-    /// Inputs and hits are judged on that clock in the next tick, which lasts `dt`.
-    pub fn state(&mut self, tick: u32, state: &ActorState, data: Option<&MotionData>, dt: f32) {
-        let is_stopped = state.number(Field::HitStop).is_some_and(|left| left > 0.0);
-        self.set_open(Kind::HitStop, tick, is_stopped);
+    /// Inputs and hits are judged on that clock in the next tick.
+    pub fn state(
+        &mut self,
+        tick: u32,
+        state: &ActorState,
+        data: Option<&MotionData>,
+        lengths: TickLengths,
+    ) {
+        self.hit_stop(tick, state.number(Field::HitStop).unwrap_or(0.0), lengths);
         self.set(Kind::Queue, tick, queue_label(state));
 
         self.time = state.number(Field::Time);
@@ -96,7 +125,8 @@ impl Bands {
         for kind in [Kind::Buffer, Kind::Combo] {
             self.set_open(kind, tick + 1, combo == Some(kind));
         }
-        let is_sweeping = playing.is_some_and(|(data, elapsed)| sweeps(data, elapsed, dt));
+        let is_sweeping =
+            playing.is_some_and(|(data, elapsed)| sweeps(data, elapsed, lengths.next));
         self.set_open(Kind::Sweep, tick + 1, is_sweeping);
     }
 

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use m2parity_engine::ActorId;
 use m2parity_engine::resource::{MotionData, Pack};
-use m2parity_engine::{Field, Mistakes, Spawn};
+use m2parity_engine::{Field, Mistakes};
 
 use crate::format::case::Case;
 use crate::format::trace::ActorState;
 
 pub struct Cast<'a> {
-    spawns: HashMap<&'a str, &'a Spawn>,
+    /// Of each actor, and of each rider's first horse.
+    races: HashMap<&'a str, u32>,
+    horses: HashMap<&'a str, u32>,
     pack: &'a Pack,
     has_peers: bool,
 }
@@ -28,23 +30,22 @@ pub struct Role<'a> {
 
 impl<'a> Cast<'a> {
     pub fn new(case: &'a Case, pack: &'a Pack) -> Self {
+        let actors = case.actors.iter().map(|entrance| &entrance.actor);
+        let mut horses = HashMap::default();
+        for (rider, race) in case.mounts() {
+            horses.entry(&**rider).or_insert(race);
+        }
         Self {
-            spawns: case
-                .actors
-                .iter()
-                .map(|entrance| (&*entrance.actor.id, &entrance.actor))
-                .collect(),
+            races: actors.map(|actor| (&*actor.id, actor.race)).collect(),
+            horses,
             pack,
             has_peers: case.sync.is_some(),
         }
     }
 
     fn race_of(&self, actor: &str) -> Option<u32> {
-        let horse = || self.spawns.get(ActorId::parse(actor).rider()?)?.horse;
-        self.spawns
-            .get(actor)
-            .map(|spawn| spawn.race)
-            .or_else(horse)
+        let horse = || self.horses.get(ActorId::parse(actor).rider()?);
+        self.races.get(actor).or_else(horse).copied()
     }
 
     /// Of `ACTOR` or, with peers, of `PEER:ACTOR` or of `PEER` itself.
@@ -66,6 +67,14 @@ impl<'a> Cast<'a> {
                 race,
             },
         }
+    }
+
+    /// The x, y and radius of each of a race's body spheres.
+    pub fn body(&self, race: u32) -> Vec<[f32; 3]> {
+        let lookup = self.pack.race(race, Mistakes::NONE).ok();
+        let race = lookup.iter().flat_map(|lookup| &lookup.race);
+        let spheres = race.flat_map(|race| race.model.body.iter());
+        spheres.map(|it| [it.at.x, it.at.y, it.radius]).collect()
     }
 
     /// The data of the variant that the state names, if the race has it.

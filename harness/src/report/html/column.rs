@@ -16,6 +16,8 @@ pub struct Column<'a> {
 enum Values<'a> {
     /// The steps between the bits of 32-bit floats. A clock's repeat, where its digits do not.
     Bits(Vec<i64>),
+    /// The same, for x, y and z.
+    Points([Vec<i64>; 3]),
     /// The steps between thousandths, or nothing where there is no number.
     Thousandths(Vec<Option<i64>>),
     Plain(Vec<&'a Value<'static>>),
@@ -25,6 +27,11 @@ enum Values<'a> {
 fn stepper() -> impl FnMut(i64) -> i64 {
     let mut last = 0;
     move |next| next - std::mem::replace(&mut last, next)
+}
+
+fn bit_steps(numbers: impl IntoIterator<Item = f32>) -> Vec<i64> {
+    let bits = numbers.into_iter().map(|number| number.to_bits().into());
+    bits.map(stepper()).collect()
 }
 
 fn gaps<T>(changes: &[(u32, T)]) -> Vec<i64> {
@@ -37,14 +44,22 @@ fn gaps<T>(changes: &[(u32, T)]) -> Vec<i64> {
 
 impl<'a> Column<'a> {
     pub fn exact(changes: &[(u32, &'a Value<'static>)]) -> Self {
-        let (values, mut step) = (changes.iter().map(|&(_, value)| value), stepper());
-        let bits = values.clone().map(|value| match value {
-            Value::Number(number) => Some(step(number.to_bits().into())),
+        let values = changes.iter().map(|&(_, value)| value);
+        let numbers = values.clone().map(|value| match value {
+            Value::Number(number) => Some(*number),
             _ => None,
         });
-        let values = bits
-            .collect::<Option<_>>()
-            .map_or_else(|| Values::Plain(values.collect()), Values::Bits);
+        let points = values.clone().map(|value| match value {
+            Value::Point(point) => Some([point.x, point.y, point.z]),
+            _ => None,
+        });
+        let values = if let Some(numbers) = numbers.collect::<Option<Vec<_>>>() {
+            Values::Bits(bit_steps(numbers))
+        } else if let Some(points) = points.collect::<Option<Vec<_>>>() {
+            Values::Points([0, 1, 2].map(|axis| bit_steps(points.iter().map(|it| it[axis]))))
+        } else {
+            Values::Plain(values.collect())
+        };
         Self {
             gaps: gaps(changes),
             values,

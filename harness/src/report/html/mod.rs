@@ -1,16 +1,20 @@
-//! One self-contained page: the matrices, down to a case, down to its timeline.
+//! One self-contained page: the findings and the matrices, down to a case's timeline and map.
 //!
-//! The template writes the matrices.
-//! Each timeline is packed apart, and the script unpacks and draws it on demand.
+//! The templates write the report. Each timeline is packed apart, and the script unpacks and draws
+//! it on demand.
 
 mod bands;
 mod cast;
+mod causes;
 mod column;
-mod differing;
+mod differences;
+mod lanes;
+mod packed;
 mod page;
 mod timeline;
 mod track;
 mod viewing;
 
+pub use self::packed::Timelines;
 pub use self::page::{report, view};
-pub use self::viewing::Viewing;
+pub use self::viewing::run_alone;

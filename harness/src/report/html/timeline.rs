@@ -1,20 +1,21 @@
 //! All that the page knows about one case. web/types.d.ts is the script's side of this.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
 
+use m2parity_engine::{Level, Rectangle};
 use serde::Serialize;
 
 use super::cast::Cast;
-use super::differing::{Differing, differing};
-use super::track::Track;
-use crate::format::case::scenario::{self, AUTHORITY, Command};
-use crate::format::case::{Case, Order, Step};
+use super::causes::{Cause, Explained};
+use super::lanes::{self, Lane};
+use crate::format::json;
 use crate::format::manifest::SourceKind;
+use crate::format::status::Status;
 use crate::format::trace::Trace;
-use crate::judge::Outcome;
-use crate::judge::compare::Comparison;
-use crate::report::json::CaseJson;
+use crate::judge::{Outcome, Traces, Verdict};
+use crate::report::terminal::unseen_in_words;
 use crate::suite::Suite;
+use crate::words::{Language, say};
 
 /// Where the upper of the two traces came from.
 #[derive(Clone, Copy, Serialize)]
@@ -31,182 +32,139 @@ enum Origin {
     Golden(SourceKind),
 }
 
+impl Origin {
+    fn of(outcome: &Outcome) -> Self {
+        let mut cases = outcome.case.iter();
+        match &outcome.provenance {
+            _ if outcome.is_breach() => Self::FirstRun,
+            _ if outcome.deviates && outcome.traces.is_some() => Self::Deviating,
+            Some(provenance) => Self::Golden(provenance.kind),
+            None if cases.any(|file| !file.case.expect.is_empty()) => Self::Stated,
+            None => Self::NoGolden,
+        }
+    }
+
+    fn shows_expected(self, outcome: &Outcome) -> bool {
+        match self {
+            Self::Golden(_) | Self::Deviating | Self::FirstRun => true,
+            // What was expected is only a copy of the subject's trace.
+            Self::Stated => false,
+            // It is our engine's, which adds nothing where the subject agrees.
+            Self::NoGolden => outcome.failure().is_some(),
+        }
+    }
+}
+
 #[derive(Serialize)]
 struct Timeline<'a> {
-    outcome: CaseJson<'a>,
+    id: &'a str,
+    title: Cow<'a, str>,
+    status: Status,
+    remark: Option<String>,
     origin: Origin,
+    source: Option<Cow<'a, str>>,
     yaml: &'a str,
     ticks: u32,
     deltas: &'a [u32],
     has_golden: bool,
     has_subject: bool,
+    is_game: bool,
+    /// Nothing unless clips carry the actors.
+    map: Option<Ground<'a>>,
+    causes: Vec<Cause<'a>>,
     lanes: Vec<Lane<'a>>,
 }
 
 #[derive(Serialize)]
-struct Lane<'a> {
-    /// As the trace has it. Nothing for the lane of resources.
-    name: Option<&'a str>,
-    peer: Option<&'a str>,
-    actor: Option<&'a str>,
-    race: Option<u32>,
-    steps: Vec<Step>,
-    golden: Track<'a>,
-    /// Nothing where it is the golden's.
-    subject: Option<Track<'a>>,
-    differing: Differing,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Sides<'a> {
-    golden: Option<&'a Trace>,
-    subject: Option<&'a Trace>,
-    /// With the tick of the first divergence.
-    divergence: Option<(&'a Comparison, u32)>,
+struct Ground<'a> {
+    blocked: &'a [Rectangle],
 }
 
 /// The timeline as JSON. A case that the subject did not run still shows its golden.
-pub fn json(outcome: &Outcome, suite: &Suite) -> Vec<u8> {
-    let origin = match &outcome.provenance {
-        _ if outcome.is_breach() => Origin::FirstRun,
-        _ if outcome.deviates && outcome.traces.is_some() => Origin::Deviating,
-        Some(provenance) => Origin::Golden(provenance.kind),
-        None if outcome
-            .case
-            .as_ref()
-            .is_some_and(|file| !file.case.expect.is_empty()) =>
-        {
-            Origin::Stated
-        }
-        None => Origin::NoGolden,
-    };
-    let shows_expected = match origin {
-        Origin::Golden(_) | Origin::Deviating | Origin::FirstRun => true,
-        // What was expected is only a copy of the subject's trace.
-        Origin::Stated => false,
-        // It is our engine's, which adds nothing where the subject agrees.
-        Origin::NoGolden => outcome.failure().is_some(),
-    };
+pub fn json(outcome: &Outcome, explained: &Explained, suite: &Suite, language: Language) -> String {
+    let origin = Origin::of(outcome);
+    let file = outcome.case.as_ref();
+    let case = file.map(|file| &file.case);
     // Whatever fails here is the outcome's own error, which the page shows.
-    let playable = outcome
-        .case
-        .as_ref()
-        .and_then(|file| Some((file, suite.assets(file).ok()?)));
-    let stored = (playable.as_ref().filter(|_| outcome.traces.is_none()))
-        .and_then(|(file, assets)| suite.golden(file, assets).ok().flatten())
-        .and_then(|golden| {
-            golden
-                .trace
-                .read(|ticks| Trace::collect_if_small(ticks))
-                .ok()?
-        });
-    let sides = match &outcome.traces {
-        Some(traces) => Sides {
-            golden: Some(&traces.expected).filter(|_| shows_expected),
-            subject: Some(&traces.actual),
-            divergence: outcome
-                .failure()
-                .filter(|_| shows_expected)
-                .map(|difference| (&traces.comparison, difference.first.tick)),
-        },
-        None => Sides {
-            golden: stored.as_ref(),
-            ..Sides::default()
-        },
+    let playable = file.and_then(|file| Some((file, suite.assets(file).ok()?)));
+    let stored = match (&playable, &outcome.traces) {
+        (Some((file, assets)), None) => {
+            suite
+                .golden(file, assets)
+                .ok()
+                .flatten()
+                .and_then(|golden| {
+                    golden
+                        .trace
+                        .read(|ticks| Trace::collect_if_small(ticks))
+                        .ok()?
+                })
+        }
+        _ => None,
     };
-    let lanes = playable
-        .as_ref()
-        .map(|(file, assets)| lanes(sides, &file.case, &Cast::new(&file.case, &assets.pack)));
-    let timeline = Timeline {
-        outcome: outcome.into(),
+    let traces: [Option<&Trace>; 2] = match &outcome.traces {
+        Some(Traces {
+            expected, actual, ..
+        }) => [
+            Some(expected).filter(|_| origin.shows_expected(outcome)),
+            Some(actual),
+        ],
+        None => [stored.as_ref(), None],
+    };
+
+    let lanes = playable.as_ref().map(|(file, assets)| {
+        lanes::all(
+            traces,
+            &explained.differences,
+            &file.case,
+            &Cast::new(&file.case, &assets.pack),
+        )
+    });
+    let provenance = outcome.provenance.as_ref();
+    let shown_provenance = provenance.filter(|_| matches!(origin, Origin::Golden(_)));
+    json::to_string(&Timeline {
+        id: &outcome.id,
+        title: language.title(outcome.title()),
+        status: outcome.verdict.status(),
+        remark: remark(&outcome.verdict, language),
         origin,
-        yaml: outcome.case.as_ref().map_or("", |file| &file.text),
-        ticks: sides
-            .golden
+        source: shown_provenance.map(|provenance| language.title(&provenance.source)),
+        yaml: file.map_or("", |file| &file.text),
+        ticks: traces
             .iter()
-            .chain(&sides.subject)
-            .map(|trace| trace.ticks)
+            .flatten()
+            .map(|it| it.ticks)
             .max()
             .unwrap_or(0),
-        deltas: outcome.case.as_ref().map_or(&[], |file| &file.case.deltas),
-        has_golden: sides.golden.is_some(),
-        has_subject: sides.subject.is_some(),
+        deltas: case.map_or(&[], |case| &case.deltas),
+        has_golden: traces[0].is_some(),
+        has_subject: traces[1].is_some(),
+        is_game: case.is_some_and(|case| case.level == Level::Game),
+        map: case.filter(|case| case.travels()).map(|case| Ground {
+            blocked: &case.blocked,
+        }),
+        causes: explained
+            .told
+            .iter()
+            .map(|told| Cause::of(told, language))
+            .collect(),
         lanes: lanes.unwrap_or_default(),
-    };
-    crate::format::json::to_string(&timeline).into_bytes()
+    })
 }
 
-/// In the order in which the actors appear, peer by peer.
-fn lanes<'a>(sides: Sides<'a>, case: &'a Case, cast: &Cast) -> Vec<Lane<'a>> {
-    let [mut goldens, mut subjects] = [sides.golden, sides.subject].map(|trace| {
-        trace
-            .map(|trace| Track::all(trace, case, cast))
-            .unwrap_or_default()
-    });
-    let mut steps = BTreeMap::<_, Vec<_>>::new();
-    // With peers, the case's steps are the authority's, and each input is its sender's.
-    let authority = case.sync.as_ref().map(|_| AUTHORITY);
-    case.steps.iter().for_each(|step| {
-        steps
-            .entry((authority, step.actor.as_deref()))
-            .or_default()
-            .push(step.clone())
-    });
-    for scenario::Step {
-        tick,
-        node,
-        command,
-    } in case.sync.iter().flat_map(|scenario| &scenario.steps)
-    {
-        if let Command::Input {
-            step: Order { actor, action, .. },
-            ..
-        } = command
-        {
-            let input = Step::new(*tick, actor.clone(), action.clone());
-            steps
-                .entry((node.as_deref(), actor.as_deref()))
-                .or_default()
-                .push(input);
+/// Why a case was judged in part, or not at all.
+fn remark(verdict: &Verdict, language: Language) -> Option<String> {
+    match verdict {
+        Verdict::Pass => None,
+        Verdict::Fail(failure) => failure.note.clone(),
+        Verdict::Error(error) => Some(error.to_string()),
+        Verdict::Unsupported(lacks) => {
+            let lacks = language.list(lacks.all().iter().map(|it| it.phrase().words(language)));
+            Some(say!(language, "page.lacks", lacks))
+        }
+        Verdict::Partial(omitted) => {
+            let omitted = unseen_in_words(omitted.iter(), language);
+            Some(say!(language, "page.not_compared", omitted))
         }
     }
-
-    let has_resources = goldens.contains_key(&None) || subjects.contains_key(&None);
-    let actors = sides
-        .golden
-        .into_iter()
-        .chain(sides.subject)
-        .flat_map(|trace| &trace.actors);
-    let mut seen = BTreeSet::new();
-    let names = actors
-        .map(|name| Some(&**name))
-        .filter(|&name| seen.insert(name))
-        .chain(has_resources.then_some(None));
-    let mut lanes = Vec::from_iter(names.map(|name| {
-        let [golden, subject] =
-            [&mut goldens, &mut subjects].map(|tracks| tracks.remove(&name).unwrap_or_default());
-        let role = name.map(|name| cast.role(name));
-        let actor = role.map(|role| role.actor);
-        Lane {
-            name,
-            peer: role.and_then(|role| role.peer),
-            actor,
-            race: role.and_then(|role| role.race),
-            steps: steps
-                .remove(&(role.and_then(|role| role.peer), actor))
-                .unwrap_or_default(),
-            differing: (sides.divergence)
-                .map(|(comparison, first)| differing(&golden, &subject, comparison, first))
-                .unwrap_or_default(),
-            subject: (subject != golden).then(|| subject.without_columns_of(&golden)),
-            golden,
-        }
-    }));
-    let mut firsts = BTreeMap::new();
-    lanes
-        .iter()
-        .enumerate()
-        .for_each(|(index, lane)| _ = firsts.entry(lane.peer).or_insert(index));
-    lanes.sort_by_key(|lane| firsts[&lane.peer]);
-    lanes
 }

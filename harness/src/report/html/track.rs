@@ -4,26 +4,33 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use m2parity_engine::resource::MotionData;
-use m2parity_engine::{Field, Key, RecordType, Value};
+use m2parity_engine::{Field, Key, RecordType};
 use serde::Serialize;
+use strum::{EnumCount, IntoEnumIterator};
 
-use super::bands::{Band, Bands};
+use super::bands::{Band, Bands, TickLengths};
 use super::cast::Cast;
 use super::column::Column;
 use crate::format::case::Case;
-use crate::format::trace::{ActorState, Line, Span, Trace};
+use crate::format::trace::{ActorState, Lifetime, Line, Span, Trace};
 
 #[derive(Default, PartialEq, Serialize)]
 pub struct Track<'a> {
     /// A subject's column is nothing where it is the golden's.
     columns: BTreeMap<Field, Option<Column<'a>>>,
     normalised: Option<Column<'a>>,
+    presence: Vec<Stay>,
     bars: Vec<Bar>,
     bands: Vec<Band>,
     #[serde(serialize_with = "briefly")]
-    pub records: Vec<&'a Line>,
-    #[serde(skip)]
-    pub changes: BTreeMap<Field, Vec<(u32, &'a Value<'static>)>>,
+    records: Vec<&'a Line>,
+}
+
+/// The ticks at whose end the actor is there.
+#[derive(PartialEq, Serialize)]
+struct Stay {
+    from: u32,
+    to: u32,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -84,14 +91,18 @@ impl Replayed {
             while let Some(span) = spans.next_if(|span| span.entry == tick.number) {
                 actors[span.actor as usize].add_bar(&span);
             }
-            let next_milliseconds = case.deltas[(tick.number as usize + 1) % case.deltas.len()];
-            let dt = next_milliseconds as f32 / 1000.0;
-            for changes in tick.changes.chunk_by(|a, b| a.actor == b.actor) {
-                let index = changes[0].actor as usize;
-                actors[index].add_state(tick.number, &replay.states[index], dt);
-            }
             for (index, _) in of_kind(RecordType::Despawn) {
                 actors[index].bands.close(tick.number);
+            }
+            let seconds_of =
+                |tick: u32| case.deltas[tick as usize % case.deltas.len()] as f32 / 1e3;
+            let lengths = TickLengths {
+                this: seconds_of(tick.number),
+                next: seconds_of(tick.number + 1),
+            };
+            for changes in tick.changes.chunk_by(|a, b| a.actor == b.actor) {
+                let index = changes[0].actor as usize;
+                actors[index].add_state(tick.number, &replay.states[index], lengths);
             }
         }
         actors
@@ -108,8 +119,8 @@ impl Replayed {
         });
     }
 
-    fn add_state(&mut self, tick: u32, state: &ActorState, dt: f32) {
-        self.bands.state(tick, state, self.data.as_deref(), dt);
+    fn add_state(&mut self, tick: u32, state: &ActorState, lengths: TickLengths) {
+        self.bands.state(tick, state, self.data.as_deref(), lengths);
         self.normalised.push((tick, state.normalised_time()));
     }
 
@@ -135,22 +146,34 @@ impl<'a> Track<'a> {
                 None => resources.records.push(line),
             }
         }
+        for Lifetime { actor, ticks } in trace.lifetimes() {
+            let (from, to) = (ticks.start, ticks.end);
+            tracks[actor as usize].presence.push(Stay { from, to });
+        }
+        let mut changes = vec![[const { Vec::new() }; Field::COUNT]; tracks.len()];
         for change in &trace.changes {
-            let track = &mut tracks[change.actor as usize];
-            let changes = track.changes.entry(change.field).or_default();
-            changes.push((change.tick, &change.value));
+            let of_field = &mut changes[change.actor as usize][change.field as usize];
+            of_field.push((change.tick, &change.value));
         }
-        let mut by_name = BTreeMap::new();
-        for (name, mut track) in trace.actors.iter().zip(tracks) {
-            for (&field, changes) in &track.changes {
-                track.columns.insert(field, Some(Column::exact(changes)));
-            }
-            by_name.insert(Some(&**name), track);
+        for (track, by_field) in tracks.iter_mut().zip(changes) {
+            let reported = Field::iter().zip(by_field).filter(|(_, it)| !it.is_empty());
+            let columns = reported.map(|(field, changes)| (field, Some(Column::exact(&changes))));
+            track.columns = columns.collect();
         }
+        let names = trace.actors.iter().map(|name| Some(&**name));
+        let mut by_name = BTreeMap::from_iter(names.zip(tracks));
         if !resources.records.is_empty() {
             by_name.insert(None, resources);
         }
         by_name
+    }
+
+    /// The index of a record among its own. Of two alike in one tick, the second is the odd one.
+    pub fn place_of(&self, line: &Line) -> Option<usize> {
+        let end = self.records.partition_point(|own| own.tick <= line.tick);
+        let of_tick = (0..end).rev();
+        let mut of_tick = of_tick.take_while(|&index| self.records[index].tick == line.tick);
+        of_tick.find(|&index| self.records[index].json == line.json)
     }
 
     /// Leaves out the columns that the page can take from the golden.

@@ -1,4 +1,4 @@
-//! The titles and column headings that every form of the matrices shares.
+//! The titles and labels that every form of the report shares.
 
 use serde::Serialize;
 
@@ -6,38 +6,55 @@ use crate::words::{Language, say};
 
 #[derive(Serialize)]
 pub struct Headings {
-    pub branch_title: String,
-    pub branch_columns: [String; 4],
-    pub equivalence_title: String,
+    pub title: String,
+    pub findings: String,
+    pub errors: String,
+    pub branches: String,
+    pub equivalence: String,
+    pub gaps: String,
+    pub branch_columns: [String; 5],
     pub equivalence_columns: [String; 3],
-    pub rule_columns: [String; 5],
-    pub gaps_title: String,
+    pub rule_columns: [String; 4],
+    pub rule: String,
+    pub in_the_client: String,
+    pub next_step: String,
+    pub not_found: String,
 }
 
 impl Headings {
     pub fn new(language: Language) -> Self {
+        let rule = say!(language, "matrix.column.rule");
+        let verdict = say!(language, "matrix.column.verdict");
+        let next_step = say!(language, "matrix.column.next_step");
         Self {
-            branch_title: say!(language, "matrix.title.branches"),
+            title: say!(language, "page.title"),
+            findings: say!(language, "matrix.title.findings"),
+            errors: say!(language, "matrix.title.errors"),
+            branches: say!(language, "matrix.title.branches"),
+            equivalence: say!(language, "matrix.title.equivalence"),
+            gaps: say!(language, "matrix.title.gaps"),
             branch_columns: [
                 say!(language, "matrix.column.scenario"),
                 "40250".into(),
                 say!(language, "matrix.column.subject"),
-                say!(language, "matrix.column.verdict"),
+                verdict.clone(),
+                next_step.clone(),
             ],
-            equivalence_title: say!(language, "matrix.title.equivalence"),
             equivalence_columns: [
                 say!(language, "matrix.column.item"),
                 say!(language, "matrix.column.status"),
                 say!(language, "matrix.column.evidence"),
             ],
             rule_columns: [
-                say!(language, "matrix.column.rule"),
-                say!(language, "matrix.column.statement"),
-                say!(language, "matrix.column.verdict"),
-                say!(language, "matrix.column.branches"),
-                say!(language, "matrix.column.cases"),
+                rule.clone(),
+                "40250".into(),
+                verdict,
+                say!(language, "matrix.column.evidence_only"),
             ],
-            gaps_title: say!(language, "matrix.title.gaps"),
+            rule,
+            in_the_client: say!(language, "matrix.in_the_client"),
+            next_step,
+            not_found: say!(language, "matrix.not_found"),
         }
     }
 }

@@ -1,142 +1,142 @@
-//! The two matrices as data, already in words. The terminal, Markdown, JSON and HTML all show this.
+//! The report as data, already in words. The terminal, Markdown, JSON and HTML all show this.
 
+mod branch_row;
+mod equivalence_row;
 mod headings;
-mod rows;
+pub mod markdown;
+mod next_step;
+mod opening;
+mod rules;
+mod scope;
+pub mod sources;
 pub mod stored;
-pub mod text;
+pub mod terminal;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use m2parity_engine::{Branches, Mistake, UnknownName};
+use m2parity_engine::{Branches, Mistake};
 use rayon::prelude::*;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
+pub use self::branch_row::BranchRow;
+pub use self::equivalence_row::EquivalenceRow;
 pub use self::headings::Headings;
-pub use self::rows::{BranchRow, EquivalenceRow, limits_in_words};
-use self::rows::{count_graded, grades_in_words};
-use crate::explain::Findings;
+use self::opening::{Breakdown, GoldenSource};
+pub use self::rules::{RuleRow, Rules, limits_in_words};
 use crate::explain::holes::Holes;
 use crate::explain::verdict::{Grade, RuleVerdict};
-use crate::format::catalogue::{self, CATALOGUE, Evidence};
-use crate::format::config::{Accepted, RowRemark};
+use crate::explain::{Findings, coverage};
+use crate::format::catalogue::CATALOGUE;
+use crate::format::config::{Accepted, Config};
 use crate::format::greeting::Greeting;
-use crate::format::manifest::Provenance;
 use crate::format::profile::Profile;
 use crate::format::status::Status;
 use crate::judge::Run;
 use crate::report::finding::WordedFinding;
 use crate::report::json::CaseJson;
+use crate::suite::Suite;
 use crate::words::{Language, say};
+
+/// What is known of a run, before it is put into words.
+pub struct Audit<'a> {
+    pub run: &'a Run,
+    pub findings: Findings,
+    config: &'a Config,
+    /// By each outcome's case.
+    reached: Vec<Branches>,
+    holes: Holes,
+}
+
+impl<'a> Audit<'a> {
+    pub fn of(run: &'a Run, suite: &Suite, config: &'a Config) -> Self {
+        let findings = Findings::of(run, suite);
+        let reached = coverage::measure(run, &findings, suite);
+        Self {
+            run,
+            config,
+            holes: Holes::of(run, &reached, suite),
+            findings,
+            reached,
+        }
+    }
+}
 
 #[derive(Serialize)]
 pub struct Matrix<'a> {
     pub language: Language,
+    /// How the subject stands, in a sentence or two.
+    pub state: String,
     pub subject: &'a Greeting,
     pub profile: &'a Profile,
     pub accepted: &'a [Accepted],
-    pub goldens: Vec<Source<'a>>,
+    goldens: Vec<GoldenSource<'a>>,
     /// Of every rule in the catalogue, whatever the subject supports.
     pub totals: BTreeMap<Grade, usize>,
     pub summary: BTreeMap<Status, usize>,
     pub diagnosis: Vec<Mistake>,
     pub findings: Vec<WordedFinding<'a>>,
-    pub branch_matrix: Vec<BranchRow>,
+    /// The cases in which the subject crashed, hung or broke the protocol.
+    pub errors: Vec<Breakdown<'a>>,
+    pub branch_matrix: Vec<BranchRow<'a>>,
+    /// A line for each level that the subject does not support.
+    pub unsupported_levels: Vec<String>,
     pub equivalence_matrix: Vec<EquivalenceRow>,
     pub holes: &'a Holes,
     pub rules: Vec<RuleVerdict>,
     /// In the order of the run's outcomes.
     pub cases: Vec<CaseJson<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct Source<'a> {
-    #[serde(flatten)]
-    pub provenance: &'a Provenance,
-    pub count: usize,
-}
-
-pub type Remarks = BTreeMap<String, RowRemark>;
-
-/// Refuses a remark on a row that does not exist.
-pub fn check_remarks(remarks: &Remarks) -> Result<(), UnknownName> {
-    match remarks.keys().find(|id| !CATALOGUE.areas.contains(id)) {
-        Some(id) => Err(UnknownName::among("row", id, &CATALOGUE.areas)),
-        None => Ok(()),
-    }
+    #[serde(skip)]
+    pub run: &'a Run,
 }
 
 impl<'a> Matrix<'a> {
-    pub fn of(
-        run: &'a Run,
-        findings: &'a Findings,
-        reached: &[Branches],
-        holes: &'a Holes,
-        remarks: &Remarks,
-        language: Language,
-    ) -> Self {
-        let rules: Vec<_> = CATALOGUE
-            .rules
-            .par_iter()
-            .map(|rule| RuleVerdict::of(rule, run, findings, reached, language))
-            .collect();
-        let branch_rows = CATALOGUE.areas.iter().map(|id| {
-            let in_row = Vec::from_iter(rules.iter().filter(|rule| rule.area == id));
-            let remark = remarks.get(id).cloned().unwrap_or_default();
-            BranchRow::of(id, &in_row, run, remark, language)
+    /// Its links lead from `folder`, where it is to be written.
+    pub fn of(audit: &'a Audit, language: Language, folder: &Path) -> Self {
+        let run = audit.run;
+        let judge = |rule| RuleVerdict::of(rule, run, &audit.findings, &audit.reached, language);
+        let rules: Vec<_> = CATALOGUE.rules.par_iter().map(judge).collect();
+        let findings = WordedFinding::all(&audit.findings.ranked, run, language);
+        let branch_matrix = CATALOGUE.areas.iter().filter_map(|id| {
+            let in_row = Rules::among(&rules, |rule| rule.area == id);
+            let is_shown = scope::shows_row(id, in_row.grade(), run);
+            is_shown.then(|| BranchRow::of(id, &in_row, &findings, audit, language, folder))
         });
-        let equivalence_rows = CATALOGUE.dimensions.iter().map(|id| {
-            // Equivalence is with the client, so our own models have no part in it.
-            let in_row = rules
-                .iter()
-                .filter(|rule| rule.evidence == Evidence::Captured)
-                .filter(|rule| catalogue::rule(rule.id).dimensions.contains(id));
-            EquivalenceRow::of(id, &Vec::from_iter(in_row), language)
-        });
-        let all = Vec::from_iter(&rules);
-        let totals = Grade::iter().map(|grade| (grade, count_graded(&all, grade)));
+        let dimensions = CATALOGUE.dimensions.iter();
+        let equivalence_matrix = dimensions.map(|id| EquivalenceRow::of(id, &rules, run, language));
+        let all = Rules::among(&rules, |_| true);
         Self {
             language,
+            state: opening::state(run, &findings, language),
             subject: &run.subject,
             profile: &run.profile,
             accepted: &run.accepted,
-            goldens: Source::all_in(run),
-            totals: totals.collect(),
+            goldens: GoldenSource::all_in(run),
+            totals: Grade::iter().map(|it| (it, all.count(it))).collect(),
             summary: run.counts(),
-            diagnosis: findings.diagnosis(),
-            findings: WordedFinding::all(&findings.ranked, run, language),
-            branch_matrix: branch_rows.collect(),
-            equivalence_matrix: equivalence_rows.collect(),
-            holes,
+            diagnosis: audit.findings.diagnosis(),
+            errors: Breakdown::all_in(run),
+            branch_matrix: branch_matrix.collect(),
+            unsupported_levels: scope::unsupported_levels(run, language),
+            equivalence_matrix: equivalence_matrix.collect(),
+            holes: &audit.holes,
             cases: run.outcomes.iter().map(Into::into).collect(),
+            findings,
             rules,
+            run,
         }
     }
 
-    /// What was judged and how, as pairs of a label and a text.
-    pub fn terms(&self) -> Vec<(String, String)> {
-        let language = self.language;
-        let goldens = language.list(self.goldens.iter().map(Source::in_words));
-        let statuses = self
-            .summary
-            .iter()
-            .map(|(status, count)| format!("{count} {status}"));
-        let cases = format!("{}: {}", self.cases.len(), language.list(statuses));
-        let grades = grades_in_words(&Vec::from_iter(&self.rules), language);
-        let rules = format!("{}: {grades}", self.rules.len());
-        let (subject, profile) = (self.subject.name.clone(), self.profile.to_string());
-        let mut terms = vec![
-            (say!(language, "matrix.term.subject"), subject),
-            (say!(language, "matrix.term.profile"), profile),
-            (say!(language, "matrix.term.goldens"), goldens),
-            (say!(language, "matrix.term.cases"), cases),
-            (say!(language, "matrix.term.rules"), rules),
-        ];
-        for Accepted { mistake, reason } in self.accepted {
-            let label = say!(language, "matrix.term.accepted");
-            terms.push((label, format!("{mistake}: {reason}")));
-        }
-        terms
+    /// The rules of the client, and those of our own that the subject has taken on.
+    pub fn rules_in_scope(&self) -> Rules<'_> {
+        Rules::among(&self.rules, |rule| scope::counts_row(rule.area, self.run))
+    }
+
+    pub fn rules_of(&self, row: &BranchRow) -> Vec<RuleRow<'_>> {
+        let rules = self.rules.iter().filter(|rule| rule.area == row.id);
+        let rows = rules.map(|rule| RuleRow::of(rule, self.run, self.language));
+        rows.collect()
     }
 
     /// What the goldens do not cover, a sentence each.
@@ -152,25 +152,5 @@ impl<'a> Matrix<'a> {
             gaps.push(say!(language, "matrix.gap.mistakes", mistakes));
         }
         gaps
-    }
-}
-
-impl<'a> Source<'a> {
-    fn all_in(run: &'a Run) -> Vec<Self> {
-        let mut counts = BTreeMap::new();
-        for provenance in run.outcomes.iter().flat_map(|outcome| &outcome.provenance) {
-            *counts.entry(provenance).or_default() += 1;
-        }
-        let source = |(provenance, count)| Self { provenance, count };
-        counts.into_iter().map(source).collect()
-    }
-
-    fn in_words(&self) -> String {
-        let Provenance { kind, source } = self.provenance;
-        if source.is_empty() {
-            format!("{} {kind}", self.count)
-        } else {
-            format!("{} {kind} ({source})", self.count)
-        }
     }
 }

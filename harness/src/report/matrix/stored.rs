@@ -39,7 +39,7 @@ impl Stored {
         ));
         Self {
             file,
-            text: super::text::markdown(matrix),
+            text: super::markdown::render(matrix),
         }
     }
 

@@ -1,7 +1,7 @@
 //! A check's report for a terminal.
 
 pub mod explanation;
-mod findings;
+pub mod findings;
 mod gate;
 
 use std::cmp::Reverse;
@@ -12,7 +12,7 @@ use anstyle::Style;
 
 use self::findings::{Length, some_of};
 use super::finding::WordedFinding;
-use super::style::{BAD, FAINT, GOOD, STRONG, WARN, block, paint, plain};
+use super::style::{BAD, FAINT, GOOD, STRONG, WARN, block, paint, plain, wrap};
 use super::{Report, failure, unsupported};
 use crate::explain::Finding;
 use crate::format::status::Status;
@@ -44,14 +44,8 @@ pub fn render(report: &Report, command: &dyn Fn(&str, &str) -> String) -> String
 }
 
 /// A paragraph of anyone's text, in lines that begin with the margin.
-fn wrapped(style: Style, margin: &str, text: impl Display) -> String {
-    let text = plain(text);
-    // Chinese has no spaces to break at, while ids and paths must stay whole.
-    let is_chinese = text.chars().any(|character| character > '\u{2e7f}');
-    let options = textwrap::Options::new(WIDTH - margin.len())
-        .word_splitter(textwrap::WordSplitter::NoHyphenation)
-        .break_words(is_chinese);
-    let lines = textwrap::wrap(&text, options).into_iter();
+pub fn wrapped(style: Style, margin: &str, text: impl Display) -> String {
+    let lines = wrap(&plain(text), WIDTH - margin.len()).into_iter();
     lines
         .map(|line| format!("{margin}{}\n", paint(style, line)))
         .collect()
@@ -140,18 +134,26 @@ fn errors<'a>(news: impl Iterator<Item = &'a Outcome>) -> String {
         .collect()
 }
 
-/// What the partial passes did not look at, by its sort.
 fn omissions(outcomes: &[Outcome], language: Language) -> String {
-    let mut unseen = BTreeMap::<_, BTreeSet<_>>::new();
-    for outcome in outcomes {
-        if let Verdict::Partial(omitted) = &outcome.verdict {
-            for (sort, name) in omitted.iter().filter_map(|what| what.split_once(' ')) {
-                unseen.entry(sort).or_default().insert(name);
-            }
-        }
-    }
+    let omitted = outcomes.iter().flat_map(|outcome| match &outcome.verdict {
+        Verdict::Partial(omitted) => omitted.as_slice(),
+        _ => &[],
+    });
+    let unseen = unseen_in_words(omitted, language);
     if unseen.is_empty() {
         return String::new();
+    }
+    wrapped(Style::new(), "", say!(language, "check.unseen.all", unseen))
+}
+
+/// What partial passes did not look at, by its sort.
+pub fn unseen_in_words<'a>(
+    omitted: impl Iterator<Item = &'a String>,
+    language: Language,
+) -> String {
+    let mut unseen = BTreeMap::<_, BTreeSet<_>>::new();
+    for (sort, name) in omitted.filter_map(|what| what.split_once(' ')) {
+        unseen.entry(sort).or_default().insert(name);
     }
     let sorts = unseen.into_iter().map(|(sort, names)| {
         let names = language.list(names);
@@ -163,8 +165,7 @@ fn omissions(outcomes: &[Outcome], language: Language) -> String {
             _ => say!(language, "check.unseen.unrecorded"),
         }
     });
-    let unseen = Vec::from_iter(sorts).join("; ");
-    wrapped(Style::new(), "", say!(language, "check.unseen.all", unseen))
+    Vec::from_iter(sorts).join("; ")
 }
 
 pub fn counts(run: &Run, language: Language) -> String {

@@ -53,7 +53,7 @@ impl Content {
                 opens_with_record || opens("{\"type\":\"end\",\"ticks\":")
             }
             Self::JsonReport => opens("{") && has("\"subject\": {") && has("\"aids\": ["),
-            Self::TextMatrix => line_has(1, "╭─") && line_has(2, "│ 40250"),
+            Self::TextMatrix => has("\n╭─") && has("│ 40250"),
             Self::MarkdownMatrix => {
                 opens("# ") && line_has(0, "40250") && line_has(2, "`m2parity matrix`")
             }

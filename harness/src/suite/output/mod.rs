@@ -86,7 +86,7 @@ pub fn lies_in(path: &Path, folder: &Path) -> bool {
 }
 
 /// Absolute, and without links as far as it exists.
-fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let resolve = |existing: &Path| {
         let rest = absolute.strip_prefix(existing).ok()?;

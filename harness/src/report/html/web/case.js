@@ -1,39 +1,86 @@
-// One case: what it is, where its traces came from, and what was found.
+// One case: what it is, where its traces came from, and its place in the address.
 
-import { html, one, words } from "page/dom.js";
-import { legend } from "page/lane.js";
+import { Causes } from "page/causes.js";
+import { listen } from "page/controls.js";
+import { link, one, words } from "page/dom.js";
+import { inspect } from "page/inspector.js";
+import { GroundMap } from "page/map.js";
+import { legendEntry } from "page/marks.js";
+import { kindsInCase } from "page/rows.js";
 import { Chart } from "page/timeline.js";
 
-/** @import { Outcome, Side, Timeline } from "./types.d.ts" */
+/** @import { Side, Timeline } from "./types.d.ts" */
 
-/** @type {(label: string, text: string) => HTMLElement} */
-const finding = (label, text) =>
-  html("p", { class: "finding" }, [html("b", {}, [label]), " ", text]);
+/** A long case that fails opens zoomed in on its cause, so that a tick is this wide. */
+const LEAST_PIXELS_PER_TICK = 3;
+/** Browsers limit how often the address may change. */
+const ADDRESS_DELAY_MS = 50;
 
-/** @param {Outcome} outcome */
-function findings({ tick, actor, what, expected, actual, error, lacks, not_looked_at }) {
-  const found = [];
-  if (tick !== undefined) {
-    const code = (/** @type {string | null | undefined} */ text) =>
-      html("code", {}, [text ?? words.nothing]);
-    const where = [`${words.tick} ${tick}`, actor, what].filter(Boolean).join(" · ");
-    const parts = [
-      ` ${where}: ${words.expected} `,
-      code(expected),
-      `, ${words.got} `,
-      code(actual),
-    ];
-    found.push(
-      html("button", { class: "finding", "data-key": "d" }, [
-        html("b", {}, [words.divergence]),
-        ...parts,
-      ]),
-    );
+/** @type {(page: HTMLElement, timeline: Timeline) => void} */
+function showHeader(page, { id, title, status, remark, origin, source, yaml }) {
+  const isInReport = document.getElementById("report") !== null;
+  one(page, ".back").hidden = !isInReport;
+  one(page, ".id").textContent = id;
+  one(page, "h1").textContent = title;
+  one(page, ".origin").textContent = words[`origin_${origin}`];
+  one(page, ".origin").title = source ?? "";
+  one(page, ".notice").textContent = remark;
+  one(page, ".notice").dataset.status = status;
+  one(page, ".notice").hidden = remark === null;
+  one(page, ".source pre").textContent = yaml;
+  const badge = one(page, ".status");
+  badge.textContent = status.toUpperCase();
+  badge.dataset.status = status;
+  // Agreeing with our engine is no verdict.
+  badge.hidden = origin === "no_golden" && !isInReport;
+}
+
+/** @type {(page: HTMLElement, timeline: Timeline) => Side[]} */
+function sidesOf(page, { origin, has_golden, has_subject }) {
+  const standIns = { first_run: words.first_run, deviating: words.engine, no_golden: words.engine };
+  const upper = new Map(Object.entries(standIns)).get(origin) ?? words.golden;
+  const lower = has_golden ? words.subject : (one(page, ".stage").dataset.subject ?? "");
+  /** @type {Side[]} */
+  const sides = [];
+  if (has_golden) sides.push({ key: "golden", label: upper });
+  if (has_subject) sides.push({ key: "subject", label: lower });
+  return sides;
+}
+
+/**
+ * Goes where the address says, or else to a cause.
+ * @type {(chart: Chart, causes: Causes, place: URLSearchParams) => void}
+ */
+function restore(chart, causes, place) {
+  /** @param {string} name */
+  const numberOf = (name) => {
+    const number = Number.parseInt(place.get(name) ?? "");
+    return Number.isNaN(number) ? undefined : number;
+  };
+  const ofFinding = causes.list.findIndex(({ finding }) => finding === numberOf("finding"));
+  const cause = causes.describe((numberOf("cause") ?? Math.max(ofFinding, 0) + 1) - 1);
+  const tick = numberOf("tick") ?? cause?.tick ?? 0;
+  const span = cause ? chart.scale().width / LEAST_PIXELS_PER_TICK : chart.span;
+  chart.show(tick - span / 2, span);
+  causes.goTo(causes.index);
+  if (place.has("tick") || place.has("actor") || !cause) {
+    chart.choose(tick, place.has("actor") ? chart.laneOf(place.get("actor")) : chart.lane);
   }
-  if (error) found.push(finding([error.file, error.line].filter(Boolean).join(":"), error.cause));
-  if (lacks) found.push(finding(words.lacks, lacks));
-  if (not_looked_at) found.push(finding(words.not_looked_at, not_looked_at.join(", ")));
-  return found;
+  const [from, to] = [numberOf("from"), numberOf("to")];
+  if (from !== undefined && to !== undefined) chart.show(from, to + 1 - from);
+}
+
+/** @type {(chart: Chart, causes: Causes) => string} */
+function addressOf({ timeline, tick, lane, from, span }, causes) {
+  const actor = timeline.lanes[lane].name;
+  return link({
+    case: timeline.id,
+    ...(causes.index > 0 && { cause: String(causes.index + 1) }),
+    tick: String(tick),
+    ...(actor !== null && { actor }),
+    from: String(from),
+    to: String(from + span - 1),
+  });
 }
 
 /**
@@ -43,36 +90,38 @@ function findings({ tick, actor, what, expected, actual, error, lacks, not_looke
  * @param {AbortSignal} signal ends when the page shows something else
  */
 export function showCase(page, timeline, place, signal) {
-  const { outcome, origin } = timeline;
-  page.replaceChildren(
-    /** @type {HTMLTemplateElement} */ (one(document, "#case-template")).content.cloneNode(true),
-  );
-  const isStored = origin !== "deviating" && origin !== "first_run" && outcome.golden !== null;
-  const source = isStored && outcome.golden?.source;
-  one(page, ".back").hidden = !document.getElementById("report");
-  one(page, ".id").textContent = outcome.id;
-  one(page, "h1").textContent = outcome.title;
-  one(page, ".origin").textContent = words[`origin_${origin}`] + (source ? ` (${source})` : "");
-  one(page, ".findings").append(...findings(outcome));
-  one(page, ".source pre").textContent = timeline.yaml;
-  const status = one(page, ".status");
-  status.textContent = outcome.status.toUpperCase();
-  status.dataset.status = outcome.status;
-  // Agreeing with our engine is no verdict.
-  status.hidden = origin === "no_golden" && !document.getElementById("report");
-
-  /** @type {Side[]} */
-  const sides = [];
-  const standIn = origin === "first_run" ? words.first_run : words.engine;
-  if (timeline.has_golden) sides.push({ key: "golden", label: isStored ? words.golden : standIn });
-  const alone = one(page, ".stage").dataset.subject ?? "";
-  if (timeline.has_subject)
-    sides.push({ key: "subject", label: timeline.has_golden ? words.subject : alone });
+  const template = /** @type {HTMLTemplateElement} */ (one(document, "#case-template"));
+  page.replaceChildren(template.content.cloneNode(true));
+  showHeader(page, timeline);
+  const sides = sidesOf(page, timeline);
   if (timeline.lanes.length === 0) {
-    one(page, ".chart").hidden = one(page, ".inspector").hidden = true;
+    one(page, ".stage").hidden = one(page, ".banner .buttons").hidden = true;
+    new Causes(page, timeline.causes).describe(0);
+    one(page, "h1").focus();
     return;
   }
+
+  const chart = new Chart(page, timeline, sides, signal);
+  const causes = new Causes(page, timeline.causes, chart);
   one(page, ".stage").classList.toggle("resources", timeline.lanes[0].name === null);
-  one(page, ".legend").append(...legend(timeline.lanes.some((lane) => lane.peer !== null)));
-  new Chart(page, timeline, sides, signal).open(place);
+  const kinds = [...kindsInCase(timeline, sides), "cursor"];
+  one(page, ".chart .legend").append(...kinds.map((kind) => legendEntry(kind)));
+  chart.addEventListener("look", () => {
+    const { tick, lane } = chart.cursor;
+    const parts = inspect(timeline, timeline.lanes[lane], sides, tick);
+    one(page, ".inspector").replaceChildren(...parts);
+  });
+  one(page, ".map").hidden = timeline.map === null;
+  if (timeline.map) new GroundMap(one(page, ".map"), chart, sides);
+
+  let pending = 0;
+  const moved = () => {
+    clearTimeout(pending);
+    const remember = () => history.replaceState(null, "", addressOf(chart, causes));
+    pending = setTimeout(remember, ADDRESS_DELAY_MS);
+  };
+  signal.addEventListener("abort", () => clearTimeout(pending));
+  listen(page, chart, causes, moved, signal);
+  restore(chart, causes, place);
+  chart.scroller.focus({ preventScroll: true });
 }

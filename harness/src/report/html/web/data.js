@@ -1,6 +1,6 @@
 // Unpacking a timeline, and looking things up in it by tick.
 
-/** @import { Lane, PackedColumn, Side, Step, Timeline, Track } from "./types.d.ts" */
+/** @import { Lane, PackedColumn, Side, Step, Stretch, Timeline, Track } from "./types.d.ts" */
 
 /**
  * @param {string} packed gzip, in base64
@@ -37,12 +37,15 @@ function sums(steps) {
   return steps.map((step) => (step === null ? NaN : (sum += step)));
 }
 
+const FOUR_BYTES = new DataView(new ArrayBuffer(4));
+
 /**
  * The shortest decimal that is the same 32-bit float, as a trace spells it.
  * @param {number} bits
  */
 function float(bits) {
-  const [exact] = new Float32Array(Uint32Array.of(bits).buffer);
+  FOUR_BYTES.setUint32(0, bits);
+  const exact = FOUR_BYTES.getFloat32(0);
   for (let digits = 1; digits < 9; digits++) {
     const short = Number(exact.toPrecision(digits));
     if (Math.fround(short) === exact) return short;
@@ -50,8 +53,27 @@ function float(bits) {
   return Number(exact.toPrecision(9));
 }
 
-/** @type {WeakMap<PackedColumn, { ticks: number[], numbers: number[] }>} */
-const summed = new WeakMap();
+/** @param {PackedColumn} column */
+function valuesOf({ bits, points, thousandths, plain }) {
+  if (bits) return sums(bits).map(float);
+  if (thousandths) return sums(thousandths).map((sum) => (isNaN(sum) ? undefined : sum / 1000));
+  if (!points) return plain ?? [];
+  const [xs, ys, zs] = points.map((steps) => sums(steps).map(float));
+  return xs.map((x, index) => [x, ys[index], zs[index]]);
+}
+
+/** @type {WeakMap<PackedColumn, { ticks: number[], values: unknown[] }>} */
+const unpacked = new WeakMap();
+
+/**
+ * The ticks in which a column changes, and what to.
+ * @param {PackedColumn} column
+ */
+export function changesOf(column) {
+  const changes = unpacked.get(column) ?? { ticks: sums(column.gaps), values: valuesOf(column) };
+  unpacked.set(column, changes);
+  return changes;
+}
 
 /**
  * @param {PackedColumn | null | undefined} column
@@ -60,16 +82,8 @@ const summed = new WeakMap();
  */
 export function valueAt(column, tick) {
   if (!column) return undefined;
-  const found = summed.get(column) ?? {
-    ticks: sums(column.gaps),
-    numbers: sums(column.bits ?? column.thousandths ?? []),
-  };
-  summed.set(column, found);
-  const index = countBy(found.ticks, tick, Number) - 1;
-  if (index < 0 || column.plain) return column.plain?.[index];
-  const number = found.numbers[index];
-  if (Number.isNaN(number)) return undefined;
-  return column.bits ? float(number) : number / 1000;
+  const { ticks, values } = changesOf(column);
+  return values[countBy(ticks, tick, Number) - 1];
 }
 
 /** @type {(lane: Lane, side: Side) => Track} */
@@ -81,9 +95,17 @@ export function columnOf(lane, side, field) {
   return own === null ? lane.golden.columns[field] : own;
 }
 
-/** @type {(lane: Lane, what: string, tick: number) => boolean} */
-export const differsAt = (lane, what, tick) =>
-  countBy(lane.differing[what] ?? [], tick, Number) % 2 === 1;
+/** @type {(stretch: Stretch, tick: number) => boolean} */
+export const covers = ({ from, to }, tick) => from <= tick && tick < (to ?? Infinity);
+
+/**
+ * A state field at the end of a tick, or undefined while the actor is not there.
+ * @type {(lane: Lane, side: Side, field: string, tick: number) => unknown}
+ */
+export function stateAt(lane, side, field, tick) {
+  const isPresent = trackOf(lane, side).presence.some((stay) => covers(stay, tick));
+  return isPresent ? valueAt(columnOf(lane, side, field), tick) : undefined;
+}
 
 /** @type {(step: Step, tick: number) => boolean} */
 export const runsAt = (step, tick) =>

@@ -5,6 +5,13 @@
 /** @type {Record<string, string>} */
 export const words = JSON.parse(document.body.dataset.words ?? "{}");
 
+/** @type {(key: string, values: Record<string, string | number>) => string} */
+export const say = (key, values) =>
+  words[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
 /**
  * @template {Element} E
  * @param {E} element
@@ -34,3 +41,22 @@ export const one = (root, selector) => /** @type {HTMLElement} */ (root.querySel
 
 /** @type {(place: Record<string, string>) => string} */
 export const link = (place) => `#${new URLSearchParams(place)}`.replaceAll("%2F", "/");
+
+/**
+ * The greatest of 1, 2 and 5 times a power of ten that is no more than the number.
+ * @param {number} most
+ */
+export function roundBelow(most) {
+  const power = 10 ** Math.floor(Math.log10(most));
+  return power * ([5, 2].find((factor) => factor * power <= most) ?? 1);
+}
+
+/**
+ * Scrolls a box, and never the page, as little as brings one of its parts into view.
+ * @param {HTMLElement} box
+ * @param {Element} part
+ */
+export function reveal(box, part) {
+  const [outer, inner] = [box, part].map((element) => element.getBoundingClientRect());
+  box.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}

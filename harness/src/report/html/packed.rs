@@ -1,0 +1,85 @@
+//! The timelines of a page, each compressed as soon as it can be, so that its traces can go.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::sync::Mutex;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use minijinja::HtmlEscape;
+use rayon::prelude::*;
+
+use super::causes::Explained;
+use super::timeline;
+use crate::explain::Findings;
+use crate::format::status::Status;
+use crate::judge::{Outcome, Run};
+use crate::suite::Suite;
+use crate::words::Language;
+
+/// How many timelines are packed side by side before they join the page.
+const BATCH: usize = 64;
+
+pub struct Timelines<'s> {
+    suite: &'s Suite,
+    language: Language,
+    /// Of the cases that agree, by id.
+    early: Mutex<HashMap<String, Box<[u8]>>>,
+}
+
+/// The timeline of any other case has to wait for the findings, or has no trace of the subject.
+fn agrees(outcome: &Outcome) -> bool {
+    matches!(outcome.verdict.status(), Status::Pass | Status::Partial)
+}
+
+impl<'s> Timelines<'s> {
+    pub fn new(suite: &'s Suite, language: Language) -> Self {
+        Self {
+            suite,
+            language,
+            early: Mutex::default(),
+        }
+    }
+
+    /// Takes an outcome while it still has its traces.
+    pub fn witness(&self, outcome: &Outcome) {
+        if agrees(outcome) {
+            let packed = self.pack(outcome, &Explained::default());
+            self.early().insert(outcome.id.clone(), packed);
+        }
+    }
+
+    /// Adds a script element for each of the run's cases.
+    pub(super) fn append_to(&self, page: &mut String, run: &Run, findings: &Findings) {
+        let finish = |index: usize| {
+            let outcome = &run.outcomes[index];
+            // A fault that came to light later has made an error of what agreed.
+            let early = self.early().remove(&outcome.id).filter(|_| agrees(outcome));
+            early.unwrap_or_else(|| self.pack(outcome, &Explained::of(index, run, findings)))
+        };
+        for batch in Vec::from_iter(0..run.outcomes.len()).chunks(BATCH) {
+            let packed: Vec<_> = batch.par_iter().map(|&index| finish(index)).collect();
+            for (&index, packed) in batch.iter().zip(packed) {
+                let id = HtmlEscape(&run.outcomes[index].id);
+                *page += &format!("<script type=\"application/gzip\" data-case=\"{id}\">");
+                BASE64_STANDARD.encode_string(packed, page);
+                *page += "</script>\n";
+            }
+        }
+    }
+
+    fn early(&self) -> std::sync::MutexGuard<'_, HashMap<String, Box<[u8]>>> {
+        self.early.lock().expect("nothing panics under this lock")
+    }
+
+    fn pack(&self, outcome: &Outcome, explained: &Explained) -> Box<[u8]> {
+        let json = timeline::json(outcome, explained, self.suite, self.language);
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        let packed = encoder
+            .write_all(json.as_bytes())
+            .and_then(|()| encoder.finish());
+        packed.expect("a vector takes any number of bytes").into()
+    }
+}
