@@ -150,6 +150,23 @@ impl Character {
     }
 }
 
+impl Weapon {
+    /// The mode of a `pc` that holds it (add.mode).
+    pub fn mode(self, is_mounted: bool) -> Mode {
+        let (on_foot, on_horse) = match self {
+            Self::None => (Mode::GENERAL, Mode::HORSE),
+            Self::Sword => (Mode::ONEHAND_SWORD, Mode::HORSE_ONEHAND_SWORD),
+            Self::TwoHanded => (Mode::TWOHAND_SWORD, Mode::HORSE_TWOHAND_SWORD),
+            Self::Dagger => (Mode::DUALHAND_SWORD, Mode::HORSE_DUALHAND_SWORD),
+            Self::Bow => (Mode::BOW, Mode::HORSE_BOW),
+            Self::Fan => (Mode::FAN, Mode::HORSE_FAN),
+            Self::Bell => (Mode::BELL, Mode::HORSE_BELL),
+            Self::Rod => (Mode::FISHING, Mode::HORSE),
+        };
+        if is_mounted { on_horse } else { on_foot }
+    }
+}
+
 impl CharacterEntry {
     /// A `pc` of race 8 or above has none.
     fn held_weapon(&self) -> Weapon {
@@ -222,23 +239,10 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
     }
 
     fn take_weapon_mode(&mut self) {
-        let (on_foot, on_horse) = match self.me.weapon {
-            Weapon::None => (Mode::GENERAL, Mode::HORSE),
-            Weapon::Sword => (Mode::ONEHAND_SWORD, Mode::HORSE_ONEHAND_SWORD),
-            Weapon::TwoHanded => (Mode::TWOHAND_SWORD, Mode::HORSE_TWOHAND_SWORD),
-            Weapon::Dagger => (Mode::DUALHAND_SWORD, Mode::HORSE_DUALHAND_SWORD),
-            Weapon::Bow => (Mode::BOW, Mode::HORSE_BOW),
-            Weapon::Fan => (Mode::FAN, Mode::HORSE_FAN),
-            Weapon::Bell => (Mode::BELL, Mode::HORSE_BELL),
-            Weapon::Rod => (Mode::FISHING, Mode::HORSE),
-        };
-        if self.me.actor.horse.is_some() {
-            rule!(self, "add.mode:mounted");
-            self.actor().set_mode(on_horse);
-        } else {
-            rule!(self, "add.mode:on-foot");
-            self.actor().set_mode(on_foot);
-        }
+        let is_mounted = self.me.actor.horse.is_some();
+        rule!(self, "add.mode:mounted" if is_mounted, else "add.mode:on-foot");
+        let mode = self.me.weapon.mode(is_mounted);
+        self.actor().set_mode(mode);
     }
 
     fn enter(&mut self, entrance: Option<Entrance>) {

@@ -40,7 +40,7 @@ impl Arguments {
         }
         assets.notes().iter().for_each(note);
         print(format!(
-            "wrote {} with engine goldens: {} and {} described, {} and {} played\n\
+            "wrote {} with engine goldens: {} and {} described, {}, {} and {} played\n\
              {} loaded, with {}; {} failed\n\
              next: m2parity check --suite {} --subject CMD\n",
             counted(tour.cases, "case"),
@@ -48,6 +48,7 @@ impl Arguments {
             counted(tour.races.loaded, "race"),
             counted(tour.motions, "motion"),
             counted(tour.combos, "combo"),
+            counted(tour.fights, "fight"),
             counted(tour.races.loaded, "race"),
             counted(tour.races.players, "player"),
             tour.races.failed,

@@ -7,7 +7,7 @@ use m2parity::internals::{Options, Suite};
 use crate::client::{WOLF, lab};
 use m2parity::trace::Trace;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, repository};
 
 const TOUR: [&str; 4] = ["tour", "client", "--out", "suite"];
 const FORCE: [&str; 5] = ["tour", "client", "--out", "suite", "--force"];
@@ -243,4 +243,44 @@ fn what_cannot_be_loaded_is_skipped_and_named() {
         .says("2 files and 1 race described")
         .says("warning: no player race is toured");
     sandbox.run(&CHECK).exits(0);
+}
+
+#[test]
+fn each_race_runs_attacks_is_hit_and_dies_in_a_game_case_and_riders_ride() {
+    let sandbox = Sandbox::new();
+    let field = repository("cases/assets/field");
+    sandbox
+        .run(&["tour", field.to_str().unwrap(), "--out", "suite"])
+        .exits(0)
+        .never_says("skipped");
+    sandbox.run(&[&CHECK[..], &["fight"]].concat()).exits(0);
+
+    let suite = Suite::open(&sandbox.path("suite"), Options::default()).unwrap();
+    let events = |id: &str| -> BTreeSet<String> {
+        let stored = suite.stored_trace(id).unwrap().unwrap();
+        let records = stored.read(|ticks| Trace::collect(ticks)).unwrap().records;
+        let event = |record: serde_json::Map<_, _>| {
+            let what = record.get("motion").unwrap_or(&record["type"]).as_str()?;
+            let what = what.rsplit('/').next()?;
+            Some(format!("{} {what}", record["actor"].as_str()?))
+        };
+        records.iter().filter_map(|it| event(it.fields())).collect()
+    };
+    let mut wanted = vec![
+        "hero COMBO_ATTACK_1".to_owned(),
+        "opponent NORMAL_ATTACK".into(),
+    ];
+    for actor in ["hero", "opponent"] {
+        wanted.extend(["RUN", "hit", "DEAD"].map(|what| format!("{actor} {what}")));
+    }
+    for id in ["race-0/onehand_sword-fight", "race-101/fight"] {
+        let events = events(&format!("tour/{id}"));
+        assert!(
+            wanted.iter().all(|it| events.contains(it)),
+            "{id}: {events:?}"
+        );
+    }
+    assert!(events("tour/race-0/bow-fight").contains("hero impact"));
+    let riding = events("tour/race-0/horse_onehand_sword-fight");
+    assert!(riding.contains("hero.horse RUN") && riding.contains("hero COMBO_ATTACK_1"));
 }

@@ -1,9 +1,10 @@
-//! A suite for one client: every file and race described, and every motion and combo played against
-//! a victim.
+//! A suite for one client: every file and race described, every motion and combo played against a
+//! victim, and every race in a fight at the game level.
 
 mod describe;
 mod destination;
 mod earlier;
+mod fight;
 mod play;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +17,7 @@ use m2parity_engine::{Key, Kind as ActorKind, Mistakes, Mode, Motion};
 use rayon::prelude::*;
 
 use self::destination::Destination;
+use self::fight::{Fight, Lineup};
 use self::play::Scene;
 use super::RaceCounts;
 use crate::format::case::{Case, CaseFile};
@@ -36,6 +38,7 @@ pub struct Tour {
     pub races: RaceCounts,
     pub motions: usize,
     pub combos: usize,
+    pub fights: usize,
     /// Variants that no roll picks, so that no case can play them.
     pub unpicked: usize,
     /// What could not be loaded.
@@ -44,6 +47,7 @@ pub struct Tour {
 
 enum Plan<'a> {
     Ready(Case),
+    Fight(Fight),
     Play {
         race: &'a Race,
         mode: Mode,
@@ -73,6 +77,8 @@ pub fn write(assets: &Assets, out: &Path, force: bool, progress: &ProgressBar) -
         tour.races.add(pack, *number);
     }
     tour.races.failed = named - tour.races.loaded;
+    let victim = victim(&races);
+    let lineup = Lineup::of(&races, victim);
     for (race, numbers) in alike(&races) {
         let folder = race.map_or("absent-races".into(), |race| {
             format!("race-{}", race.number)
@@ -85,16 +91,20 @@ pub fn write(assets: &Assets, out: &Path, force: bool, progress: &ProgressBar) -
             race.map(|race| tour.plan(race, &folder))
                 .unwrap_or_default(),
         );
+        for fight in race.map(|race| lineup.fights_of(race)).unwrap_or_default() {
+            tour.fights += 1;
+            plans.push((format!("{folder}/{}", fight.name), Plan::Fight(fight)));
+        }
     }
 
     progress.set_length(plans.len() as u64);
-    let victim = victim(&races);
     let spool = Spool::new()?;
     // Each case leaves memory as soon as it is made, so only one per core is ever there.
     let made = tour.loadable(plans, |(id, plan)| {
         progress.inc(1);
         let case = match plan {
             Plan::Ready(case) => case,
+            Plan::Fight(fight) => fight.to_case(pack)?,
             Plan::Play {
                 race,
                 mode,
