@@ -1,4 +1,3 @@
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -7,7 +6,7 @@ use m2parity_engine::Level;
 
 use super::options::{Chosen, JudgeOptions};
 use super::{note, print};
-use crate::hunt::{self, Catch, Hunt};
+use crate::hunt::{self, Hunt, ShrunkCase};
 use crate::report::style::{BAD, GOOD, STRONG, block, paint, plain, quoted};
 use crate::report::{Exit, failure};
 use crate::suite::Suite;
@@ -31,7 +30,10 @@ pub struct Arguments {
     /// Stop after this many cases, even if there is time left
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
-    /// The name of the suite's pack to hunt with [default: that of its first case]
+    /// Hunt only with `actor` or only with `game` cases [default: those that your port supports]
+    #[arg(long, value_parser = level)]
+    level: Option<Level>,
+    /// The name of the suite's pack to hunt with [default: the one that its cases use most]
     #[arg(long, value_name = "NAME")]
     pack: Option<String>,
     /// The suite to save cases into
@@ -51,6 +53,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a number of seconds, up to a week")
 }
 
+fn level(text: &str) -> Result<Level, &'static str> {
+    text.parse().map_err(|_| "expected `actor` or `game`")
+}
+
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (config, suite) = self.judge.suite.open()?;
@@ -61,10 +67,6 @@ impl Arguments {
             return Err(Kind::Usage
                 .error("a hunt needs a live port to compare with the engine; give --subject"));
         }
-        let assets = self
-            .pack
-            .or_else(|| usual_pack(&suite))
-            .unwrap_or("lab".into());
 
         let style = ProgressStyle::with_template("{bar:30} {elapsed} {msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -79,19 +81,20 @@ impl Arguments {
         let check = self.judge.check(&config, &suite)?;
         let hunt = Hunt {
             check: &check,
-            assets,
+            pack: self.pack,
+            level: self.level,
             seed: self.seed,
             time: self.time,
             cases: self.cases,
             progress: &progress,
         };
-        let bag = hunt.run(&|| chosen.launch(), self.judge.subject.jobs(&config));
+        let result = hunt.run(&|| chosen.launch(), self.judge.subject.jobs(&config));
         bar.finish_and_clear();
-        let mut bag = bag?;
+        let mut result = result?;
 
         suite.notes().iter().for_each(note);
-        let tried = counted(bag.tried as usize, "case");
-        if bag.catches.is_empty() {
+        let tried = counted(result.tried as usize, "case");
+        if result.found.is_empty() {
             print(format!("{} in {tried}\n", paint(GOOD, "no difference")))?;
             return Ok(if subject::was_interrupted() {
                 Exit::Interrupted
@@ -99,52 +102,24 @@ impl Arguments {
                 Exit::Agree
             });
         }
-        save_and_show(&mut bag.catches, &suite, &self.out, "hunt")?;
+        save_and_show(&mut result.found, &suite, &self.out, "hunt")?;
         print(format!(
             "{} in {tried}\n",
-            paint(BAD, counted(bag.catches.len(), "distinct difference"))
+            paint(BAD, counted(result.found.len(), "distinct difference"))
         ))
         .map(|()| Exit::Differ)
     }
 }
 
 pub(super) fn save_and_show(
-    catches: &mut [Catch],
+    found: &mut [ShrunkCase],
     suite: &Suite,
     out: &Path,
     command: &str,
 ) -> Result<()> {
-    hunt::save(catches, suite, out, command)?;
-    for Catch { outcome, cause } in catches {
-        let suspects = if cause.is_empty() {
-            String::new()
-        } else {
-            format!("  suspect: {}\n", cause.join(", "))
-        };
-        let what = outcome.error().map_or_else(
-            || {
-                outcome
-                    .failure()
-                    .map(|it| failure::in_full(outcome, &it.first, Language::En))
-                    .unwrap_or_default()
-            },
-            |error| {
-                format!(
-                    "{} {}\n  {}\n",
-                    paint(BAD, "ERROR"),
-                    outcome.id,
-                    block(error)
-                )
-            },
-        );
-        let saved = outcome.case.iter().map(|file| {
-            format!(
-                "  saved {}: {}\n",
-                paint(STRONG, file.path.display()),
-                counted(file.case.steps.len(), "step")
-            )
-        });
-        print(format!("{what}{suspects}{}\n", saved.collect::<String>()))?;
+    hunt::save(found, suite, out, command)?;
+    for shrunk in found {
+        print(describe(shrunk) + "\n")?;
     }
     let out = plain(quoted(&out.to_string_lossy()));
     print(format!(
@@ -153,14 +128,25 @@ pub(super) fn save_and_show(
     ))
 }
 
-/// The pack that most of the suite's actor cases use.
-fn usual_pack(suite: &Suite) -> Option<String> {
-    let mut counts = BTreeMap::<String, usize>::new();
-    for file in suite.ids().into_iter().filter_map(|id| suite.case(id).ok()) {
-        if file.case.level == Level::Actor {
-            *counts.entry(file.case.assets).or_default() += 1;
-        }
+fn describe(ShrunkCase { outcome, suspects }: &ShrunkCase) -> String {
+    let mut text = String::new();
+    if let Some(failed) = outcome.failure() {
+        text += &failure::in_full(outcome, &failed.first, Language::En);
     }
-    let most = counts.into_iter().max_by_key(|&(_, count)| count);
-    most.map(|(pack, _)| pack)
+    if let Some(error) = outcome.error() {
+        text += &format!(
+            "{} {}\n  {}\n",
+            paint(BAD, "ERROR"),
+            outcome.id,
+            block(error)
+        );
+    }
+    if !suspects.is_empty() {
+        text += &format!("  suspect: {}\n", suspects.join(", "));
+    }
+    if let Some(file) = &outcome.case {
+        let steps = counted(file.case.steps.len(), "step");
+        text += &format!("  saved {}: {steps}\n", paint(STRONG, file.path.display()));
+    }
+    text
 }

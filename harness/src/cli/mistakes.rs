@@ -3,6 +3,7 @@ use serde::Serialize;
 
 use super::{Format, print};
 use crate::Result;
+use crate::format::config::Config;
 use crate::format::json;
 use crate::report::Exit;
 use crate::report::style::{FAINT, STRONG, paint};
@@ -14,8 +15,9 @@ use crate::words::{Language, MistakeWords, say};
 pub struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    #[arg(long, value_enum, default_value_t)]
-    lang: Language,
+    /// [default: the config's, else en]
+    #[arg(long, value_enum)]
+    lang: Option<Language>,
 }
 
 #[derive(Serialize)]
@@ -28,11 +30,15 @@ struct Entry {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        let language = match self.lang {
+            Some(language) => language,
+            None => Config::find(None)?.lang,
+        };
         let all = Mistake::ALL.iter().copied();
         print(if self.format == Format::Json {
-            json::to_pretty(&Vec::from_iter(all.map(|it| entry(it, self.lang))))
+            json::to_pretty(&Vec::from_iter(all.map(|it| entry(it, language))))
         } else {
-            all.map(|it| lines(it, self.lang)).collect()
+            all.map(|it| lines(it, language)).collect()
         })?;
         Ok(Exit::Agree)
     }

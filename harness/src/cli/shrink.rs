@@ -22,10 +22,10 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let (config, suite, case) = self.judge.suite.open_case(&self.case)?;
         let mut subject = self.judge.subject.choose(&config)?.launch()?;
-        let catch = self
+        let shrunk = self
             .judge
             .check(&config, &suite)?
             .shrink_case(&mut *subject, case)?;
-        save_and_show(&mut [catch], &suite, &self.out, "shrink").map(|()| Exit::Differ)
+        save_and_show(&mut [shrunk], &suite, &self.out, "shrink").map(|()| Exit::Differ)
     }
 }

@@ -94,6 +94,10 @@ fn mistakes_lists_each_with_its_rule_and_fix() {
         .exits(0)
         .says("extra-loop  loop.count")
         .says("Instead, rewind only while");
+    Sandbox::new()
+        .run(&["mistakes", "--lang", "zh-CN"])
+        .exits(0)
+        .says("HomingFlag 被忽略。应当");
 }
 
 fn hunt(sandbox: &Sandbox, subject: &str, seed: &str) -> crate::support::Ran {
@@ -118,6 +122,7 @@ fn a_hunt_saves_a_small_case_that_the_engine_passes_and_the_subject_fails() {
         "stays-hidden",
         "queue-ignores-blend",
         "hit-stop-victim-only",
+        "stops-after-move",
     ] {
         let (sandbox, subject) = (
             Sandbox::new(),
@@ -177,4 +182,37 @@ fn shrink_cuts_random_play_down_and_refuses_a_case_that_passes() {
         .run(&["shrink", "soak/003", "--subject", "m2parity serve"])
         .exits(2)
         .says("nothing to shrink");
+}
+
+#[test]
+fn a_hunt_keeps_to_the_level_that_it_is_given() {
+    let subject = "m2parity serve --mistake no-fade-in";
+    let at = |level| {
+        let arguments = [
+            "hunt",
+            "--subject",
+            subject,
+            "--cases",
+            "4",
+            "--level",
+            level,
+        ];
+        Sandbox::new().run(&arguments)
+    };
+    at("actor").exits(0);
+    at("game")
+        .exits(1)
+        .says("suspect: no-fade-in")
+        .says(": 0 steps");
+}
+
+#[test]
+fn shrink_cuts_a_game_case_down_to_one_click() {
+    let subject = "m2parity serve --mistake move-every-tick";
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run(&["shrink", "play/001", "--subject", subject]);
+    ran.exits(1).says(": 1 step");
+    sandbox.run(&["check", "--suite", "found"]).exits(0);
+    let check = ["check", "--suite", "found", "--subject", subject];
+    sandbox.run(&check).exits(1);
 }
