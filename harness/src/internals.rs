@@ -10,9 +10,11 @@ pub use crate::format::trace::{Lines, Reader};
 pub use crate::format::wire;
 pub use crate::judge::compare::Comparison;
 pub use crate::judge::session::Session;
-pub use crate::judge::{Check, Outcome, Verdict};
+pub use crate::judge::{Check, Outcome, Run, Verdict};
 pub use crate::subject::engine::serve::Server;
-pub use crate::subject::engine::{EngineNode, EngineSimulation, Performance, WorldOrGame};
+pub use crate::subject::engine::{
+    EngineNode, EngineSimulation, Model, Performance, Skew, WorldOrGame,
+};
 pub use crate::subject::recorded::Recorded;
 pub use crate::suite::{Assets, Options, Selection, Suite, output};
 pub use crate::trials::{assert_agrees, trials_in};

@@ -5,14 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cost::{Costs, PRICE, SymptomId, UNEXPLAINED, Witness};
+use super::cost::{Costs, PRICE, SymptomId, UNEXPLAINED, Witness, agreeing_pins};
 use super::influence::Influence;
 use super::symptom::Symptom;
 
 /// The most rules that one charge names.
 pub const NAMED_RULES: usize = 3;
 /// Another rule that costs less than this more cannot be told from the one that is blamed.
-const MARGIN: f64 = 1.3;
+const MARGIN: f64 = 1.1;
 /// From this cost of a symptom on, the best rule for it is no more than a guess.
 const POOR_FIT: f64 = 7.0;
 /// A rule that costs less than this more for any one symptom is not cleared.
@@ -57,20 +57,22 @@ impl Blame {
             blame.plausible.extend(close.map(|(&rule, _)| rule));
         }
         for (rule, clues) in clues_by_rule {
+            let cases = || costs.witnesses_of(&clues, witnesses);
             let mut rules = Vec::from_iter(rule);
             if let Some(rule) = rule {
                 rules.extend(costs.rivals(rule, &clues, &blamed, witnesses));
                 // Among rules that cannot be told apart, the cases' own first label is the likeliest.
-                let is_about = |rule: &str| {
-                    costs
-                        .witnesses_of(&clues, witnesses)
-                        .all(|it| it.labels.first().is_some_and(|label| label == rule))
-                };
-                rules.sort_by_key(|rule| !is_about(rule));
+                rules.sort_by_key(|rule| !cases().all(|case| case.is_mainly_for(rule)));
                 rules.truncate(NAMED_RULES);
             }
+            let is_proven = |rule| {
+                // Random play alone does not convict a rule whose own cases speak for it.
+                let is_doubtful =
+                    cases().all(Witness::is_random_play) && agreeing_pins(rule, witnesses) > 0;
+                costs.fit(rule, &clues) < POOR_FIT && !is_doubtful
+            };
             blame.charges.push(Charge {
-                is_confident: matches!(rules[..], [rule] if costs.fit(rule, &clues) < POOR_FIT),
+                is_confident: matches!(rules[..], [rule] if is_proven(rule)),
                 rules,
                 symptoms: clues.iter().map(|&clue| costs.clues[clue].id).collect(),
             });
@@ -86,6 +88,12 @@ impl Costs {
         witnesses: &'w [Witness],
     ) -> impl Iterator<Item = &'w Witness<'w>> {
         clues.iter().map(|&clue| &witnesses[self.clues[clue].id.0])
+    }
+
+    /// The more mistakes a subject is known to make, the less surprising is another.
+    fn price(&self, rule: &str, blamed: &Rules) -> f64 {
+        let discount = 0.9 * (blamed.len().max(1) as f64).ln();
+        (self.candidates[rule].price - discount).max(0.5)
     }
 
     /// The best of those rules for a clue, and its cost.
@@ -116,9 +124,9 @@ impl Costs {
         let current = (0..self.clues.len()).map(|clue| self.cheapest(clue, blamed).1);
         let current = Vec::from_iter(current);
         let mut best = (None, 0.0);
-        for (&rule, candidate) in &self.candidates {
+        for (&rule, candidate) in self.candidates.iter().filter(|it| !blamed.contains(it.0)) {
             let clues = candidate.clues.iter().map(|&clue| (clue, current[clue]));
-            let gain = self.saving(rule, clues) - candidate.price;
+            let gain = self.saving(rule, clues) - self.price(rule, blamed);
             if gain > best.1 {
                 best = (Some(rule), gain);
             }
@@ -155,7 +163,7 @@ impl Costs {
         let without = Vec::from_iter(without);
         let gain = |rule| match others.contains(rule) {
             true => 0.0,
-            false => self.saving(rule, without.iter().copied()) - self.candidates[rule].price,
+            false => self.saving(rule, without.iter().copied()) - self.price(rule, blamed),
         };
         let mut able = Rules::new();
         for &(clue, fallback) in &without {
@@ -175,12 +183,11 @@ impl Costs {
             .map(|rival| (rival, (own_gain - gain(rival)) / weight.powf(0.6)));
         let mut margins = Vec::from_iter(margins);
         margins.sort_by(|a, b| a.1.total_cmp(&b.1));
-        // Cases that were all written for two rules do not tell them apart.
-        let is_always_labelled = |rival| {
-            self.witnesses_of(clues, witnesses)
-                .all(|it| it.is_written_for(rival))
-        };
-        margins.retain(|&(rival, margin)| margin < MARGIN || is_always_labelled(rival));
+        // Cases that were all written for another rule too do not speak against that one.
+        let cases = || self.witnesses_of(clues, witnesses);
+        let are_its_own = cases().all(|case| case.is_mainly_for(rule));
+        let is_as_labelled = |rival| !are_its_own && cases().all(|case| case.is_written_for(rival));
+        margins.retain(|&(rival, margin)| margin < MARGIN || is_as_labelled(rival));
         margins.into_iter().map(|(rival, _)| rival).collect()
     }
 

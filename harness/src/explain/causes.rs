@@ -107,7 +107,7 @@ impl Causes {
     pub fn among(differences: &[Difference], case: &Case, slack: u32) -> Self {
         let topics = differences.iter().map(Topic::of).enumerate();
         let mut in_order: Vec<_> = topics.collect();
-        in_order.sort_by_key(|&(index, topic)| (differences[index].tick, topic.is_none(), topic));
+        in_order.sort_by_key(|&(index, topic)| precedence(&differences[index], topic));
         let mut causes = Self::default();
         for (index, topic) in in_order {
             let difference = &differences[index];
@@ -196,6 +196,22 @@ impl Causes {
         let doubts = self.of_actor.entry(actor.into()).or_default();
         doubts.cast(topics, from, until);
     }
+}
+
+/// Of two differences in one tick, the lower is taken for the cause. Among equals it is the first.
+fn precedence(difference: &Difference, topic: Option<Topic>) -> impl Ord + use<> {
+    use Topic::*;
+    let is_horses = difference
+        .actor
+        .as_deref()
+        .is_some_and(|id| ActorId::parse(id).is_horse);
+    // These can disturb each other in any order, which their records show.
+    let topic = topic.map(|topic| match topic {
+        Key | Variant | Speed => Start,
+        Roll if difference.wrong_field().is_some() => Start,
+        other => other,
+    });
+    (difference.tick, topic.is_none(), is_horses, topic)
 }
 
 fn fed_by_event(difference: &Difference) -> Topics {

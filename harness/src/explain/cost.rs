@@ -22,6 +22,8 @@ pub const PRICE: f64 = 4.0;
 const OF_ANOTHER: f64 = 2.0;
 /// In a case that was written for other rules.
 const UNLABELLED: f64 = 1.5;
+/// The weight of a symptom in a case that was written for no rule, such as random play.
+const RANDOM_PLAY: f64 = 0.4;
 
 /// One judged case.
 pub struct Witness<'a> {
@@ -31,6 +33,15 @@ pub struct Witness<'a> {
 }
 
 impl Witness<'_> {
+    pub fn is_random_play(&self) -> bool {
+        self.labels.is_empty()
+    }
+
+    /// Whether that is the first of its labels.
+    pub fn is_mainly_for(&self, rule: &str) -> bool {
+        self.labels.first().is_some_and(|label| label == rule)
+    }
+
     pub fn is_written_for(&self, rule: &str) -> bool {
         self.labels.iter().any(|label| label == rule)
     }
@@ -180,8 +191,15 @@ impl Costs {
         let symptoms = link_all(witnesses, is_wanted, influences);
         let counts = Counts::of(witnesses, &symptoms);
         let mut alike = HashMap::<_, u32>::default();
+        let sort = |symptom: &Linked| {
+            (
+                symptom.topic,
+                symptom.look.clone(),
+                witnesses[symptom.id.0].is_random_play(),
+            )
+        };
         for symptom in &symptoms {
-            *alike.entry((symptom.topic, &symptom.look)).or_default() += 1;
+            *alike.entry(sort(symptom)).or_default() += 1;
         }
         let blameable = Vec::from_iter(Branch::all().map(|branch| may_blame(branch.rule())));
 
@@ -200,7 +218,7 @@ impl Costs {
                 };
                 let mut cost = -counts.share(suspect.branch, topic, link).ln();
                 cost += link.surcharge(suspect, symptom.look.direction);
-                if !witness.labels.is_empty() && !witness.is_written_for(rule) {
+                if !witness.is_random_play() && !witness.is_written_for(rule) {
                     cost += UNLABELLED;
                 }
                 let cheapest = costs.entry(rule).or_insert(UNEXPLAINED);
@@ -209,9 +227,14 @@ impl Costs {
             for &rule in costs.keys() {
                 explainable.entry(rule).or_default().push(clues.len());
             }
+            let weight = if witness.is_random_play() {
+                RANDOM_PLAY
+            } else {
+                1.0
+            };
             clues.push(Clue {
                 id: symptom.id,
-                weight: 1.0 / f64::from(alike[&(symptom.topic, &symptom.look)]).sqrt(),
+                weight: weight / f64::from(alike[&sort(symptom)]).sqrt(),
                 costs,
             });
         }
@@ -262,15 +285,19 @@ fn link_all(
     linked
 }
 
-/// A rule is dearer to blame for each case that was written for it and agrees.
-fn price(rule: &str, failing: BTreeSet<usize>, witnesses: &[Witness]) -> f64 {
+/// How many cases that were written for the rule agree in all that it decides.
+pub fn agreeing_pins(rule: &str, witnesses: &[Witness]) -> usize {
     let decided = Influence::of(rule).all();
     let pins = witnesses
         .iter()
         .filter(|witness| witness.is_written_for(rule));
-    let agreeing = pins
-        .filter(|pin| !pin.testimony.differing.overlaps(decided))
-        .count() as f64;
+    pins.filter(|pin| !pin.testimony.differing.overlaps(decided))
+        .count()
+}
+
+/// A rule is dearer to blame for each case that was written for it and agrees.
+fn price(rule: &str, failing: BTreeSet<usize>, witnesses: &[Witness]) -> f64 {
+    let agreeing = agreeing_pins(rule, witnesses) as f64;
     let failing = failing
         .into_iter()
         .filter(|&it| witnesses[it].is_written_for(rule));

@@ -29,6 +29,8 @@ pub enum Basis {
     Mistake(Mistake),
     /// Likewise, but an aid answered the mistake's own rule. The rules are those that use the answer.
     MistakeBehindAid(Mistake),
+    /// Likewise, but in one case only, which was written for other rules. They come first.
+    Resemblance(Mistake),
     /// The subject reports one value for this field throughout, and each of the rules chooses it.
     Constant(RecordType, String),
     /// The rule was tested directly.
@@ -79,21 +81,26 @@ impl Finding {
 
     pub fn mistake(&self) -> Option<Mistake> {
         match self.basis {
-            Basis::Mistake(mistake) | Basis::MistakeBehindAid(mistake) => Some(mistake),
+            Basis::Mistake(mistake)
+            | Basis::MistakeBehindAid(mistake)
+            | Basis::Resemblance(mistake) => Some(mistake),
             _ => None,
         }
     }
 
     /// Whether its first rule is known to be broken.
     pub fn is_confident(&self) -> bool {
-        !matches!(self.basis, Basis::Suspicion | Basis::MistakeBehindAid(_))
+        !matches!(
+            self.basis,
+            Basis::Suspicion | Basis::MistakeBehindAid(_) | Basis::Resemblance(_)
+        )
     }
 
     /// How much mending it is likely to gain: its cases, less the chance that it misleads.
     pub(super) fn worth(&self) -> usize {
         match self.basis {
             _ if self.rules.is_empty() => 0,
-            Basis::Suspicion => self.cases.len(),
+            Basis::Suspicion | Basis::Resemblance(_) => self.cases.len(),
             _ => self.cases.len() * 3,
         }
     }

@@ -87,25 +87,25 @@ impl Findings {
         };
 
         let diagnosed = diagnose(&mut inquiries, &influences, known);
-        let court = Court {
+        let unexplained = Unexplained {
             run,
             inquiries: &inquiries,
             influences: &influences,
         };
         let constants = finding::constant_fields(run);
         for (kind, field) in &constants {
-            findings.ranked.extend(court.constant(*kind, field));
+            findings.ranked.extend(unexplained.constant(*kind, field));
         }
         let is_of_constant = |symptom: &Symptom| {
             constants
                 .iter()
                 .any(|(kind, field)| is_wrong_in(&symptom.difference, *kind, field))
         };
-        let blame = court.blame(&|symptom| !is_of_constant(symptom));
+        let blame = unexplained.blame(&|symptom| !is_of_constant(symptom));
         let charged = blame
             .charges
             .iter()
-            .filter_map(|charge| court.finding(charge));
+            .filter_map(|charge| unexplained.finding(charge));
         findings.ranked.extend(charged);
         findings
             .ranked
@@ -133,14 +133,14 @@ fn is_aided(rule: &str, run: &Run) -> bool {
     aid.is_some_and(|aid| run.subject.capabilities.aids.contains(&aid))
 }
 
-/// Blames rules for what no known mistake accounts for.
-struct Court<'a, 'r> {
+/// What no known mistake accounts for.
+struct Unexplained<'a, 'r> {
     run: &'r Run,
     inquiries: &'a [Inquiry<'r>],
     influences: &'a [Influence],
 }
 
-impl Court<'_, '_> {
+impl Unexplained<'_, '_> {
     fn blame(&self, is_wanted: &dyn Fn(&Symptom) -> bool) -> Blame {
         let witnesses = self.inquiries.iter().map(|inquiry| Witness {
             labels: &inquiry.examination.case.case.rules,
@@ -206,6 +206,27 @@ fn of_mistake(Diagnosed { mistake, causes }: Diagnosed, run: &Run) -> Option<Fin
             .filter(|rule| !is_aided(rule, run));
         let rules = users.take(NAMED_RULES).collect();
         return Finding::of(rules, Basis::MistakeBehindAid(mistake), causes, run);
+    }
+    // One case can go wrong in the same way for several reasons.
+    if let [(index, _), ..] = causes[..]
+        && causes.iter().all(|&(other, _)| other == index)
+        && let Some(file) = &run.outcomes[index].case
+        && !file.case.rules.iter().any(|label| label == about.rule)
+    {
+        let deciding = Influence::rules_deciding(&causes);
+        let mut labelled = file
+            .case
+            .rules
+            .iter()
+            .filter_map(|label| deciding.iter().find(|rule| *rule == label));
+        if let Some(&rule) = labelled.find(|rule| !is_aided(rule, run)) {
+            return Finding::of(
+                vec![rule, about.rule],
+                Basis::Resemblance(mistake),
+                causes,
+                run,
+            );
+        }
     }
     Finding::of(vec![about.rule], Basis::Mistake(mistake), causes, run)
 }

@@ -116,6 +116,12 @@ fn remark(finding: &Finding, language: Language) -> Option<String> {
             let (did, instead) = (mistake.did(language), mistake.instead(language));
             say!(language, "finding.basis.mistake", mistake, did, instead)
         }
+        Basis::Resemblance(mistake) => say!(
+            language,
+            "finding.basis.resemblance",
+            mistake,
+            did = mistake.did(language)
+        ),
         Basis::Constant(kind, field) => say!(language, "finding.basis.constant", kind, field),
         Basis::Suspicion if finding.rules.len() > 1 => say!(language, "finding.basis.rivals"),
         Basis::Suspicion if finding.rules.len() == 1 => say!(language, "finding.basis.thin"),
@@ -134,7 +140,7 @@ fn next_step(finding: &Finding, case: &str, language: Language) -> String {
         (Basis::Contract | Basis::Evidence, Some(rule)) => {
             say!(language, "finding.next.rule", rule, case)
         }
-        (Basis::Suspicion, _) => {
+        (Basis::Suspicion | Basis::Resemblance(_), _) => {
             say!(
                 language,
                 "finding.next.look",

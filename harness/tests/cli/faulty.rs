@@ -108,14 +108,14 @@ fn diff_reports_the_recorded_tick() {
 }
 
 #[test]
-fn gameplay_forgives_most_of_a_wide_clock_and_nothing_else_wholly() {
+fn gameplay_forgives_a_wide_clock_and_nothing_else() {
     for recording in recordings() {
-        let summary = &check(&recording, "gameplay")["summary"];
-        assert!(summary["fail"].as_u64() > Some(0), "{}", recording.mistake);
-        assert!(
-            recording.mistake != Mistake::WideClock || summary["pass"].as_u64() >= Some(160),
-            "{summary}"
-        );
+        let forgiven = recording.mistake == Mistake::WideClock;
+        let folder = recording.folder.to_str().unwrap();
+        let check = ["check", "--traces", folder, "--profile", "gameplay"];
+        Sandbox::new()
+            .run(&check)
+            .exits(if forgiven { 0 } else { 1 });
     }
 }
 

@@ -50,18 +50,118 @@ fn a_known_failure_passes_the_gate_and_a_new_one_does_not() {
 }
 
 #[test]
-fn a_known_failure_may_move_later_but_not_earlier() {
-    let sandbox = port();
-    sandbox
-        .edit(BASELINE, "tick = 51", "tick = 52")
+fn a_further_mistake_in_a_known_failure_is_news() {
+    let sandbox = Sandbox::with_cases(&["hit/front", "hit/two-windows"]);
+    let with = |command, mistakes| {
+        sandbox.run(&[
+            command,
+            "--subject",
+            &format!("m2parity serve --mistake {mistakes}"),
+        ])
+    };
+    with("baseline", "wide-clock").exits(0).says("2 failed");
+    with("check", "wide-clock").exits(0);
+    with("check", "wide-clock,combo-hits-repeat")
+        .exits(1)
+        .says("changed hit/two-windows: still fails at tick")
+        .says("gate failed");
+}
+
+#[test]
+fn noise_within_the_tolerance_is_no_news_and_leaves_the_file_alone() {
+    let sandbox = Sandbox::with_cases(&["move/knock-back-near"]);
+    let golden = sandbox.read("golden/move/knock-back-near.jsonl");
+    let record = |offset: f64| {
+        let mut trace = String::new();
+        for line in golden.lines() {
+            let mut record: serde_json::Value = serde_json::from_str(line).unwrap();
+            if let Some(x) = record.pointer_mut("/at/0") {
+                *x = (x.as_f64().unwrap() + offset).into();
+            }
+            trace += &format!("{record}\n");
+        }
+        sandbox.write("port/move/knock-back-near.jsonl", trace)
+    };
+    record(10.0)
+        .write("m2parity.toml", "traces = 'port'")
+        .run(&["baseline"])
+        .exits(0);
+    let written = sandbox.read(BASELINE);
+    record(10.04).run(&["check"]).exits(0);
+    sandbox.run(&["baseline"]).exits(0);
+    assert_eq!(sandbox.read(BASELINE), written);
+    record(10.5)
         .run(&["check"])
         .exits(1)
-        .says("fails at tick 51; it failed at tick 52");
+        .says("other differences");
+}
+
+#[test]
+fn a_gate_that_judged_nothing_fails() {
+    let sandbox = Sandbox::with_cases(&["hit/front", "hit/back"]);
     sandbox
-        .edit(BASELINE, "tick = 52", "tick = 50")
-        .run(&["check"])
-        .exits(0)
-        .says("later");
+        .write(
+            "port/hit/front.jsonl",
+            sandbox.read("golden/hit/front.jsonl"),
+        )
+        .write("m2parity.toml", "traces = 'port'");
+    sandbox.run(&["baseline"]).exits(0);
+    let report = sandbox
+        .run(&["check", "hit/back", "--format", "json"])
+        .exits(1)
+        .json();
+    assert_eq!(report["gate"]["passed"], false);
+}
+
+#[test]
+fn a_rewrite_keeps_every_comment() {
+    let sandbox = port();
+    let comments = [
+        "# above",
+        "# beside",
+        "# of a step",
+        "# of a case that is gone",
+    ];
+    sandbox
+        .edit(BASELINE, "\"loop/count\" =", "# above\n\"loop/count\" =")
+        .edit(
+            BASELINE,
+            "\"hit/front\" = \"pass\"",
+            "\"hit/front\" = \"pass\" # beside",
+        )
+        .edit(BASELINE, "\"fade\",", "\"fade\", # of a step")
+        .edit(
+            BASELINE,
+            "[cases]",
+            "[cases]\ngone = 'pass' # of a case that is gone",
+        )
+        .edit("m2parity.toml", "extra-loop", "hit-stop-victim-only");
+    sandbox.run(&["baseline"]).exits(0);
+    let rewritten = sandbox.read(BASELINE);
+    assert!(
+        comments.iter().all(|it| rewritten.contains(it)),
+        "{rewritten}"
+    );
+    assert!(
+        rewritten.contains("# above\n\"loop/count\" = \"pass\""),
+        "{rewritten}"
+    );
+    sandbox.run(&["check"]).exits(0);
+}
+
+#[test]
+fn shards_that_write_at_once_keep_each_others_entries() {
+    let sandbox = port();
+    let whole = sandbox.read(BASELINE);
+    std::fs::remove_file(sandbox.path(BASELINE)).unwrap();
+    let shards = ["1/3", "2/3", "3/3"].map(|shard| {
+        let mut command = sandbox.command(&["baseline", "--shard", shard]);
+        command.stdout(std::process::Stdio::null()).spawn().unwrap()
+    });
+    for mut shard in shards {
+        assert!(shard.wait().unwrap().success());
+    }
+    assert_eq!(sandbox.read(BASELINE), whole);
 }
 
 #[test]
@@ -71,7 +171,7 @@ fn a_fix_is_printed_and_must_be_recorded() {
     sandbox
         .run(&["check"])
         .exits(1)
-        .says("fixed  loop/count")
+        .says("fixed   loop/count")
         .says("m2parity baseline");
     sandbox.run(&["baseline"]).exits(0);
     sandbox.run(&["check"]).exits(0);
@@ -154,10 +254,10 @@ fn a_rewrite_keeps_reasons_and_the_entries_of_other_cases() {
     );
     sandbox.run(&["check"]).exits(0);
     sandbox
-        .edit(BASELINE, "version = 1", "version = 2\nnovelty = true")
+        .edit(BASELINE, "version = 2", "version = 3\nnovelty = true")
         .run(&["check"])
         .exits(2)
-        .says("format version 2");
+        .says("format version 3");
 }
 
 #[test]
@@ -230,7 +330,7 @@ fn a_folder_below_the_config_does_not_judge_our_engine_instead() {
 
 /// What users have stored must open in every release, so this text is never changed.
 #[test]
-fn a_baseline_of_format_1_still_gates() {
+fn a_baseline_of_format_1_opens_with_its_reasons_and_is_stale_until_rewritten() {
     let stored = r#"version = 1
 accepted = ["wide-clock"]
 rollback = 1
@@ -251,9 +351,14 @@ aids = ["races"]
 "loop/count" = { status = "fail", tick = 51, first = "hero, record", reason = "later" }
 "queue/chain" = "pass"
 "#;
-    port()
-        .write(BASELINE, stored)
-        .run(&["check", "--rollback", "1"])
-        .exits(0)
-        .says("gate passed: nothing differs");
+    let sandbox = port();
+    let check = || sandbox.run(&["check", "--rollback", "1"]);
+    sandbox.write(BASELINE, stored);
+    check()
+        .exits(1)
+        .says("stale   loop/count")
+        .never_says("broken");
+    sandbox.run(&["baseline", "--rollback", "1"]).exits(0);
+    assert!(sandbox.read(BASELINE).contains(r#"reason = "later""#));
+    check().exits(0).says("gate passed: nothing differs");
 }
