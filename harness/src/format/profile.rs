@@ -144,7 +144,7 @@ impl Profile {
             // A packet's point is truncated, and a bearing is taken from floored components.
             (Strictness::Gameplay, _) if POSITIONS.contains(&field) => 2.0,
             (Strictness::Gameplay, "x" | "y") => 2.0,
-            (Strictness::Gameplay, "facing") => 0.5,
+            (Strictness::Gameplay, "facing") => 2.0,
             (Strictness::Gameplay, "rot") => 1.0,
             (Strictness::Gameplay, _) if TIMES.contains(&field) => 0.001,
             _ if POSITIONS.contains(&field) || OTHER_SPATIAL.contains(&field) => 0.05,

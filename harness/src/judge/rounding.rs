@@ -17,6 +17,8 @@ use crate::subject::engine::{Model, Skew};
 
 /// Enough to tip a tie, also after an earlier skew, and well within the tolerance of times.
 const SKEWS: [f32; 4] = [2e-5, -2e-5, 2e-4, -2e-4];
+/// The most ticks after which a tie is looked for.
+const LATEST_SHOWING: u32 = 120;
 /// The most actors × ticks that are run for one case.
 const EFFORT: u64 = 2_000_000;
 /// From this `age` on, 32 bits hold a time less well than to the largest skew.
@@ -163,11 +165,16 @@ impl<'a> Search<'a> {
         guide: &Comparison,
         reach: Reach,
     ) -> Result<Option<(Model, Reach)>> {
-        for tick in (reach.saturating_sub(guide.profile.slack())..=reach).rev() {
+        let near = (reach.saturating_sub(guide.profile.slack())..=reach).rev();
+        let mut suspects = Vec::from_iter(near.map(|tick| vec![tick]));
+        suspects.push(self.quiet_ticks_before(reach));
+        for ticks in suspects {
             for seconds in SKEWS {
                 let mut skewed = model.clone();
-                let place = skewed.skews.partition_point(|skew| skew.tick <= tick);
-                skewed.skews.insert(place, Skew { tick, seconds });
+                skewed
+                    .skews
+                    .extend(ticks.iter().map(|&tick| Skew { tick, seconds }));
+                skewed.skews.sort_by_key(|skew| skew.tick);
                 let further = self.reach(&skewed, guide)?;
                 if further > reach {
                     return Ok(Some((skewed, further)));
@@ -175,6 +182,15 @@ impl<'a> Search<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// A tie that wrote no record may show much later, as the end of a turn does in the heading.
+    fn quiet_ticks_before(&self, reach: Reach) -> Vec<u32> {
+        let records = &self.actual.records;
+        let is_quiet = |tick: &u32| records.binary_search_by_key(tick, |it| it.tick).is_err();
+        (reach.saturating_sub(LATEST_SHOWING)..reach)
+            .filter(is_quiet)
+            .collect()
     }
 
     fn reach(&mut self, model: &Model, comparison: &Comparison) -> Result<Reach> {

@@ -33,7 +33,7 @@ fn a_failure_shows_its_tick_actor_values_steps_and_context() {
         .says("actual    0")
         .says("cases/hit/front.yaml:9  { tick: 0, actor: hero, do: combo");
     let ran = ran
-        .says(r#"-   11  {"type":"hit","victim":"hound","skill":7"#)
+        .says(r#"-   11  hero {"type":"hit","victim":"hound","skill":7"#)
         .says("rerun: m2parity check hit/front\n");
     ran.says("3 cases: 2 passed, 1 failed");
 }

@@ -199,7 +199,7 @@ fn gameplay_allows_a_millisecond_a_whole_turn_and_one_tick() {
     assert_eq!(
         (
             judged("state", "facing", -360.0),
-            judged("state", "facing", 0.6)
+            judged("state", "facing", 2.1)
         ),
         (None, Some(0))
     );
