@@ -18,14 +18,9 @@ pub const TESTS: &[(&str, Test)] = &[
 ];
 
 fn actor_example() {
-    // The first three come of 64-bit clocks, and the last of start.moving, which the examples lack.
-    let failures = [
-        "duration/long-uptime",
-        "duration/very-long-uptime",
-        "event/frames-30hz",
-        "queue/remote-ignores-damage",
-    ];
-    assert_verdicts(&initialised("godot", "actor"), &[], 52, &failures);
+    // That comes of start.moving, which the examples lack. None fails for its 64-bit clocks.
+    let failures = ["queue/remote-ignores-damage"];
+    assert_verdicts(&initialised("godot", "actor"), &[], 55, &failures);
 }
 
 fn game_example() {
@@ -47,8 +42,7 @@ fn new_user() {
     sandbox
         .run(&["check"])
         .exits(1)
-        .says("queue/chain")
-        .says("tick 13, actor hero");
+        .says("queue/chain: fails at tick 13");
     sandbox.edit(actor, broken, sound);
     sandbox.run(&["check"]).exits(0);
 }

@@ -71,7 +71,7 @@ int main() {
     return m2parity::serve<ExampleAdapter>(Json::object({
         {"name", "C++ game example"},
         {"steps", Json::array({"gc_add", "gc_remove", "gc_move", "gc_walk_mode"})},
-        {"records", Json::array({"pick", "play", "hold", "despawn"})},
+        {"records", Json::array({"pick", "play", "despawn"})},
         {"state",
          Json::array({"time", "mode", "motion", "variant", "play", "alpha", "at", "facing"})},
         {"aids", Json::array({"wire", "pack", "races", "motions"})},

@@ -14,7 +14,7 @@ public sealed class PortAdapter : Adapter
     {
         ["name"] = "C# game example",
         ["steps"] = Json.Array("gc_add", "gc_remove", "gc_move", "gc_walk_mode"),
-        ["records"] = Json.Array("pick", "play", "hold", "despawn"),
+        ["records"] = Json.Array("pick", "play", "despawn"),
         ["state"] = Json.Array(
             "time", "mode", "motion", "variant", "play", "alpha", "at", "facing"),
         ["features"] = Json.Array("simulation"),

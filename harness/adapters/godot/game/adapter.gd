@@ -9,7 +9,7 @@ const Character := preload("example_character.gd")
 const GREETING := {
 	"name": "Godot game example",
 	"steps": ["gc_add", "gc_remove", "gc_move", "gc_walk_mode"],
-	"records": ["pick", "play", "hold", "despawn"],
+	"records": ["pick", "play", "despawn"],
 	"state": ["time", "mode", "motion", "variant", "play", "alpha", "at", "facing"],
 	"features": ["simulation"],
 	"aids": ["wire", "races", "motions"],
