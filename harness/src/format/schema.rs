@@ -3,7 +3,9 @@
 use clap::ValueEnum;
 use m2parity_engine::{Level, Record, State, Verb};
 use m2parity_replication::News;
-use schemars::{JsonSchema, Schema, schema_for};
+use schemars::generate::SchemaSettings;
+use schemars::transform::{RecursiveTransform, Transform};
+use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value, json};
 
 use super::case::scenario::Answered;
@@ -85,6 +87,32 @@ enum Message<'a> {
     NodeAnswer(Done<replication::Answer>),
 }
 
+/// In draft 7, the latest that the editors' YAML and TOML servers all know.
+fn schema_of<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<T>()
+}
+
+/// We read `id: 1` as text, and `steps:` with nothing after it as an empty list.
+fn allow_yaml_spellings(schema: &mut Schema) {
+    let has_any = |keys: &[&str]| keys.iter().any(|&key| schema.get(key).is_some());
+    let mut types = match schema.get("type") {
+        Some(Value::Array(types)) => types.clone(),
+        Some(one) => vec![one.clone()],
+        None => return,
+    };
+    let is = |name: &str| types.contains(&name.into());
+    if is("string") && !has_any(&["const", "enum", "pattern"]) {
+        types.extend(["number".into(), "boolean".into()]);
+    } else if (is("array") || is("object")) && !is("null") && !has_any(&["required", "minItems"]) {
+        types.push("null".into());
+    } else {
+        return;
+    }
+    schema.insert("type".into(), types.into());
+}
+
 /// A case's `level` decides which steps it has, and which keys its actors have.
 fn case_schema() -> Schema {
     let of_level = |level, required: &[&str], foreign: &[&str]| {
@@ -102,7 +130,8 @@ fn case_schema() -> Schema {
         "required": ["level"],
         "properties": { "level": { "const": Level::Game } },
     });
-    let mut schema = schema_for!(Case);
+    let mut schema = schema_of::<Case>();
+    RecursiveTransform(allow_yaml_spellings).transform(&mut schema);
     schema.insert("if".into(), is_game);
     schema.insert(
         "then".into(),
@@ -116,9 +145,9 @@ impl Document {
     pub fn schema(self) -> Value {
         match self {
             Self::Case => case_schema(),
-            Self::Trace => schema_for!(TraceLine),
-            Self::Protocol => schema_for!(Message),
-            Self::Config => schema_for!(Config),
+            Self::Trace => schema_of::<TraceLine>(),
+            Self::Protocol => schema_of::<Message>(),
+            Self::Config => schema_of::<Config>(),
         }
         .to_value()
     }

@@ -22,10 +22,10 @@ const MAX_EXPANDED_BYTES: usize = 64 << 20;
 pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     let error = |cause: String, line| Kind::Case.error(cause).in_file(file).at_line(line);
     let located = |cause: serde_yaml::Error| {
-        error(
-            without_position(&cause),
-            cause.location().map_or(1, |location| location.line()),
-        )
+        let line = cause.location().map_or(1, |location| location.line());
+        // YAML 1.2 takes `yes`, `no`, `on` and `off` for text.
+        let cause = without_position(&cause).replace("a boolean", "true or false");
+        error(cause, line)
     };
     if let Some(line) = too_deep_at(text) {
         return Err(error(
@@ -33,7 +33,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
             line,
         ));
     }
-    if text.contains('&') && text.contains('*') {
+    if text.contains('&') && text.contains('*') || text.contains("<<") {
         ExpandedSize(&Cell::new(0))
             .deserialize(serde_yaml::Deserializer::from_str(text))
             .map_err(located)?;
@@ -70,6 +70,7 @@ fn too_deep_at(text: &str) -> Option<usize> {
 }
 
 /// Adds up a document's size with its aliases expanded, without keeping any of it.
+/// It also refuses merge keys, which the library would read as keys like any other.
 #[derive(Clone, Copy)]
 struct ExpandedSize<'a>(&'a Cell<usize>);
 
@@ -120,6 +121,11 @@ impl<'de> de::Visitor<'de> for ExpandedSize<'_> {
     );
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        if text == "<<" {
+            let cause = "merge keys (`<<`) are not read; write the keys out, or give a whole \
+                         value an anchor and repeat it with its alias";
+            return Err(E::custom(cause));
+        }
         self.add(text.len())
     }
 

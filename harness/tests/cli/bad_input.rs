@@ -123,7 +123,7 @@ fn a_bad_setting_or_actor_is_refused_at_its_line() {
         ("ticks: 5", "duplicate field `ticks`"),
         (
             "expect: [{ record: { type: play, motion: WAIT }, count: 0 }]",
-            "the `motion` of a `play` record is a key",
+            "`motion` is never \"WAIT\"; write a key",
         ),
         (
             "expect: [{ tick: 0, actor: hero, state: { dead: true, dead: false } }]",

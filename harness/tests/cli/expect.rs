@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::{Map, Value, json};
+
 use crate::support::{Ran, Sandbox, repository};
 
 /// hit/front without its golden. The first expectation is on line 11.
@@ -130,6 +132,28 @@ fn an_expectation_that_could_not_fail_is_an_error() {
         ),
         ("{ tick: 3, actor: hero, state: { fram: 1 } }", "fram"),
         (
+            "{ tick: 3, actor: hero, state: { dead: no } }",
+            "write true or false",
+        ),
+        ("{ tick: 3, actor: hero, state: { play: Once } }", "once"),
+        (
+            "{ tick: 3, actor: hero, state: { mode: 1 } }",
+            "a mode's name",
+        ),
+        (
+            "{ tick: 3, actor: hero, state: { motion: WAIT } }",
+            "GENERAL/WAIT",
+        ),
+        ("{ tick: 3, actor: hero, state: { target: hund } }", "hound"),
+        (
+            "{ tick: 3, actor: hero, state: { queue: [{ play: once }] } }",
+            "all of it",
+        ),
+        (
+            "{ tick: 3, actor: hero, state: { <<: { dead: false } } }",
+            "write the keys out",
+        ),
+        (
             "{ rule: hit.sweep, record: { type: hit } }",
             "specified rule",
         ),
@@ -140,6 +164,71 @@ fn an_expectation_that_could_not_fail_is_an_error() {
             .says("mine.yaml:11");
     }
     check("{ record: { type: notify, what: attack, facing: 0 } }", &[]).exits(0);
+}
+
+#[test]
+fn a_record_that_no_trace_could_have_is_an_error() {
+    for (record, said) in [
+        ("type: notify, what: Move", "move"),
+        ("type: notify, what: aim, facing: 0", "all of these at once"),
+        ("type: notify, motion: GENERAL/WAIT", "`motion`"),
+        ("type: notify, motion: 1", "SKILL_1"),
+        ("type: notify, at: [0, 0]", "[x, y, z]"),
+        ("type: event, kind: sond", "sound"),
+        ("type: event, index: 1.5", "a whole number"),
+        ("type: event, index: -1", "a whole number"),
+        ("type: play, once: 'false'", "true or false"),
+        ("type: play, speed: '1'", "a number"),
+        ("type: play, motion: GENERAL/WIAT", "a key"),
+        ("type: result, do: atack", "attack"),
+        ("type: hit, victim: 1", "text"),
+        ("type: fly, target: hund", "hound"),
+        ("type: sound, file: Sound/Hit.wav", "lower case"),
+    ] {
+        let ran = check(&format!("{{ record: {{ {record} }}, count: 0 }}"), &[]);
+        ran.exits(2).says(said).says("mine.yaml:11");
+    }
+}
+
+#[test]
+fn every_line_of_a_golden_can_be_stated() {
+    for id in [
+        "hit/front",
+        "file/every-event-kind",
+        "event/effects",
+        "event/fly-at-point",
+        "queue/chain",
+    ] {
+        let sandbox = Sandbox::with_cases(&[id]);
+        let mut expectations = Vec::new();
+        for line in sandbox.read(&format!("golden/{id}.jsonl")).lines() {
+            let mut fields: Map<String, Value> = serde_json::from_str(line).unwrap();
+            let (tick, actor) = (fields.remove("tick"), fields.remove("actor"));
+            if fields["type"] == "state" {
+                fields.remove("type");
+                expectations.push(json!({ "tick": tick, "actor": actor, "state": fields }));
+            } else if fields["type"] != "end" {
+                expectations.push(json!({ "tick": tick, "actor": actor, "record": fields }));
+            }
+        }
+        let file = format!("cases/{id}.yaml");
+        let case = format!("{}expect: {}", sandbox.read(&file), json!(expectations));
+        sandbox
+            .write(&file, case)
+            .run(&["check"])
+            .exits(0)
+            .says("1 passed");
+    }
+}
+
+#[test]
+fn yamls_older_words_for_true_and_false_get_a_message() {
+    let sandbox = stating(&[]);
+    sandbox.edit("cases/mine.yaml", "main: true", "main: yes");
+    sandbox
+        .run(&["check"])
+        .exits(2)
+        .says("expected true or false");
 }
 
 #[test]

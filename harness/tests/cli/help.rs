@@ -43,6 +43,10 @@ fn the_schemas_name_what_the_formats_have() {
         ("config", "tolerances"),
     ];
     for (document, word) in words {
+        assert_eq!(
+            all[document]["$schema"],
+            "http://json-schema.org/draft-07/schema#"
+        );
         assert!(
             all[document].to_string().contains(word),
             "{document} lacks {word}"

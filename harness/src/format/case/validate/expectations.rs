@@ -1,16 +1,11 @@
 //! Refusing an expectation that could never fail, or never hold.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
-use m2parity_engine::{ActorId, Key, Motion, Record, RecordType, UnknownName};
-use m2parity_replication::News;
-use schemars::schema_for;
-use serde_json::{Map, Value};
+use m2parity_engine::{ActorId, Field, RecordType, UnknownName};
 
-use super::{Checked, check_tick, refuse};
+use super::{Checked, Flaw, check_tick, refuse, values};
 use crate::Result;
-use crate::format::case::scenario::Answered;
 use crate::format::case::{Case, CaseFile, Expectation};
 use crate::format::catalogue::{CATALOGUE, specified_rules};
 use crate::format::limits::ACTOR_TICKS;
@@ -28,6 +23,7 @@ pub(super) fn check(file: &CaseFile) -> Result<()> {
         file.at(&path, check_claims(expectation))?;
         file.at(&path, check_names(expectation, &actors))?;
         file.at(&path, check_record(case, expectation))?;
+        file.at(&path, check_state(expectation))?;
         file.at(&path, check_ticks(case, expectation))?;
 
         let watched_actors = match expectation.actor {
@@ -105,16 +101,23 @@ fn check_names(expectation: &Expectation, actors: &BTreeSet<String>) -> Checked 
         let unknown = UnknownName::among("specified rule", rule, specified_rules());
         return refuse("rule", unknown);
     }
-    // Of an `impact`, `on` is a word, and of a `fly`, `target` may be a point.
-    let of_type = |kind, key| {
-        let is_of_type = expectation.record_type() == Some(kind);
-        expectation.record_text(key).filter(|_| is_of_type)
-    };
+    // Of an `impact`, `on` is a word.
+    let is_effect = expectation.record_type() == Some("effect");
     for (key, name) in [
         ("actor", expectation.actor.as_deref()),
         ("record", expectation.record_text("victim")),
-        ("record", of_type("effect", "on")),
-        ("record", of_type("send", "target")),
+        (
+            "record",
+            expectation.record_text("on").filter(|_| is_effect),
+        ),
+        ("record", expectation.record_text("target")),
+        (
+            "state",
+            expectation
+                .state
+                .get(&Field::Target)
+                .and_then(|it| it.as_str()),
+        ),
     ] {
         if let Some(name) = name
             && !actors.contains(name)
@@ -129,18 +132,12 @@ fn check_record(case: &Case, expectation: &Expectation) -> Checked {
     let Some(record) = &expectation.record else {
         return Ok(());
     };
-    let Some(kind) = expectation.record_type() else {
-        return refuse("record", "`record` needs a `type`");
-    };
-    let Some(fields) = RECORD_FIELDS.get(kind) else {
-        let unknown = UnknownName::among("record type", kind, RECORD_FIELDS.keys());
-        return refuse("record", unknown);
-    };
-    check_motion_of_record(kind, record)?;
-    if let Some(key) = record.keys().find(|key| !fields.contains(*key)) {
-        return refuse("record", UnknownName::among("record field", key, fields));
-    }
-    match kind.parse::<RecordType>() {
+    values::check_record(record).map_err(|cause| Flaw::new("record", cause))?;
+    match expectation
+        .record_type()
+        .unwrap_or_default()
+        .parse::<RecordType>()
+    {
         Err(_) if case.sync.is_none() => {
             refuse("record", "only a case with `sync` has records of this type")
         }
@@ -152,19 +149,11 @@ fn check_record(case: &Case, expectation: &Expectation) -> Checked {
     }
 }
 
-fn check_motion_of_record(kind: &str, record: &Map<String, Value>) -> Checked {
-    let Some(motion) = record.get("motion") else {
-        return Ok(());
-    };
-    let motion = motion.as_str().unwrap_or_default();
-    let form = match kind {
-        "notify" | "send" if Motion::from_trace(motion).is_some() => return Ok(()),
-        "notify" | "send" => "a motion's name, such as SKILL_1",
-        _ if Key::from_trace(motion).is_some() => return Ok(()),
-        _ => "a key, such as GENERAL/WAIT",
-    };
-    let cause = format!("the `motion` of a `{kind}` record is {form}, and `{motion}` is none");
-    refuse("record", cause)
+fn check_state(expectation: &Expectation) -> Checked {
+    for (&field, value) in &expectation.state {
+        values::check_state(field, value).map_err(|cause| Flaw::new("state", cause))?;
+    }
+    Ok(())
 }
 
 fn check_ticks(case: &Case, expectation: &Expectation) -> Checked {
@@ -181,41 +170,5 @@ fn check_ticks(case: &Case, expectation: &Expectation) -> Checked {
     match (expectation.tick, expectation.until) {
         (Some(tick), Some(until)) if until < tick => refuse("until", "`until` is before `tick`"),
         _ => Ok(()),
-    }
-}
-
-/// The fields that each type of record may have, so that a misspelt one cannot make a count of 0
-/// true.
-static RECORD_FIELDS: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
-    let mut types = BTreeMap::new();
-    for schema in [
-        schema_for!(Record),
-        schema_for!(News),
-        schema_for!(Answered),
-    ] {
-        let root = schema.to_value();
-        for variant in root["oneOf"].as_array().into_iter().flatten() {
-            let name = variant["properties"]["type"]["const"].as_str();
-            let fields = types.entry(name.unwrap_or_default().into()).or_default();
-            gather_fields(variant, &root, fields);
-        }
-    }
-    types
-});
-
-/// Adds a schema's own properties, and those of the schemas that it combines or refers to.
-fn gather_fields(schema: &Value, root: &Value, fields: &mut BTreeSet<String>) {
-    if let Some(properties) = schema["properties"].as_object() {
-        fields.extend(properties.keys().cloned());
-    }
-    for combination in ["oneOf", "anyOf", "allOf"] {
-        for part in schema[combination].as_array().into_iter().flatten() {
-            gather_fields(part, root, fields);
-        }
-    }
-    if let Some(reference) = schema["$ref"].as_str()
-        && let Some(referred) = root.pointer(reference.trim_start_matches('#'))
-    {
-        gather_fields(referred, root, fields);
     }
 }

@@ -5,6 +5,7 @@ mod expectations;
 mod game;
 mod scenario;
 mod settings;
+mod values;
 
 use m2parity_engine::Level;
 
