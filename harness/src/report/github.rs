@@ -1,5 +1,7 @@
 //! Annotations for GitHub Actions, as workflow commands.
 
+use std::path::Path;
+
 use super::{Report, failure};
 use crate::gate::Shift;
 
@@ -14,6 +16,18 @@ fn data(text: &str) -> String {
 
 fn property(text: &str) -> String {
     data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// The path from the top of the repository, by which GitHub finds a file.
+fn in_repository(file: &Path) -> Option<String> {
+    let file = dunce::canonicalize(file).ok()?;
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").unwrap_or(".".into());
+    let workspace = dunce::canonicalize(workspace).ok()?;
+    // The checkout may be in a folder of the workspace, and may have submodules.
+    let folders = file.ancestors().filter(|it| it.starts_with(&workspace));
+    let checkout = folders.filter(|folder| folder.join(".git").exists()).last();
+    let path = file.strip_prefix(checkout.unwrap_or(&workspace)).ok()?;
+    Some(Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/"))
 }
 
 pub fn render(report: &Report) -> String {
@@ -37,13 +51,9 @@ pub fn render(report: &Report) -> String {
                 }
                 _ => return None,
             };
-            let place = file.filter(|file| file.exists()).map(|file| {
-                format!(
-                    "file={},line={},",
-                    property(&file.to_string_lossy()),
-                    line.unwrap_or(1)
-                )
-            });
+            let place = file
+                .and_then(|file| in_repository(file))
+                .map(|file| format!("file={},line={},", property(&file), line.unwrap_or(1)));
             Some(format!(
                 "::error {}title={}::{}\n",
                 place.unwrap_or_default(),

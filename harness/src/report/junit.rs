@@ -2,8 +2,7 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::Report;
-
+use super::{Report, failure};
 use crate::judge::{Outcome, Verdict};
 
 fn status(report: &Report, outcome: &Outcome) -> TestCaseStatus {
@@ -30,7 +29,14 @@ fn status(report: &Report, outcome: &Outcome) -> TestCaseStatus {
         ),
         Verdict::Error(error) => (failed(NonSuccessKind::Error), error.to_string()),
     };
-    status.set_message(format!("{prefix}{message}"));
+    let message = format!("{prefix}{message}");
+    // GitLab shows the body alone, and others the message alone.
+    let mut body = message.clone();
+    if let Some(found) = outcome.failure().filter(|_| report.is_news(outcome)) {
+        let in_full = failure::in_full(outcome, &found.first, report.language);
+        body += &format!("\n\n{}", anstream::adapter::strip_str(&in_full));
+    }
+    status.set_message(message).set_description(body);
     status
 }
 

@@ -5,7 +5,7 @@ use std::thread;
 
 use m2parity::internals::output;
 
-use crate::support::Sandbox;
+use crate::support::{Ran, Sandbox};
 
 const CASE: &str = "key/own-mode";
 
@@ -194,4 +194,44 @@ mod links {
         let printed = sandbox.read("printed");
         assert!(printed.contains("1 passed") && printed.contains("</testsuites>"));
     }
+}
+
+const MISTAKEN: [&str; 3] = ["check", "--subject", "m2parity serve --mistake extra-loop"];
+
+#[test]
+fn a_junit_failure_has_a_message_and_a_body() {
+    let sandbox = Sandbox::with_cases(&["loop/count"]);
+    sandbox
+        .run(&[&MISTAKEN[..], &["--junit", "junit.xml"]].concat())
+        .exits(1);
+    let junit = sandbox.read("junit.xml");
+    let (_, failure) = junit.split_once("<failure message=\"tick 51").unwrap();
+    let (_, body) = failure.split_once('>').unwrap();
+    assert!(
+        body.starts_with("tick 51") && body.contains("FAIL loop/count"),
+        "{junit}"
+    );
+}
+
+#[test]
+fn an_annotation_names_its_file_from_the_top_of_the_repository() {
+    let (sandbox, suite) = (Sandbox::new(), Sandbox::with_cases(&["loop/count"]));
+    for file in ["cases/loop/count.yaml", "golden/loop/count.jsonl"] {
+        sandbox.write(&format!("checkout/port/tests/{file}"), suite.read(file));
+    }
+    sandbox
+        .write("checkout/.git/HEAD", "")
+        .write("checkout/port/.git", "");
+    let mut command = sandbox.command(&[&MISTAKEN[..], &["--suite", "./tests"]].concat());
+    command.current_dir(sandbox.path("checkout/port"));
+    command
+        .env("GITHUB_ACTIONS", "true")
+        .env("GITHUB_WORKSPACE", sandbox.path("."));
+    let ran = Ran::of(&mut command).exits(1);
+    assert!(
+        ran.stdout
+            .contains("::error file=port/tests/cases/loop/count.yaml,"),
+        "{}",
+        ran.stdout
+    );
 }
