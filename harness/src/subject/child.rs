@@ -4,17 +4,18 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use process_wrap::std::{ChildWrapper, CommandWrap};
-
+use super::group::Group;
 use crate::{Kind, Result};
 
 const KEPT_BYTES: usize = 2000;
+/// How long a killed subject gets to let go of its files and ports.
+const KILL_TIME: Duration = Duration::from_secs(2);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
@@ -86,7 +87,7 @@ pub fn build(line: &str, folder: Option<&Path>) -> Result<()> {
 }
 
 pub(super) struct Child {
-    pub process: Box<dyn ChildWrapper>,
+    group: Group,
     /// The end of what it has printed for people.
     printed: Arc<Mutex<VecDeque<u8>>>,
     drains: Vec<JoinHandle<()>>,
@@ -99,24 +100,26 @@ impl Child {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
         RUNNING.fetch_add(1, Ordering::SeqCst);
-        let process = command
-            .spawn()
-            .inspect_err(|_| _ = RUNNING.fetch_sub(1, Ordering::SeqCst))?;
+        let group =
+            Group::spawn(command).inspect_err(|_| _ = RUNNING.fetch_sub(1, Ordering::SeqCst))?;
         let mut child = Self {
-            process,
+            group,
             printed: Arc::default(),
             drains: Vec::new(),
         };
-        if let Some(stderr) = child.process.stderr().take() {
+        if let Some(stderr) = child.group.leader.stderr().take() {
             child.drain(stderr);
         }
         Ok(child)
+    }
+
+    pub fn take_stdin(&mut self) -> Option<ChildStdin> {
+        self.group.leader.stdin().take()
+    }
+
+    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
+        self.group.leader.stdout().take()
     }
 
     /// Drains a stream, so that the child never blocks on it, and keeps its end.
@@ -134,7 +137,7 @@ impl Child {
     }
 
     pub fn exit_status(&mut self) -> Option<ExitStatus> {
-        self.process.try_wait().ok().flatten()
+        self.group.leaders_status()
     }
 
     /// Gives it a moment to exit by itself.
@@ -147,7 +150,7 @@ impl Child {
 
     /// Stops it, and gives the end of what it printed.
     pub fn stop(mut self) -> String {
-        _ = self.process.start_kill();
+        self.group.kill();
         wait_until(Duration::from_millis(200), || {
             self.drains.iter().all(JoinHandle::is_finished)
         });
@@ -167,8 +170,8 @@ fn wait_until(time_limit: Duration, mut done: impl FnMut() -> bool) {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        _ = self.process.start_kill();
-        _ = self.process.wait();
+        self.group.kill();
+        wait_until(KILL_TIME, || self.group.has_ended());
         RUNNING.fetch_sub(1, Ordering::SeqCst);
     }
 }

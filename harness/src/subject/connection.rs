@@ -137,7 +137,7 @@ impl Connection {
         log: Option<Log>,
     ) -> Result<Self> {
         let mut child = start(command, folder, None)?;
-        let streams = (child.process.stdout().take(), child.process.stdin().take());
+        let streams = (child.take_stdout(), child.take_stdin());
         let (Some(input), Some(output)) = streams else {
             return Err(Kind::Subject.error("the subject has no standard streams"));
         };
@@ -154,7 +154,7 @@ impl Connection {
     ) -> Result<Self> {
         let port = Port::open(0, None)?;
         let mut child = start(command, folder, Some(&port))?;
-        if let Some(stdout) = child.process.stdout().take() {
+        if let Some(stdout) = child.take_stdout() {
             child.drain(stdout);
         }
         let mut channel = match port.accept(Some((&mut child, timeout)), log) {

@@ -8,6 +8,7 @@ mod child;
 mod connection;
 pub(crate) mod engine;
 pub(crate) mod export;
+mod group;
 pub(crate) mod init;
 mod log;
 mod loopback;

@@ -211,6 +211,19 @@ fn children_are_stopped_however_the_subject_ends() {
 
 #[cfg(unix)]
 #[test]
+fn children_die_with_us_when_we_are_killed() {
+    let sandbox = unruly(&format!("hang-with-child {VICTIM}"));
+    let mut command = sandbox.command(&["check"]);
+    let witness = Witness::of(&mut command);
+    let mut check = command.spawn().unwrap();
+    let child = witness.child();
+    check.kill().unwrap();
+    check.wait().unwrap();
+    assert_gone(child);
+}
+
+#[cfg(unix)]
+#[test]
 fn ctrl_c_keeps_the_results_so_far_and_stops_every_process() {
     for transport in TRANSPORTS {
         let sandbox = unruly(&format!("hang-with-child {VICTIM}"));

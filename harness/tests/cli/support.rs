@@ -73,6 +73,7 @@ impl Sandbox {
             .env("PATH", env::join_paths(folders).unwrap());
         command
             .env_remove("GITHUB_ACTIONS")
+            .env_remove("GITHUB_WORKSPACE")
             .env_remove("CLICOLOR_FORCE");
         command
     }
@@ -104,7 +105,7 @@ impl Ran {
     pub fn text(&self) -> String {
         let text = format!("{}{}", self.stdout, self.stderr);
         if cfg!(windows) {
-            text.replace('\\', "/")
+            with_slashes_in_paths(&text)
         } else {
             text
         }
@@ -153,4 +154,29 @@ impl Ran {
             .unwrap()
             .clone()
     }
+}
+
+/// A backslash is taken for a path's if it stands between two names, and begins no escape.
+fn with_slashes_in_paths(text: &str) -> String {
+    let is_name = |letter: char| letter.is_alphanumeric() || "._-".contains(letter);
+    let mut result = String::new();
+    for (index, part) in text.split('\\').enumerate() {
+        if index > 0 {
+            let name = part.split(|letter| !is_name(letter)).next().unwrap();
+            let is_escape = matches!(name, "" | "n" | "r" | "t")
+                || part.starts_with('_')
+                || part.starts_with("u{");
+            let is_in_path = result.ends_with(is_name) && !is_escape;
+            result.push(if is_in_path { '/' } else { '\\' });
+        }
+        result += part;
+    }
+    result
+}
+
+#[test]
+fn only_the_backslashes_of_paths_become_slashes() {
+    let text = r#"cases\hit\new.yaml:3: "a\"b\u{1b}c\n" \| x\_"#;
+    let expected = r#"cases/hit/new.yaml:3: "a\"b\u{1b}c\n" \| x\_"#;
+    assert_eq!(with_slashes_in_paths(text), expected);
 }
