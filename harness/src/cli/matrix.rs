@@ -18,6 +18,9 @@ use crate::suite::Selection;
 use crate::suite::output::{Content, Output};
 use crate::words::Language;
 
+/// Our own engine's stored audit also covers the rules of rollback.
+const ENGINE_ROLLBACK: u32 = 2;
+
 /// Write the audit of a run of the whole suite: the findings, and both matrices
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -76,7 +79,10 @@ impl Arguments {
             Format::Json => Content::JsonReport,
         })?;
         let page = Output::claim_if_given(self.html.as_deref(), Content::Page)?;
-        let (config, suite) = self.judge.suite.open()?;
+        let (mut config, suite) = self.judge.suite.open()?;
+        if (self.write || self.check) && self.judge.subject.is_engine(&config) {
+            config.rollback.get_or_insert(ENGINE_ROLLBACK);
+        }
         let language = self.lang.unwrap_or(config.lang);
         check_remarks(&config, language)?.iter().for_each(note);
         let timelines = Timelines::new(&suite, language);

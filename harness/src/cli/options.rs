@@ -161,6 +161,12 @@ impl SubjectOptions {
         self.subject.is_some() || self.traces.is_some() || self.attach || self.engine
     }
 
+    /// Whether the subject is our own engine, in this process.
+    pub fn is_engine(&self, config: &Config) -> bool {
+        let is_configured = config.subject.is_some() || config.traces.is_some();
+        self.engine || !(self.is_given() || is_configured)
+    }
+
     /// The folder of traces, if that is the subject.
     pub fn traces<'a>(&'a self, config: &'a Config) -> Option<&'a Path> {
         if self.is_given() {
@@ -305,7 +311,7 @@ impl JudgeOptions {
         })
     }
 
-    /// Traces are kept where a diagnosis may need them. A page sees them all as they come.
+    /// Only failures keep their traces. A page sees them all as they come.
     pub fn run(
         &self,
         config: &Config,
@@ -314,10 +320,7 @@ impl JudgeOptions {
         page: Option<&Timelines>,
     ) -> Result<Run> {
         let chosen = self.subject.choose(config)?;
-        let check = Check {
-            keeps_traces: !matches!(chosen, Chosen::Engine),
-            ..self.check(config, suite)?
-        };
+        let check = self.check(config, suite)?;
         let (launch, jobs) = (|| chosen.launch(), self.subject.jobs(config));
         match page {
             Some(page) => check.run_witnessed(selection, &launch, jobs, |it| page.witness(it)),
