@@ -388,7 +388,8 @@ fn unknown_constants_come_with_the_table_to_paste() {
 #[test]
 fn every_code_and_finding_is_given_in_chinese() {
     let sandbox = faultless();
-    let list = sandbox.run(&["lint", "--list", "--lang", "zh-CN"]).exits(0);
+    sandbox.write("m2parity.toml", "lang = 'zh-CN'");
+    let list = sandbox.run(&["lint", "--list"]).exits(0);
     assert!(list.stdout.lines().all(|line| !line.is_ascii()));
     for (place, message) in findings(&sandbox, &[&lab(), "--lang", "zh-CN"]) {
         assert!(!message.is_ascii(), "{place}: {message}");
