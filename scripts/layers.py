@@ -16,7 +16,6 @@ LAYERS: dict[str, list[list[str]]] = {
         ["actor"],
         ["world"],
         ["game"],
-        ["replication"],
     ],
     "harness/src": [
         ["words"],

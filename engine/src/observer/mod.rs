@@ -26,9 +26,6 @@ pub trait Observer {
 
     /// A resource is in use, and these branches were taken when it was loaded.
     fn loaded_by(&mut self, actor: Option<&str>, branches: &Branches) {}
-
-    /// The attacker's hit tests considered the victim, so the rules of either bear on both.
-    fn engaged(&mut self, attacker: &str, victim: &str) {}
 }
 
 /// Runs a world unobserved.

@@ -55,8 +55,6 @@ impl<O: Observer> PopulationRules<'_, '_, Actor, O, Recording> {
             let Some((mut attacker, mut victim)) = self.attacker_and_victim(index, other) else {
                 continue;
             };
-            let observer = &mut attacker.context.observer;
-            observer.engaged(&attacker.me.name, &victim.actor.name);
             if victim.actor.team == attacker.me.team {
                 rule!(attacker, "hit.teams:same");
                 continue;

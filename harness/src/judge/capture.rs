@@ -190,7 +190,7 @@ impl<'s> Capture<'s> {
 
     /// What the subject reports, if that is not all that this case can show.
     fn coverage_of(&self, file: &CaseFile) -> Option<Coverage> {
-        let is_whole = self.capabilities.reports_all_of(file.case.level());
+        let is_whole = self.capabilities.reports_all_of(file.case.level);
         (!is_whole).then(|| Coverage {
             omits: self.capabilities.omits.clone(),
             records: self.capabilities.records.clone(),

@@ -109,11 +109,6 @@ impl Case {
         }
     }
 
-    /// Which steps, records and state fields it can have.
-    pub fn level(&self) -> Level {
-        self.level
-    }
-
     /// Whether clips carry its actors.
     pub fn travels(&self) -> bool {
         self.root_motion || self.level == Level::Game
