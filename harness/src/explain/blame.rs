@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cost::{Costs, PRICE, SymptomId, UNEXPLAINED, Witness, agreeing_pins};
+use super::cost::{Clue, Costs, PRICE, SymptomId, UNEXPLAINED, Witness, agreeing_pins};
 use super::influence::Influence;
 use super::symptom::Symptom;
 
@@ -15,6 +15,8 @@ pub const NAMED_RULES: usize = 3;
 const MARGIN: f64 = 1.1;
 /// From this cost of a symptom on, the best rule for it is no more than a guess.
 const POOR_FIT: f64 = 7.0;
+/// With this much more than the best rule for each symptom, a rule is only a convenient one.
+const CATCH_ALL: f64 = 0.75;
 /// A rule that costs less than this more for any one symptom is not cleared.
 const PLAUSIBLE: f64 = 1.0;
 
@@ -69,7 +71,10 @@ impl Blame {
                 // Random play alone does not convict a rule whose own cases speak for it.
                 let is_doubtful =
                     cases().all(Witness::is_random_play) && agreeing_pins(rule, witnesses) > 0;
-                costs.fit(rule, &clues) < POOR_FIT && !is_doubtful
+                // Nor is a rule convicted that runs everywhere, and so gathers what others left over.
+                let is_catch_all = !cases().any(|case| case.is_written_for(rule))
+                    && costs.regret(rule, &clues) > CATCH_ALL;
+                costs.fit(rule, &clues) < POOR_FIT && !is_doubtful && !is_catch_all
             };
             blame.charges.push(Charge {
                 is_confident: matches!(rules[..], [rule] if is_proven(rule)),
@@ -191,11 +196,20 @@ impl Costs {
         margins.into_iter().map(|(rival, _)| rival).collect()
     }
 
+    fn mean(&self, clues: &[usize], of: impl Fn(&Clue) -> f64) -> f64 {
+        let clues = || clues.iter().map(|&clue| &self.clues[clue]);
+        let sum: f64 = clues().map(|clue| clue.weight * of(clue)).sum();
+        sum / clues().map(|clue| clue.weight).sum::<f64>()
+    }
+
     /// The mean cost of its clues, and what its own cases add to its price.
     fn fit(&self, rule: &str, clues: &[usize]) -> f64 {
-        let clues = || clues.iter().map(|&clue| &self.clues[clue]);
-        let cost: f64 = clues().map(|clue| clue.weight * clue.costs[rule]).sum();
-        let weight: f64 = clues().map(|clue| clue.weight).sum();
-        cost / weight + self.candidates[rule].price - PRICE
+        self.mean(clues, |clue| clue.costs[rule]) + self.candidates[rule].price - PRICE
+    }
+
+    /// How much cheaper its clues would be on average, if each could have a rule of its own.
+    fn regret(&self, rule: &str, clues: &[usize]) -> f64 {
+        let least = |clue: &Clue| clue.costs.values().copied().fold(UNEXPLAINED, f64::min);
+        self.mean(clues, |clue| clue.costs[rule] - least(clue))
     }
 }
