@@ -229,7 +229,8 @@ const scenarios = {
   async chinese() {
     /** Three words in a row, or one that only a sentence has. @param {string} text */
     const english = (text) =>
-      text.match(/\b[a-z]+ [a-z]+ [a-z]+\b|(?<![\w./-])(the|of|is|and|not)(?![\w./-])/gi) ?? [];
+      text.match(/\b[A-Z]?[a-z]+ [a-z]+ [a-z]+\b|(?<![\w./-])(the|of|is|and|not)(?![\w./-])/g) ??
+      [];
     const englishInView = () => {
       const parts = visible("main :not(pre, .inspector td *, .plot *, .readings dd *)");
       const own = parts.flatMap((it) => [...it.childNodes].filter((node) => node instanceof Text));

@@ -117,7 +117,11 @@ export function showCase(page, timeline, place, signal) {
   let pending = 0;
   const moved = () => {
     clearTimeout(pending);
-    const remember = () => history.replaceState(null, "", addressOf(chart, causes));
+    const address = location.hash;
+    const remember = () => {
+      // The reader may have gone elsewhere since, and the page not yet have heard of it.
+      if (location.hash === address) history.replaceState(null, "", addressOf(chart, causes));
+    };
     pending = setTimeout(remember, ADDRESS_DELAY_MS);
   };
   signal.addEventListener("abort", () => clearTimeout(pending));

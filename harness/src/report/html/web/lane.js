@@ -159,8 +159,8 @@ function drawDifferences({ differences }, row, scale) {
   const lasting = inView(causes, ({ tick, until }) => [tick, until + 1], scale);
   return [
     ...(lines.length ? [path("consequence", lines.join(""))] : []),
-    ...lasting.map(({ left, width }) => box("cause", left, foot - 1.5, width, 3)),
-    ...drawMarks(marks, { ...row, top: row.top - 2 }, scale),
+    ...lasting.map(({ left, width }) => box("cause", left, foot - 6, width, 3)),
+    ...drawMarks(marks, { ...row, top: row.top - 4 }, scale),
   ];
 }
 

@@ -7,6 +7,7 @@ import { trackOf } from "page/data.js";
 const NAME_HEIGHT = 24;
 const BAR_HEIGHT = 28;
 const ROW_HEIGHT = 16;
+const DIFFERENCES_HEIGHT = 23;
 const GAP = 5;
 
 const STEP_ROWS = { steps: ["step"], packets_in: ["packet_in"], input: ["input"] };
@@ -78,8 +79,9 @@ export function layOut(timeline, lane, sides) {
   const addUsed = (table, side) => {
     for (const [name, kinds] of Object.entries(table)) {
       if (!kinds.some((kind) => used.has(kind))) continue;
-      rows.push({ name, kinds, side, top, height: ROW_HEIGHT });
-      top += ROW_HEIGHT;
+      const height = name === "differences" ? DIFFERENCES_HEIGHT : ROW_HEIGHT;
+      rows.push({ name, kinds, side, top, height });
+      top += height;
     }
   };
   addUsed(STEP_ROWS);
