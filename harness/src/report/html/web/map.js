@@ -43,6 +43,7 @@ export class GroundMap {
     }));
     this.bounds = this.boundsInView();
     one(card, ".legend").append(...this.legend());
+    new ResizeObserver(() => this.draw()).observe(this.picture);
     chart.addEventListener("look", () => this.draw());
     chart.addEventListener("show", () => {
       this.bounds = this.boundsInView();
