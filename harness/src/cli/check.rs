@@ -69,7 +69,7 @@ impl Arguments {
         let gate = baseline.map(|baseline| Gate::judge(&baseline, &run, &selection, &suite.ids()));
         let report = Report {
             run: &run,
-            suite: suite.name(),
+            suite: suite.name(language),
             findings,
             gate,
             notes,

@@ -38,7 +38,13 @@ impl Arguments {
         let run = html::run_alone(check, &mut *subject, case)?;
         drop(subject);
         let language = self.lang.unwrap_or(config.lang);
-        let (findings, timelines) = (Findings::of(&run, &suite), Timelines::new(&suite, language));
+        let differs = run.has(Status::Fail);
+        let findings = if differs {
+            Findings::of(&run, &suite)
+        } else {
+            Findings::default()
+        };
+        let timelines = Timelines::new(&suite, language);
         let page = html::view(&run, &findings, &timelines, language);
         suite.notes().iter().for_each(note);
         let file = match out {
@@ -53,10 +59,6 @@ impl Arguments {
                 "no browser could be started ({cause}); open that file yourself"
             ));
         }
-        Ok(if run.has(Status::Fail) {
-            Exit::Differ
-        } else {
-            Exit::Agree
-        })
+        Ok(if differs { Exit::Differ } else { Exit::Agree })
     }
 }

@@ -31,6 +31,7 @@ use crate::format::case::CaseFile;
 use crate::format::files;
 use crate::format::manifest::{self, Coverage, Manifest, Provenance};
 use crate::format::yaml::Segment;
+use crate::words::{Language, say};
 use crate::{Error, Kind, Result};
 
 pub const GOLDEN_ENDINGS: [&str; 2] = [".jsonl", ".jsonl.gz"];
@@ -192,10 +193,10 @@ impl Suite {
     }
 
     /// As a report names it.
-    pub fn name(&self) -> String {
+    pub fn name(&self, language: Language) -> String {
         match self.root() {
-            None => "the built-in core suite".into(),
-            Some(root) if root == Path::new(".") => "the suite in this folder".into(),
+            None => say!(language, "check.suite.built_in"),
+            Some(root) if root == Path::new(".") => say!(language, "check.suite.here"),
             Some(root) => root.display().to_string(),
         }
     }

@@ -41,7 +41,7 @@ fn no_known_mistake_and_few_branches_get_past_the_captured_goldens() {
 }
 
 #[test]
-fn an_early_mistake_fails_its_own_rule_and_blocks_the_later_ones() {
+fn an_early_mistake_fails_its_own_rule_and_no_later_one() {
     let sandbox = Sandbox::with_cases(&["hit/front", "queue/chain"]);
     let matrix = matrix(
         &sandbox,
@@ -50,7 +50,7 @@ fn an_early_mistake_fails_its_own_rule_and_blocks_the_later_ones() {
     let verdict = |rule| find(&matrix, "rules", rule)["verdict"].as_str().unwrap();
     assert_eq!(
         ["event.tick-clock", "hit.land", "horse.mirror"].map(verdict),
-        ["FAIL", "BLOCKED", "NOT TESTED"]
+        ["FAIL", "PARTIAL", "NOT TESTED"]
     );
     assert_eq!(matrix["totals"]["FAIL"], 1);
     assert!(

@@ -36,7 +36,7 @@ fn every_format_opens_with_the_state_and_then_the_findings() {
     for format in ["text", "markdown", "json"] {
         let ran = sandbox.run(&["matrix", "--format", format, "--subject", TWO_MISTAKES]);
         let text = ran.exits(1).stdout.replace('\n', " ");
-        let in_order = ["ran 4 cases", "Mend loop.count", "Motion mode to key"];
+        let in_order = ["ran 4 cases", "Mend loop.count", "Uses the mode's own slot"];
         let places = in_order.map(|part| text.find(part).expect(part));
         assert!(places.is_sorted(), "{text}");
     }

@@ -54,9 +54,12 @@ impl<'v> Rules<'v> {
         self.0.iter().flat_map(|rule| &rule.limits).collect()
     }
 
-    /// In the order of their ids.
+    /// The cases that were written for any of them or, if none was, all that reach one.
     pub fn testing<'r>(&self, run: &'r Run) -> Vec<&'r Outcome> {
-        let ids = BTreeSet::from_iter(self.0.iter().flat_map(|rule| rule.tested_by()));
+        let mut ids = BTreeSet::from_iter(self.0.iter().flat_map(|rule| &rule.pinned_by));
+        if ids.is_empty() {
+            ids.extend(self.0.iter().flat_map(|rule| &rule.cases));
+        }
         let outcomes = run.outcomes.iter();
         outcomes.filter(|it| ids.contains(&it.id)).collect()
     }

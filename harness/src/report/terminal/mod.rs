@@ -15,6 +15,7 @@ use super::finding::WordedFinding;
 use super::style::{BAD, FAINT, GOOD, STRONG, WARN, block, paint, plain, wrap};
 use super::{Report, failure, unsupported};
 use crate::explain::Finding;
+use crate::format::manifest::SourceKind;
 use crate::format::status::Status;
 use crate::judge::{Outcome, Run, Verdict};
 use crate::words::{Language, say};
@@ -197,7 +198,12 @@ fn terms(report: &Report) -> String {
         *kinds.entry(provenance.kind).or_default() += 1;
     }
     if !kinds.is_empty() {
-        let sources = language.list(kinds.iter().map(|(kind, count)| format!("{count} {kind}")));
+        let sources = language.list(kinds.into_iter().map(|(kind, n)| match kind {
+            SourceKind::Client => say!(language, "check.source.client", n),
+            SourceKind::Port => say!(language, "check.source.port", n),
+            SourceKind::Engine => say!(language, "check.source.engine", n),
+            SourceKind::Unknown => say!(language, "check.source.unknown", n),
+        }));
         terms += &say!(language, "check.sources", sources);
     }
     let n = run
