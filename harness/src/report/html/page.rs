@@ -74,7 +74,12 @@ pub fn report(matrix: &Matrix, findings: &Findings, timelines: &Timelines) -> St
     let rows = matrix.branch_matrix.iter().map(|row| {
         let (functions, more_functions) = row.named_functions(language);
         let rules = matrix.rules_of(row);
-        context! { row => Serde(row), functions => Serde(functions), more_functions, rules => Serde(rules) }
+        context! {
+            row => Serde(row),
+            functions => Serde(functions),
+            more_functions,
+            rules => Serde(rules),
+        }
     });
     let cases = run.outcomes.iter().map(|outcome| {
         let (id, status) = (&outcome.id, outcome.verdict.status().to_string());
