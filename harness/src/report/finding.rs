@@ -131,7 +131,13 @@ fn remark(finding: &Finding, language: Language) -> Option<String> {
 
 fn next_step(finding: &Finding, case: &str, language: Language) -> String {
     match (&finding.basis, finding.rules.first()) {
-        (Basis::Mistake(mistake) | Basis::MistakeBehindAid(mistake), _) => {
+        (Basis::MistakeBehindAid(mistake), _) => say!(
+            language,
+            "finding.next.behind_aid",
+            mistake,
+            instead = mistake.instead(language)
+        ),
+        (Basis::Mistake(mistake), _) => {
             let (rule, instead) = (mistake.about().rule, mistake.instead(language));
             say!(language, "finding.next.mistake", rule, instead)
         }

@@ -3,17 +3,17 @@
 use m2parity_engine::Mistake;
 
 use super::findings::{self, Length, MARGIN};
-use super::{errors, wrapped};
+use super::{errors, omissions, wrapped};
 use crate::explain::causes::Causes;
 use crate::explain::verdict::RuleVerdict;
 use crate::explain::{Finding, Findings};
 use crate::format::manual::{ClientFunction, Passage};
 use crate::judge::{Outcome, Run};
 use crate::report::difference::in_words;
-use crate::report::failure;
 use crate::report::finding::{WordedFinding, rule_in_words};
 use crate::report::matrix::limits_in_words;
 use crate::report::style::{FAINT, STRONG, paint, plain};
+use crate::report::{failure, unsupported};
 use crate::words::{Language, MistakeWords, say};
 
 /// The most causes of one case that are listed.
@@ -86,7 +86,10 @@ impl Explanation<'_> {
         }
         let Some(failure) = outcome.failure() else {
             let heading = format!("{}  {}", outcome.id, outcome.verdict.status());
-            return section(&heading, &[language.title(outcome.title()).into()]);
+            let alone = std::slice::from_ref(outcome);
+            return section(&heading, &[language.title(outcome.title()).into()])
+                + &unsupported::render(alone, language)
+                + &omissions(alone, language);
         };
         let mut text = failure::in_full(outcome, &failure.first, language) + &self.causes(outcome);
         let touching = self.numbered().filter(|(_, it)| it.cases.contains(&index));
