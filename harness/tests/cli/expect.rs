@@ -201,14 +201,18 @@ fn every_line_of_a_golden_can_be_stated() {
     ] {
         let sandbox = Sandbox::with_cases(&[id]);
         let mut expectations = Vec::new();
-        for line in sandbox.read(&format!("golden/{id}.jsonl")).lines() {
+        let golden = sandbox.read(&format!("golden/{id}.jsonl"));
+        for line in golden.lines() {
             let mut fields: Map<String, Value> = serde_json::from_str(line).unwrap();
             let (tick, actor) = (fields.remove("tick"), fields.remove("actor"));
             if fields["type"] == "state" {
                 fields.remove("type");
                 expectations.push(json!({ "tick": tick, "actor": actor, "state": fields }));
             } else if fields["type"] != "end" {
-                expectations.push(json!({ "tick": tick, "actor": actor, "record": fields }));
+                let count = golden.lines().filter(|other| *other == line).count();
+                expectations.push(json!({
+                    "tick": tick, "actor": actor, "record": fields, "count": count,
+                }));
             }
         }
         let file = format!("cases/{id}.yaml");
