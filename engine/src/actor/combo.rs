@@ -121,6 +121,9 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
             rule!(self, "combo.window:too-late");
             if self.me.mode.is_bow() {
                 rule!(self, "combo.bow:buffered");
+                if self.makes(Mistake::LateBowDropped) {
+                    return false;
+                }
                 self.me.combo.buffered_next = true;
             }
         } else if elapsed > window.direct_input {
@@ -174,6 +177,9 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
 
     pub(super) fn reset_combo(&mut self) {
         rule!(self, "combo.reset" if self.me.combo.step > 0, else "combo.reset:declined");
+        if self.makes(Mistake::ComboNeverReset) {
+            return;
+        }
         self.me.combo.step = 0;
     }
 

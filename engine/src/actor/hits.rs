@@ -141,7 +141,11 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
 
     fn test_sweep(&mut self, attack: &Attack, victim: &Victim) -> Option<Hit> {
         let is_giant = victim.actor.race == GIANT_RACE;
-        if !self.is_in_range(victim.actor, if is_giant { 500.0 } else { 300.0 }) {
+        let mut range = if is_giant { 500.0 } else { 300.0 };
+        if self.makes(Mistake::NoRangeGate) {
+            range = f32::INFINITY;
+        }
+        if !self.is_in_range(victim.actor, range) {
             return None;
         }
         self.place_blades(attack);

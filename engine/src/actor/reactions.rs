@@ -153,7 +153,7 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
         if motion.is_rising() {
             return rule!(self, "react.down:rising-great");
         }
-        if motion.is_casting() {
+        if motion.is_casting() && !self.makes(Mistake::CastersFall) {
             return rule!(self, "react.great:casting");
         }
         rule!(self, "react.great:front" if is_frontal, else "react.great:back");

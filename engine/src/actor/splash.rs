@@ -7,7 +7,7 @@ use super::{Actor, ActorRules, Hit, Listener, Serial, Victim};
 use crate::resource::Damage;
 use crate::vocabulary::geometry::{Rotation, Segment};
 use crate::vocabulary::rule::rule;
-use crate::{Observer, Rectangle, Sphere, Vec3};
+use crate::{Mistake, Observer, Rectangle, Sphere, Vec3};
 
 const SPLASH_RANGE: f32 = 1000.0;
 
@@ -48,6 +48,7 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         let is_ahead = spheres.iter().all(|sphere| sphere.at.x == 0.0);
         rule!(self, "splash.place:ahead" if is_ahead, else "splash.place:aside");
         let Rotation { sin, cos, .. } = Rotation::new(630.0 - self.me.body.facing);
+        let is_mirrored = self.makes(Mistake::MirroredSplash);
         let splash = &mut self.me.combat.splash;
         splash.hit = Hit {
             damage,
@@ -58,7 +59,10 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         splash.victims.clear();
         splash.spheres.clear();
         for sphere in spheres {
-            let Vec3 { x, y, z } = sphere.at;
+            let Vec3 { mut x, y, z } = sphere.at;
+            if is_mirrored {
+                x = -x;
+            }
             let centre = self.me.body.at + Vec3::new(x * sin + y * cos, x * cos - y * sin, z);
             splash.spheres.push((centre, sphere.radius));
         }

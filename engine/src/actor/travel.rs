@@ -259,6 +259,9 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         layers.set_clocks(time, &mut reporter);
         rule!(reporter, "travel.stride");
         layers.stride += (advance - layers.stride) / 4.0;
+        if self.context.makes(Mistake::TravelByAdvance) {
+            layers.stride = advance;
+        }
     }
 
     /// Tells the renderer to keep the last pose.

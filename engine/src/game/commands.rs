@@ -113,6 +113,9 @@ impl<O: Observer> CharacterRules<'_, '_, O> {
             rule!(self, "command.due:taken");
             self.me.commands.queue.pop_front();
             if self.loses_command() {
+                if self.makes(Mistake::CommandsWait) {
+                    self.me.commands.queue.push_front(command);
+                }
                 return;
             }
             self.obey(command);

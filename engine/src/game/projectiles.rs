@@ -187,9 +187,13 @@ impl<O: Observer> FlightRules<'_, '_, O> {
             let is_steady = self.me.acceleration == Vec3::ZERO;
             rule!(self, "flight.move:steady" if is_steady, else "flight.move:accelerated");
         }
+        let mut gravity = self.me.data.gravity;
+        if self.all.context.makes(Mistake::NoGravity) {
+            gravity = 0.0;
+        }
         let (me, dt) = (&mut *self.me, self.all.context.environment.dt);
         me.velocity = me.velocity + me.acceleration * dt;
-        me.velocity.z += me.data.gravity * dt;
+        me.velocity.z += gravity * dt;
         let (start, step) = (me.at, me.velocity * dt);
         me.at = start + step;
         me.flown += step.length();

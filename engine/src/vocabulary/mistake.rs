@@ -97,11 +97,15 @@ mistakes! {
 
     Run NoInputBuffer "no-input-buffer" "combo.buffer";
     Run NoInputLimit "no-input-limit" "combo.window";
+    Run LateBowDropped "late-bow-dropped" "combo.bow";
+    Run ComboNeverReset "combo-never-reset" "combo.reset";
     Run ComboWrapsOnFoot "combo-wraps-on-foot" "combo.end";
     Run AttackWaitsForEnd "attack-waits-for-end" "attack.input";
 
     Run TrueSegmentDistance "true-segment-distance" "hit.distance";
     Run RangeOnGround "range-on-ground" "hit.range";
+    Run NoRangeGate "no-range-gate" "hit.range";
+    Run MirroredSplash "mirrored-splash" "splash.place";
     Run ComboHitsRepeat "combo-hits-repeat" "hit.repeat";
     Run AlwaysImmune "always-immune" "hit.land";
 
@@ -130,6 +134,7 @@ mistakes! {
 
     Run NoFlinchWhileRising "no-flinch-while-rising" "react.down";
     Run LockedVictimFlinches "locked-victim-flinches" "react.good";
+    Run CastersFall "casters-fall" "react.great";
     Run HitStopAdds "hit-stop-adds" "clock.hit-stop";
     Run HitStopVictimOnly "hit-stop-victim-only" "hit.land";
 
@@ -145,6 +150,7 @@ mistakes! {
     Run TravelByAccumulation "travel-by-accumulation" "clip.travel";
     Run TravelIgnoresBlend "travel-ignores-blend" "travel.weight";
     Run TravelFollowsFacing "travel-follows-facing" "travel.move";
+    Run TravelByAdvance "travel-by-advance" "travel.stride";
     Run LayersKeepUp "layers-keep-up" "travel.clock";
     Run OnlyLoopsTravel "only-loops-travel" "travel.once";
     Run WaitTravels "wait-travels" "travel.wait";
@@ -158,6 +164,7 @@ mistakes! {
     Run MainAgainKeepsOthers "main-again-keeps-others" "add.main-again";
 
     Run ObeysAtOnce "obeys-at-once" "command.due";
+    Run CommandsWait "commands-wait" "command.lost";
     Run SlidesOverDuration "slides-over-duration" "command.set-off";
     Run TeleportsToAct "teleports-to-act" "command.set-off";
     Run FacesAtOnce "faces-at-once" "walk.swing";
@@ -189,6 +196,7 @@ mistakes! {
 
     Run HitAtLaunch "hit-at-launch" "flight.target";
     Run NoSpread "no-spread" "flight.spread";
+    Run NoGravity "no-gravity" "flight.move";
     Run NoHoming "no-homing" "flight.homing";
     Run BystandersReact "bystanders-react" "flight.bystander";
     Run NoPierce "no-pierce" "flight.pierce";

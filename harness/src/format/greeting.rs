@@ -165,8 +165,8 @@ impl Capabilities {
                 .filter(|aid| aid.spares_rules())
                 .collect()
         };
-        let is_reported_here = |field: &RecordField| self.records.contains(&field.record);
-        let omitted_there = other.omits.iter().cloned().filter(is_reported_here);
+        let is_reported_here = |field: &&RecordField| self.records.contains(&field.record);
+        let omitted_there = other.omits.iter().filter(is_reported_here).cloned();
         [
             named("step", &self.steps, &other.steps),
             named("record", &self.records, &other.records),
