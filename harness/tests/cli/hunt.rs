@@ -1,17 +1,17 @@
 //! Naming mistakes, and finding them unaided.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use crate::support::Sandbox;
 use m2parity::engine::{Mistake, Stage};
-use serde_json::{Value, json};
 
-fn diagnosis(sandbox: &Sandbox, arguments: &[&str]) -> Value {
-    sandbox
+fn diagnosis(sandbox: &Sandbox, arguments: &[&str]) -> BTreeSet<String> {
+    let report = sandbox
         .run(&[&["check", "--format", "json"], arguments].concat())
         .exits(1)
-        .json()["diagnosis"]
-        .clone()
+        .json();
+    serde_json::from_value(report["diagnosis"].clone()).unwrap()
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn three_mistakes_at_once_are_all_named() {
                 &Sandbox::new(),
                 &[&folders[..], &["--subject", &subject]].concat()
             ),
-            json!(mistakes)
+            BTreeSet::from(mistakes.map(String::from))
         );
     }
 }
@@ -44,7 +44,8 @@ fn a_mistake_that_no_list_holds_gets_no_name() {
     sandbox
         .run(&["check", "--traces", "port"])
         .exits(1)
-        .says("nothing fits");
+        .says("1. hit.sweep  1 case")
+        .never_says("known mistake");
 
     sandbox.write(
         "port/loop/count.jsonl",
@@ -55,8 +56,8 @@ fn a_mistake_that_no_list_holds_gets_no_name() {
     sandbox
         .run(&["check", "--traces", "port"])
         .exits(1)
-        .says("explains 1 of 2 failures")
-        .says("extra-loop (loop.count)");
+        .says("hit.sweep  1 case")
+        .says("the known mistake extra-loop");
 }
 
 #[test]
@@ -72,7 +73,7 @@ fn a_mistake_that_would_break_a_passing_case_gets_no_name() {
         "port/loop/speed.jsonl",
         sandbox.read("golden/loop/speed.jsonl"),
     );
-    assert_eq!(diagnosis(&sandbox, &["--traces", "port"]), json!([]));
+    assert!(diagnosis(&sandbox, &["--traces", "port"]).is_empty());
 }
 
 #[test]
