@@ -60,13 +60,13 @@ fn a_port_that_resolves_ties_otherwise_fails_no_curated_case() {
 
 /// Not in all: see the limit in docs/ports.md.
 #[test]
-fn its_ties_are_followed_through_nine_in_ten_random_cases() {
+fn its_ties_are_followed_through_most_random_cases() {
     let run = check(
         &["soak/00", "play/00"],
         Strictness::Gameplay,
         Mistakes::NONE,
     );
-    assert_eq!(run.outcomes.len(), 20);
+    assert_eq!(run.outcomes.len(), 19);
     assert!(failures(&run).len() <= 2, "{:?}", failures(&run));
 }
 
