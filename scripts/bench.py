@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints every figure of docs/performance.md. Needs Linux, with valgrind, jq, zcat and GNU time."""
+"""Prints the figures of docs/performance.md. Needs Linux, with valgrind, jq, zcat and GNU time."""
 
 import argparse
 import json
