@@ -136,7 +136,11 @@ impl Search<'_, '_> {
             let is_reached = branches
                 .iter()
                 .any(|it| inquiry.testimony.reached.contains(it));
-            inquiry.is_reproduced && (is_reached || mistake.about().stage == Stage::Load)
+            // A mistake can act outside its rule's branches. If a failing case were left out here,
+            // the next mistake to be tried would get the credit for it.
+            let is_failing = !inquiry.standing.differences.is_empty();
+            inquiry.is_reproduced
+                && (is_reached || is_failing || mistake.about().stage == Stage::Load)
         };
         let vote = |inquiry: &Inquiry| match could_change(inquiry) {
             true => inquiry.vote(self.named, mistake),

@@ -33,6 +33,18 @@ fn three_mistakes_at_once_are_all_named() {
 }
 
 #[test]
+fn a_mistake_that_acts_outside_its_branches_lends_no_cases_to_another() {
+    let subject = "m2parity serve --mistake sixtieth-tick";
+    assert_eq!(
+        diagnosis(
+            &Sandbox::new(),
+            &["hit", "add", "remote", "--subject", subject]
+        ),
+        BTreeSet::from(["sixtieth-tick".to_string()])
+    );
+}
+
+#[test]
 fn a_mistake_that_no_list_holds_gets_no_name() {
     let sandbox = Sandbox::with_cases(&["loop/count", "hit/front"]);
     sandbox.write(
