@@ -1,23 +1,19 @@
-//! The length and travel of clips, from files built here. Real clips are game data: see
-//! `real_clips_are_as_listed`.
+//! The length and travel of clips, from files built here.
 
-#[path = "support/clip.rs"]
+#[path = "../support/clip.rs"]
 mod clip;
-#[path = "support/oodle1.rs"]
+#[path = "../support/oodle1.rs"]
 mod oodle1;
 
-use std::path::PathBuf;
+mod compression;
+mod random_damage;
+mod real_clips;
 
-use clip::{Section, TrackGroup, bytes, clip, file, record, sections, travelling};
+use clip::{Section, TrackGroup, clip, file, record, sections, travelling};
 use m2parity_engine::Vec3;
 use m2parity_engine::resource::gr2::{self, Gr2Error, MAX_FILE_BYTES, duration};
-use oodle1::{Token, compress, encode};
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 
 const SECONDS: f32 = 6.0000005;
-const WINDOW: usize = 262_143;
 /// Where a format 6 file has the first two lines of its section table.
 const OBJECTS_ENTRY: usize = 88;
 const TYPES_ENTRY: usize = 132;
@@ -110,50 +106,6 @@ fn after_nested(depth: u32, width: u32) -> Vec<u8> {
     )
 }
 
-/// Skewed noise with repeats of every length, near and far.
-fn filler(length: usize) -> Vec<u8> {
-    let mut state = 1u32;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (state >> 8) as usize % bound
-    };
-    let mut data = vec![0];
-    while data.len() < length {
-        if below(40) == 0 {
-            let (from, longest) = (below(data.len()), if below(50) == 0 { 900 } else { 12 });
-            (from..from + below(longest)).for_each(|at| data.push(data[at]));
-        } else {
-            let spread = 1 + below(256);
-            data.push(below(spread) as u8);
-        }
-    }
-    data.truncate(length);
-    data
-}
-
-/// An Oodle1 clip whose objects follow `padding` bytes, so that one slip while decoding those
-/// garbles them.
-fn compressed(format: u32, padding: usize, stops: [u32; 2], window: usize) -> Vec<u8> {
-    let mut all = sections(SECONDS);
-    prepend(&mut all, 0, &filler(padding));
-    let mut file = file(
-        format,
-        &[
-            compress(&all[0], stops, window),
-            compress(&all[1], [128, 128], window),
-        ],
-    );
-    put(&mut file, 64, padding as u32);
-    file
-}
-
-fn with_compressed_types(edit: impl FnOnce(&mut Section)) -> Vec<u8> {
-    edited(|_, types| {
-        *types = compress(types, [128, 128], WINDOW);
-        edit(types);
-    })
-}
-
 #[test]
 fn both_formats_give_the_stored_bits() {
     for (format, seconds) in [(6, SECONDS), (7, 0.033333335), (6, 0.0), (7, f32::MAX)] {
@@ -221,31 +173,6 @@ fn members_of_every_kind_are_skipped_by_their_size() {
         kinds
             .iter()
             .for_each(|&kind| reads(&after_plain_members(&[(kind, 0), (kind, 3)], 4 * size)));
-    }
-}
-
-#[test]
-fn oodle1_parts_may_each_be_empty() {
-    for stops in [
-        [0, 0],
-        [0, 300],
-        [300, 300],
-        [200, 500],
-        [0, 636],
-        [636, 636],
-    ] {
-        reads(&compressed(6, 600, stops, WINDOW));
-        reads(&compressed(7, 600, stops, WINDOW));
-    }
-}
-
-#[test]
-fn oodle1_keeps_step_through_fading_and_past_the_window() {
-    // A literal model fades after some 8,000 reads, and there are four.
-    // With these stops, one model's `total` reaches `fade_at` a rescale before its `due` does.
-    reads(&compressed(6, 60_000, [6500, 6500], WINDOW));
-    for window in [2, 100, 3000] {
-        reads(&compressed(7, 12_000, [1000, 1000], window));
     }
 }
 
@@ -420,113 +347,4 @@ fn damaged_types_and_objects_are_refused() {
     for seconds in [-1.0, f32::NAN, f32::INFINITY] {
         refuses(&clip(seconds), &format!("its duration is {seconds}"));
     }
-}
-
-#[test]
-fn damaged_oodle1_is_refused() {
-    refuses(
-        &with_compressed_types(|types| types.stored.truncate(35)),
-        "too short",
-    );
-    for stops in [[5, 4], [0, 129]] {
-        refuses(
-            &with_compressed_types(|types| types.stops = stops),
-            "stops out of order",
-        );
-    }
-    for p0 in [0, 257, 262_145 << 9 | 256] {
-        refuses(
-            &with_compressed_types(|types| put(&mut types.stored, 0, p0)),
-            "impossible Oodle1 parameters",
-        );
-        reads(&with_compressed_types(|types| {
-            put(&mut types.stored, 12, p0)
-        }));
-    }
-    refuses(
-        &with_compressed_types(|types| put(&mut types.stored, 4, 0)),
-        "more distinct Oodle1 values",
-    );
-
-    let copying = |length, distance| {
-        let second = vec![Token::Literal(0), Token::Copy { length, distance }];
-        let stored = encode([vec![Token::Literal(4); 4], second, vec![]], WINDOW);
-        with_compressed_types(|types| (types.stored, types.stops) = (stored, [4, 10]))
-    };
-    refuses(&copying(2, 2), "copies from before the start");
-    refuses(&copying(6, 1), "copies past the end");
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(2),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn damage_gives_an_error_or_a_usable_answer(
-        kind in 0..3,
-        edits in prop::collection::vec(
-            (any::<Index>(), prop_oneof![0..300u32, any::<u32>(), Just(u32::MAX)]),
-            1..4,
-        ),
-    ) {
-        let mut file = match kind {
-            0 => compressed(7, 100, [20, 60], 3000),
-            1 => after_nested(3, 1),
-            _ => travelling(SECONDS, &[("Box", 1, [1.0; 3]), ("Bip01", 1, [2.0; 3])], 8),
-        };
-        for (at, word) in edits {
-            let at = at.index(file.len() / 4) * 4;
-            put(&mut file, at, word);
-        }
-        if let Ok(Some(seconds)) = duration(&file) {
-            prop_assert!(seconds.is_finite() && seconds >= 0.0);
-        }
-    }
-
-    #[test]
-    fn any_oodle1_stream_decodes_or_is_called_damaged(
-        (window, alphabet, p1, p2) in (0..5000u32, 1..=256u32, any::<u32>(), any::<u32>()),
-        stream in prop::collection::vec(any::<u8>(), 0..100),
-    ) {
-        let stored = [bytes(&[window << 9 | alphabet, p1, p2]).repeat(3), stream].concat();
-        let file = with_compressed_types(|types| (types.stored, types.size) = (stored, 600));
-        if let Err(error) = duration(&file) {
-            prop_assert!(matches!(error, Gr2Error::Damaged(_)), "{error}");
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs game data: set M2PARITY_CLIPS to a folder with a travel.tsv (docs/gr2.md)"]
-fn real_clips_are_as_listed() {
-    let folder = PathBuf::from(std::env::var_os("M2PARITY_CLIPS").expect("set M2PARITY_CLIPS"));
-    let list = std::fs::read_to_string(folder.join("travel.tsv")).unwrap();
-    let mut compared = 0;
-    for line in list.lines() {
-        let (path, expected) = line
-            .split_once('\t')
-            .expect("a path, a length and a travel");
-        let expected: Vec<u32> = expected
-            .split_whitespace()
-            .filter(|&field| field != "none")
-            .map(|number| number.parse::<f32>().unwrap().to_bits())
-            .collect();
-        match gr2::clip(&std::fs::read(folder.join(path)).unwrap()) {
-            Err(error @ Gr2Error::Compression { id: 3 | 4, .. }) => println!("{path}: {error}"),
-            read => {
-                let clip = read.expect(path).expect(path);
-                let mut numbers = vec![clip.length];
-                numbers.extend(clip.travel.into_iter().flat_map(<[f32; 3]>::from));
-                let bits: Vec<u32> = numbers.into_iter().map(f32::to_bits).collect();
-                assert_eq!(bits, expected, "{path}");
-                compared += 1;
-            }
-        }
-    }
-    println!("{compared} clips match");
-    assert!(compared > 0);
 }
