@@ -8,6 +8,10 @@ use m2parity::engine::{Kind, Mistakes, Observer, Record};
 use m2parity::internals::{Assets, Options, Performance, Suite};
 use rayon::prelude::*;
 
+/// The same as the command's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Default)]
 struct Counts {
     pick: u64,
@@ -19,6 +23,10 @@ struct Counts {
 
 impl Observer for Counts {
     fn wants_state(&self) -> bool {
+        false
+    }
+
+    fn wants_rules(&self) -> bool {
         false
     }
 

@@ -8,7 +8,7 @@ pub use crate::format::lint_code::Code;
 pub use crate::format::protocol::Hello;
 pub use crate::format::trace::{Lines, Reader};
 pub use crate::format::wire;
-pub use crate::judge::compare::Comparison;
+pub use crate::judge::compare::{Comparison, Shape, Signal};
 pub use crate::judge::session::Session;
 pub use crate::judge::{Check, Outcome, Run, Verdict};
 pub use crate::subject::engine::serve::Server;

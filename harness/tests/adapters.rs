@@ -128,6 +128,17 @@ fn loses_the_generator(sandbox: &Sandbox, adapter: &str, restores_generator: &st
     ran.says("sim.restore").says("pick.roll");
 }
 
+/// The first release's adapter works as it is, and with today's protocol file copied over its own.
+fn assert_upgrades(template: &str, protocol_file: &str) {
+    let sandbox = Sandbox::from_first_release(template);
+    let ran = sandbox.run(&["check"]).exits(1);
+    ran.says("stale   root/once").never_says("broken");
+    sandbox.run(&["baseline"]).exits(0);
+    let todays = initialised(template, "actor").read(protocol_file);
+    sandbox.write(protocol_file, todays);
+    sandbox.run(&["check"]).exits(0).says("gate passed");
+}
+
 fn assert_odd_id_survives(sandbox: &Sandbox) {
     let actor = r#"{ id: "é \"\\ \t\x01 기사", race: 0 }"#;
     sandbox.write(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Actor, ActorRules, Listener, Reference, Serial};
+use super::{Actor, ActorRules, Listener, Reference};
 use crate::limits::MAX_CATCH_UP;
 use crate::resource::{EventEffect, MotionData, ProjectileData};
 use crate::vocabulary::geometry::floored_angle;
@@ -23,21 +23,21 @@ pub(crate) struct Launch<'a> {
 }
 
 impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
-    /// The frames phase. `find` gives any other actor, for the events that have a target.
+    /// The frames phase. Frames that may have an event or a sound are left to [`Self::fire_cues`].
     #[inline(always)]
-    pub fn fire_frames<'o>(&mut self, find: impl FnOnce(Serial) -> Option<&'o Actor>) {
+    pub fn advance_frames(&mut self) -> Option<Range<i32>> {
         let (frame, until) = (self.me.playback.frame, self.first_frame_not_due());
         if until <= frame {
-            return;
-        }
-        if until > self.me.playback.quiet_until {
-            let target = self.me.targets.current().and_then(|target| target.actor);
-            self.reborrow()
-                .fire_cues(frame..until, target.and_then(find));
-        } else if self.variant().is_some_and(|it| !it.cues.is_empty()) {
-            rule!(self, "event.frame:declined");
+            return None;
         }
         self.me.playback.frame = until;
+        if until > self.me.playback.quiet_until {
+            return Some(frame..until);
+        }
+        if self.variant().is_some_and(|it| !it.cues.is_empty()) {
+            rule!(self, "event.frame:declined");
+        }
+        None
     }
 
     #[inline(always)]
@@ -61,7 +61,7 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
 
     /// Fires those of the frames that have an event or a sound. The others are only counted.
     /// `other` is the actor's target, if that is another actor.
-    fn fire_cues(&mut self, frames: Range<i32>, other: Option<&Actor>) {
+    pub fn fire_cues(&mut self, frames: Range<i32>, other: Option<&Actor>) {
         if frames.len() > MAX_CATCH_UP as usize {
             let fault = Fault::TooManyFrames(self.me.name.clone());
             return self.context.fail(fault);

@@ -85,15 +85,22 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
     }
 
     /// The ground outside which these attacks touch nothing.
+    #[inline(always)]
     pub fn attack_area(&mut self, due: AttacksDue) -> Option<Rectangle> {
         if let Some(attack) = self.sweep_of(due) {
-            self.place_blades(attack);
+            self.need_blades(attack);
         }
-        let blades = self.context.blades.iter();
-        let ends = blades.flat_map(|blade| [blade.segment.from, blade.segment.at(1.0)]);
-        let under_blades = ends.map(|end| Rectangle::around(end, BLADE_RADIUS));
-        let under_splash = self.me.combat.splash.areas().filter(|_| due.splash);
-        under_blades.chain(under_splash).reduce(Rectangle::union)
+        let mut area = Rectangle::EMPTY;
+        for Blade { segment, .. } in self.context.blades.iter() {
+            area.include(segment.from, BLADE_RADIUS);
+            area.include(segment.from + segment.along, BLADE_RADIUS);
+        }
+        if due.splash {
+            for &(centre, radius) in &self.me.combat.splash.spheres {
+                area.include(centre, radius.abs());
+            }
+        }
+        (!area.is_empty()).then_some(area)
     }
 
     /// Tests the splash, and if that did not land, the sweep. The caller lands the hit.
@@ -139,6 +146,7 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
         is_inside
     }
 
+    #[inline(always)]
     fn test_sweep(&mut self, attack: &Attack, victim: &Victim) -> Option<Hit> {
         let is_giant = victim.actor.race == GIANT_RACE;
         let mut range = if is_giant { 500.0 } else { 300.0 };
@@ -148,7 +156,7 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
         if !self.is_in_range(victim.actor, range) {
             return None;
         }
-        self.place_blades(attack);
+        self.need_blades(attack);
         let Some(window) = self.first_window_that_touches(attack, victim) else {
             rule!(self, "hit.sweep:missed");
             return None;
@@ -165,10 +173,14 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
     }
 
     /// Works out this tick's blades, unless that has been done for an earlier victim.
-    fn place_blades(&mut self, attack: &Attack) {
-        if !self.context.blades.is_empty() {
-            return;
+    #[inline(always)]
+    fn need_blades(&mut self, attack: &Attack) {
+        if self.context.blades.is_empty() {
+            self.place_blades(attack);
         }
+    }
+
+    fn place_blades(&mut self, attack: &Attack) {
         let reach = self.me.ratios.reach;
         rule!(self, "hit.reach:declined" if reach == 1.0, else "hit.reach");
         let (elapsed, dt) = (self.me.elapsed(), self.context.environment.dt);
@@ -176,9 +188,7 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
         placing.rotation.change_to(self.me.body.facing);
 
         for (window, data) in (0..).zip(&attack.windows) {
-            let first_due = data.samples.partition_point(|it| it.time < elapsed - dt);
-            let later = data.samples[first_due..].iter();
-            for sample in later.take_while(|sample| sample.time <= elapsed) {
+            for sample in data.samples_between(elapsed - dt, elapsed) {
                 let tip = sample.base + (sample.tip - sample.base) * reach;
                 let segment = Segment::between(placing.through(sample.base), placing.through(tip));
                 let segment = segment.flat();

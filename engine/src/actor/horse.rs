@@ -58,7 +58,9 @@ impl<'w, O: Observer, L: Listener> ActorRules<'_, 'w, O, L> {
     #[inline(never)]
     fn fire_frames_as_horse(&mut self) {
         rule!(self, "horse.frames");
-        self.fire_frames(|_| None);
+        if let Some(frames) = self.advance_frames() {
+            self.fire_cues(frames, None);
+        }
         self.wrap_frames();
     }
 

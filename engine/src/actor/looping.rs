@@ -32,7 +32,7 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
             return;
         }
         if self.me.clock.time > self.me.playback.end {
-            self.reborrow().pass_end();
+            self.pass_end();
         } else {
             self.report_end_not_due();
         }
@@ -103,31 +103,39 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
     }
 
     /// `time` is past `end`, and nothing was rewound.
+    #[inline(always)]
     fn pass_end(&mut self) {
         if self.me.targets.has_backup() {
             rule!(self, "loop.targets:restore");
             self.me.targets.restore();
         }
         match self.me.playback.play {
-            Play::Once if self.holds_last_pose() => {
-                rule!(self, "end.hold");
-                self.me.playback.end += HOLD_SECONDS;
-                self.hold();
-            }
-            Play::Once => {
-                rule!(self, "end.once");
-                self.intercept(Request::looped(Motion::WAIT));
-            }
-            Play::Loop if self.me.motion() == Motion::WAIT => {
-                if self.makes(Mistake::WaitNeverRerolls) {
-                    return rule!(self, "end.wait:other-loop");
-                }
-                rule!(self, "end.wait:again");
-                self.push(Request::looped(Motion::WAIT).with_blend(WAIT_BLEND));
-            }
+            Play::Once => self.reborrow().end_once(),
+            Play::Loop if self.me.motion() == Motion::WAIT => self.reborrow().wait_again(),
             Play::Loop => rule!(self, "end.wait:other-loop"),
             Play::None => {}
         }
+    }
+
+    #[inline(never)]
+    fn end_once(&mut self) {
+        if self.holds_last_pose() {
+            rule!(self, "end.hold");
+            self.me.playback.end += HOLD_SECONDS;
+            self.hold();
+        } else {
+            rule!(self, "end.once");
+            self.intercept(Request::looped(Motion::WAIT));
+        }
+    }
+
+    #[inline(never)]
+    fn wait_again(&mut self) {
+        if self.makes(Mistake::WaitNeverRerolls) {
+            return rule!(self, "end.wait:other-loop");
+        }
+        rule!(self, "end.wait:again");
+        self.push(Request::looped(Motion::WAIT).with_blend(WAIT_BLEND));
     }
 
     fn holds_last_pose(&self) -> bool {

@@ -80,6 +80,8 @@ pub(crate) struct Actor {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Playback {
     key: Option<Key>,
+    /// That of `key`, which nearly every rule asks for.
+    motion: Motion,
     variant: u32,
     /// The actor's data, as an index into its race's variants.
     data: Option<u32>,
@@ -231,7 +233,12 @@ impl Actor {
 
     /// The current motion's index.
     pub fn motion(&self) -> Motion {
-        self.playback.key.map_or(Motion::NONE, |key| key.motion)
+        self.playback.motion
+    }
+
+    /// Its `target`, if that is an actor.
+    pub fn targeted_actor(&self) -> Option<Serial> {
+        self.targets.current()?.actor
     }
 
     pub fn is_attacking(&self) -> bool {

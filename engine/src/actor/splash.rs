@@ -7,7 +7,7 @@ use super::{Actor, ActorRules, Hit, Listener, Serial, Victim};
 use crate::resource::Damage;
 use crate::vocabulary::geometry::{Rotation, Segment};
 use crate::vocabulary::rule::rule;
-use crate::{Mistake, Observer, Rectangle, Sphere, Vec3};
+use crate::{Mistake, Observer, Sphere, Vec3};
 
 const SPLASH_RANGE: f32 = 1000.0;
 
@@ -17,16 +17,8 @@ pub(super) struct Splash {
     /// On the actor's clock.
     until: f32,
     /// Centres in the world, with their radii.
-    spheres: Vec<(Vec3, f32)>,
+    pub spheres: Vec<(Vec3, f32)>,
     victims: Vec<Serial>,
-}
-
-impl Splash {
-    /// The ground under each of its spheres.
-    pub fn areas(&self) -> impl Iterator<Item = Rectangle> {
-        let area = |&(centre, radius): &(Vec3, f32)| Rectangle::around(centre, radius.abs());
-        self.spheres.iter().map(area)
-    }
 }
 
 impl Actor {

@@ -176,6 +176,7 @@ impl<O: Observer, L: Listener> ActorRules<'_, '_, O, L> {
         }
         let playback = &mut self.me.playback;
         playback.key = Some(start.key);
+        playback.motion = start.key.motion;
         playback.variant = number as u32;
         playback.data = data.map(|index| index as u32);
         playback.outline = variant.map(|variant| variant.outline).unwrap_or_default();

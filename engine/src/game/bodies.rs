@@ -164,6 +164,7 @@ impl<O: Observer> Context<'_, O, Client> {
 
 impl<O: Observer> GameRules<'_, '_, O> {
     /// The first present character, from the index `first` on, that is wanted and that `a` bumps.
+    #[inline(always)]
     pub(super) fn first_bump(
         &mut self,
         a: usize,

@@ -42,7 +42,7 @@ use crate::{
 };
 
 /// The last byte is the version. Raise it with any change to what a game holds.
-const SNAPSHOT_HEADER: &[u8; 4] = b"M2G\x01";
+const SNAPSHOT_HEADER: &[u8; 4] = b"M2G\x02";
 
 /// The whole client: packets and input go in, and motions, positions and packets come out.
 ///
@@ -188,8 +188,8 @@ impl Game {
         };
         let centre = characters[main].actor.body.at;
         for character in characters {
-            let squared = (character.actor.body.at - centre).flat().length_squared();
-            if squared > MAX_DISTANCE * MAX_DISTANCE && !character.is_leaving {
+            let Vec3 { x, y, .. } = character.actor.body.at - centre;
+            if x * x + y * y > MAX_DISTANCE * MAX_DISTANCE && !character.is_leaving {
                 return Err(NotCovered::TooFar(character.actor.name.clone()).into());
             }
         }
@@ -222,6 +222,13 @@ impl Game {
     /// As [`World::skew_clocks`](crate::World::skew_clocks). Timers in whole ms are not shifted.
     pub fn skew_clocks(&mut self, seconds: f32) {
         self.characters.skew_clocks(seconds);
+    }
+
+    /// As [`World::skew_clock`](crate::World::skew_clock).
+    pub fn skew_clock(&mut self, actor: &str, seconds: f32) {
+        if let Some(index) = self.find(actor) {
+            self.characters.skew_clock(index, seconds);
+        }
     }
 
     /// Reports the state of each character that is present or leaving, and then its horse's.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::character::index_of;
 use super::{CharacterRules, Client, GameRules, PlayerRules, distance, from_map, to_map};
 use crate::actor::{Actor, Context, GIANT_RACE, Hit, Reporter, Serial, SkillUse};
 use crate::vocabulary::rule::rule;
@@ -260,8 +261,9 @@ impl<O: Observer> PlayerRules<'_, '_, O> {
 impl<O: Observer> GameRules<'_, '_, O> {
     /// Follows commits, which may have moved the mark.
     pub(super) fn follow_mark(&mut self) {
-        let marked = self.context.listener.outbox.marked();
-        if let Some(index) = marked.and_then(|serial| self.index_of(serial))
+        if let Some(marked) = self.context.listener.outbox.marked()
+            && let Some(index) = index_of(self.members, marked.order)
+            && self.members[index].actor.serial == marked
             && let Some(mark) = &mut self.context.listener.outbox.mark
         {
             mark.at = self.members[index].actor.body.pose.at;

@@ -21,6 +21,11 @@ pub trait Observer {
     /// The state at the end of a tick, of each actor and then its horse.
     fn state(&mut self, actor: &str, horse: bool, state: &State) {}
 
+    /// Whether it listens to rules. If so, it also hears why an attack missed those far away.
+    fn wants_rules(&self) -> bool {
+        true
+    }
+
     /// A rule was consulted, and took this branch.
     fn rule(&mut self, actor: Option<&str>, branch: Branch) {}
 
@@ -31,6 +36,10 @@ pub trait Observer {
 /// Runs a world unobserved.
 impl Observer for () {
     fn wants_state(&self) -> bool {
+        false
+    }
+
+    fn wants_rules(&self) -> bool {
         false
     }
 }

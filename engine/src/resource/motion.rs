@@ -97,6 +97,19 @@ pub struct HitWindow {
     pub offset: usize,
 }
 
+impl HitWindow {
+    /// Both ends are included.
+    #[inline]
+    pub(crate) fn samples_between(&self, from: f32, to: f32) -> impl Iterator<Item = &Sample> {
+        let later = match &self.samples[..] {
+            [first, ..] if first.time > to => &[],
+            [.., last] if last.time < from => &[],
+            all => &all[all.partition_point(|sample| sample.time < from)..],
+        };
+        later.iter().take_while(move |sample| sample.time <= to)
+    }
+}
+
 fn count<S: Serializer>(samples: &[Sample], serializer: S) -> Result<S::Ok, S::Error> {
     samples.len().serialize(serializer)
 }

@@ -239,23 +239,26 @@ pub struct Sphere {
 pub struct Rectangle(pub [f32; 4]);
 
 impl Rectangle {
-    pub(crate) fn around(centre: Vec3, radius: f32) -> Self {
-        Self([
-            centre.x - radius,
-            centre.y - radius,
-            centre.x + radius,
-            centre.y + radius,
-        ])
+    pub(crate) const EMPTY: Self = Self([f32::MAX, f32::MAX, f32::MIN, f32::MIN]);
+
+    pub(crate) fn is_empty(&self) -> bool {
+        let [x0, _, x1, _] = self.0;
+        x0 > x1
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
-        let (Self(a), Self(b)) = (self, other);
-        Self([
-            a[0].min(b[0]),
-            a[1].min(b[1]),
-            a[2].max(b[2]),
-            a[3].max(b[3]),
-        ])
+    /// Grows to hold a circle on the ground.
+    #[inline]
+    pub(crate) fn include(&mut self, centre: Vec3, radius: f32) {
+        // One instruction each, which `f32::min` and `f32::max` are not.
+        let lower = |new: f32, old: f32| if new < old { new } else { old };
+        let higher = |new: f32, old: f32| if new > old { new } else { old };
+        let [x0, y0, x1, y1] = self.0;
+        self.0 = [
+            lower(centre.x - radius, x0),
+            lower(centre.y - radius, y0),
+            higher(centre.x + radius, x1),
+            higher(centre.y + radius, y1),
+        ];
     }
 
     pub(crate) fn contains(&self, point: Vec3) -> bool {

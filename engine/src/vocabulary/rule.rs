@@ -8,9 +8,12 @@ use super::branches::NAMES;
 /// The branch that a string names, checked at compile time. `"a" if c, else "b"` chooses between
 /// two.
 macro_rules! branch {
-    ($name:literal) => {
-        const { $crate::Branch::named($name) }
-    };
+    ($name:literal) => {{
+        // An item is looked up once. An inline `const` would be, for each observer and listener,
+        // which adds a minute to the harness's build.
+        const BRANCH: $crate::Branch = $crate::Branch::named($name);
+        BRANCH
+    }};
     ($yes:literal if $condition:expr, else $no:literal) => {
         if $condition {
             $crate::vocabulary::rule::branch!($yes)

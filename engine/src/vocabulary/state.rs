@@ -70,7 +70,12 @@ impl Value<'_> {
         match *other {
             Value::Number(number) => matches!(*self, Value::Number(own) if own == number),
             Value::Bool(flag) => matches!(*self, Value::Bool(own) if own == flag),
-            _ => self == other,
+            Value::Null => matches!(*self, Value::Null),
+            Value::Mode(mode) => matches!(*self, Value::Mode(own) if own == mode),
+            Value::Key(key) => matches!(*self, Value::Key(own) if own == key),
+            Value::Play(play) => matches!(*self, Value::Play(own) if own == play),
+            Value::Point(point) => matches!(*self, Value::Point(own) if own == point),
+            Value::Text(_) | Value::Queue(_) => self == other,
         }
     }
 

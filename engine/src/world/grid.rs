@@ -10,7 +10,9 @@ use crate::{Rectangle, Vec3};
 
 /// Among no more actors than this, looking at each is quicker than sorting them into cells.
 pub(super) const FEW: usize = 12;
-const CELL: f32 = 512.0;
+const CELL: f32 = 256.0;
+/// A search of more cells looks at every actor. By its margin, so does any beyond 5,000 km.
+const MAX_CELLS: usize = 5000;
 /// An actor that reaches further from its position than this is looked at in every search.
 const MAX_SPREAD: f32 = 256.0;
 const NONE: u32 = u32::MAX;
@@ -72,7 +74,15 @@ pub(crate) enum Candidates {
     Listed(Vec<u32>),
 }
 
+fn all_bits(count: usize) -> u32 {
+    (1 << count) - 1
+}
+
 impl Candidates {
+    pub(super) fn all_of_few(count: usize) -> Self {
+        Self::Few(all_bits(count))
+    }
+
     /// In order.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
@@ -94,6 +104,79 @@ impl Candidates {
 #[derive(Default)]
 pub(super) struct Grid {
     is_current: bool,
+    few: Few,
+    cells: Cells,
+}
+
+impl Grid {
+    pub fn expire(&mut self) {
+        self.is_current = false;
+    }
+
+    /// Every actor whose circle may overlap the area.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        area: Circle,
+        actors: impl ExactSizeIterator<Item = Circle>,
+    ) -> Candidates {
+        // The margin covers the rounding of 32-bit coordinates, which grows with their size.
+        let area = area.grown(1.0 + (area.x.abs() + area.y.abs()) * 2e-5);
+        let count = actors.len();
+        let is_current = mem::replace(&mut self.is_current, true);
+        if count <= FEW {
+            if !is_current {
+                self.few.build(actors);
+            }
+            Candidates::Few(self.few.find(area) & all_bits(count))
+        } else {
+            if !is_current {
+                self.cells.build(actors);
+            }
+            Candidates::Listed(self.cells.find(area))
+        }
+    }
+
+    /// Keeps the list for the next search.
+    #[inline(always)]
+    pub fn give_back(&mut self, candidates: Candidates) {
+        if let Candidates::Listed(list) = candidates {
+            self.cells.spare_list = list;
+        }
+    }
+}
+
+/// A few actors' circles, laid out so that the processor tests four at once.
+#[derive(Default)]
+struct Few {
+    x: [f32; FEW],
+    y: [f32; FEW],
+    radius: [f32; FEW],
+}
+
+impl Few {
+    #[inline(never)]
+    fn build(&mut self, actors: impl Iterator<Item = Circle>) {
+        for (index, Circle { x, y, radius }) in (0..FEW).zip(actors) {
+            (self.x[index], self.y[index], self.radius[index]) = (x, y, radius);
+        }
+    }
+
+    /// A bit for each place, used or not.
+    #[inline(never)]
+    fn find(&self, area: Circle) -> u32 {
+        let mut bits = 0;
+        for index in 0..FEW {
+            let (x, y, radius) = (self.x[index], self.y[index], self.radius[index]);
+            bits |= u32::from(Circle { x, y, radius }.may_overlap(area)) << index;
+        }
+        bits
+    }
+}
+
+/// Many actors, sorted into square cells of the ground.
+#[derive(Default)]
+struct Cells {
     /// By the actor's index.
     places: Vec<Place>,
     /// The last actor of each bucket of cells. Their number is a power of two.
@@ -112,92 +195,59 @@ struct Place {
     next: u32,
 }
 
-fn cell(coordinate: f32) -> i32 {
-    // Truncation makes the cell around 0 twice as wide, which does no harm.
-    (coordinate / CELL) as i32
+/// The number of a coordinate's row or column, which grows with it up to 30,000 km.
+fn cell(coordinate: f32) -> u32 {
+    // Floats of this size are whole numbers, so the sum rounds, far more cheaply than a cast.
+    const WHOLE: f32 = (3 << 22) as f32;
+    (coordinate / CELL + WHOLE).to_bits()
 }
 
-fn bucket(x: i32, y: i32, count: usize) -> usize {
+fn bucket(x: u32, y: u32, count: usize) -> usize {
     x.wrapping_add(y.wrapping_mul(40_503)) as usize & (count - 1)
 }
 
-impl Grid {
-    pub fn expire(&mut self) {
-        self.is_current = false;
-    }
-
-    /// Every actor whose circle may overlap the area.
-    #[inline(always)]
-    pub fn find(&mut self, area: Circle, actors: impl Iterator<Item = Circle>) -> Candidates {
-        if !self.is_current {
-            self.build(actors);
-        }
-        // The margin covers the rounding of 32-bit coordinates, which grows with their size.
-        let area = area.grown(1.0 + (area.x.abs() + area.y.abs()) * 2e-5);
-        if self.places.len() > FEW {
-            return Candidates::Listed(self.find_in_cells(area));
-        }
-        let mut bits = 0;
-        for place in self.places.iter().rev() {
-            bits = 2 * bits + u32::from(place.circle.may_overlap(area));
-        }
-        Candidates::Few(bits)
-    }
-
-    /// Keeps the list for the next search.
-    #[inline(always)]
-    pub fn give_back(&mut self, candidates: Candidates) {
-        if let Candidates::Listed(list) = candidates {
-            self.spare_list = list;
-        }
-    }
-
+impl Cells {
     #[inline(never)]
-    fn build(&mut self, actors: impl Iterator<Item = Circle>) {
-        self.is_current = true;
-        self.places.clear();
-        self.places
-            .extend(actors.map(|circle| Place { circle, next: NONE }));
-        if self.places.len() > FEW {
-            self.fill_buckets();
-        }
-    }
-
-    fn fill_buckets(&mut self) {
-        let count = (self.places.len() * 2).next_power_of_two();
+    fn build(&mut self, actors: impl ExactSizeIterator<Item = Circle>) {
         self.buckets.clear();
-        self.buckets.resize(count, NONE);
+        self.buckets
+            .resize((actors.len() * 2).next_power_of_two(), NONE);
         self.wide.clear();
-        let mut widest = 0.0;
-        for (place, index) in self.places.iter_mut().zip(0..) {
-            let Circle { x, y, radius } = place.circle;
-            if radius <= MAX_SPREAD {
-                let last = &mut self.buckets[bucket(cell(x), cell(y), count)];
-                place.next = mem::replace(last, index);
-                if radius > widest {
-                    widest = radius;
+        self.places.clear();
+        let (buckets, wide, mut widest) = (&mut self.buckets[..], &mut self.wide, 0.0);
+        let place = |(index, circle): (usize, Circle)| {
+            let mut next = NONE;
+            if circle.radius <= MAX_SPREAD {
+                let last = &mut buckets[bucket(cell(circle.x), cell(circle.y), buckets.len())];
+                next = mem::replace(last, index as u32);
+                if circle.radius > widest {
+                    widest = circle.radius;
                 }
             } else {
-                self.wide.push(index);
+                wide.push(index as u32);
             }
-        }
+            Place { circle, next }
+        };
+        self.places.extend(actors.enumerate().map(place));
         self.widest = widest;
     }
 
-    fn find_in_cells(&mut self, area: Circle) -> Vec<u32> {
+    fn find(&mut self, area: Circle) -> Vec<u32> {
         let mut near = mem::take(&mut self.spare_list);
         near.clear();
         let reach = area.radius + self.widest;
         let cells_across = 2.0 * reach / CELL + 1.0;
-        if cells_across * cells_across > self.places.len() as f32 || reach.is_nan() {
+        let is_small = cells_across * cells_across <= self.places.len().min(MAX_CELLS) as f32;
+        if !is_small {
             near.extend(0..self.places.len() as u32);
             return near;
         }
+        let (places, buckets) = (&self.places[..], &self.buckets[..]);
         let (left, right) = (cell(area.x - reach), cell(area.x + reach));
-        for y in cell(area.y - reach)..cell(area.y + reach).saturating_add(1) {
-            for x in left..right.saturating_add(1) {
-                let mut index = self.buckets[bucket(x, y, self.buckets.len())];
-                while let Some(place) = self.places.get(index as usize) {
+        for y in cell(area.y - reach)..cell(area.y + reach) + 1 {
+            for x in left..right + 1 {
+                let mut index = buckets[bucket(x, y, buckets.len())];
+                while let Some(place) = places.get(index as usize) {
                     if place.circle.may_overlap(area) {
                         near.push(index);
                     }
@@ -206,7 +256,7 @@ impl Grid {
             }
         }
         for &index in &self.wide {
-            if self.places[index as usize].circle.may_overlap(area) {
+            if places[index as usize].circle.may_overlap(area) {
                 near.push(index);
             }
         }

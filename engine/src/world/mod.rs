@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// The last byte is the version. Raise it with any change to what a world holds.
-const SNAPSHOT_HEADER: &[u8; 4] = b"M2W\x02";
+const SNAPSHOT_HEADER: &[u8; 4] = b"M2W\x03";
 
 /// Actors that steps call directly.
 ///
@@ -194,6 +194,13 @@ impl World {
     /// bits may resolve a tie the other way, and this shows what then follows.
     pub fn skew_clocks(&mut self, seconds: f32) {
         self.population.skew_clocks(seconds);
+    }
+
+    /// As [`Self::skew_clocks`], for the `time` of one actor, if it is there, and of its horse.
+    pub fn skew_clock(&mut self, actor: &str, seconds: f32) {
+        if let Some(index) = self.find(actor) {
+            self.population.skew_clock(index, seconds);
+        }
     }
 
     /// Reports every actor's state, and then its horse's.

@@ -1,5 +1,6 @@
 //! The actors of a world or a game with all that they share, and the rules that span them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::grid::{Candidates, Circle, FEW, Grid};
@@ -139,6 +140,11 @@ impl<M: Member> Population<M> {
         }
     }
 
+    pub fn skew_clock(&mut self, index: usize, seconds: f32) {
+        self.skew.get_or_insert(0.0);
+        self.members[index].as_mut().skew_clock(seconds);
+    }
+
     #[inline(always)]
     pub fn begin_tick(&mut self, milliseconds: u32) {
         self.environment.begin_tick(milliseconds);
@@ -265,6 +271,18 @@ impl<'w, M: Member, O: Observer, L: Listener> PopulationRules<'_, 'w, M, O, L> {
     /// The last phases of an actor's update: frames, end of motion, queue, its horse's frames.
     #[inline(always)]
     pub fn play_motion(&mut self, index: usize) {
+        if let Some(frames) = self.actor(index).advance_frames() {
+            self.reborrow().fire_cues(index, frames);
+        }
+        let mut actor = self.actor(index);
+        actor.end_of_motion();
+        actor.start_queued();
+        actor.fire_horse_frames();
+    }
+
+    /// Some events look at the actor's target.
+    #[inline(never)]
+    fn fire_cues(&mut self, index: usize, frames: Range<i32>) {
         let (before, rest) = self.members.split_at_mut(index);
         let Some((me, after)) = rest.split_first_mut() else {
             return;
@@ -274,10 +292,8 @@ impl<'w, M: Member, O: Observer, L: Listener> PopulationRules<'_, 'w, M, O, L> {
             races: &self.races[index],
             context: self.context,
         };
-        actor.fire_frames(|serial| find(before, serial).or_else(|| find(after, serial)));
-        actor.end_of_motion();
-        actor.start_queued();
-        actor.fire_horse_frames();
+        let find_other = |serial| find(before, serial).or_else(|| find(after, serial));
+        actor.fire_cues(frames, actor.me.targeted_actor().and_then(find_other));
     }
 
     /// To be called after commits, which move the poses that the index of neighbours goes by.
@@ -289,8 +305,10 @@ impl<'w, M: Member, O: Observer, L: Listener> PopulationRules<'_, 'w, M, O, L> {
     /// At least the members that an attacker's sweep or splash could touch.
     #[inline(always)]
     pub fn possible_victims(&mut self, attacker: usize, due: AttacksDue) -> Candidates {
-        if self.members.len() <= FEW {
-            return Candidates::Few((1 << self.members.len()) - 1);
+        let count = self.members.len();
+        let tests_all = count <= 2 || count <= FEW && self.context.observer.wants_rules();
+        if tests_all {
+            return Candidates::all_of_few(count);
         }
         match self.actor(attacker).attack_area(due) {
             Some(area) => self.members_reaching(Circle::around_rectangle(area)),

@@ -95,7 +95,7 @@ impl Arguments {
         suite.notes().iter().for_each(note);
         if let Some(page) = page {
             let matrix = Matrix::of(&audit, language, folder_of(Some(page.file())));
-            page.write(html::report(&matrix, &audit.findings, &timelines))?;
+            page.write(html::report(&matrix, &audit.findings, &timelines)?)?;
             note(format!("wrote {}", page.file().display()));
         }
 

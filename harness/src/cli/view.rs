@@ -45,7 +45,7 @@ impl Arguments {
             Findings::default()
         };
         let timelines = Timelines::new(&suite, language);
-        let page = html::view(&run, &findings, &timelines, language);
+        let page = html::view(&run, &findings, &timelines, language)?;
         suite.notes().iter().for_each(note);
         let file = match out {
             Some(out) => out.write(page).map(|()| out.file().into())?,

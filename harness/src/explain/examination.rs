@@ -34,7 +34,7 @@ pub struct Examination<'r> {
 /// How the subject stands against one model.
 #[derive(Clone, Default)]
 pub struct Standing {
-    pub differences: Vec<Difference>,
+    pub differences: Arc<[Difference]>,
     pub causes: Causes,
 }
 
@@ -90,8 +90,8 @@ impl<'r> Examination<'r> {
     /// Against what the case was judged by.
     pub fn as_judged(&self) -> Standing {
         self.standing(match self.outcome.failure() {
-            None => Vec::new(),
-            Some(failure) if failure.differences.is_empty() => vec![failure.first.clone()],
+            None => Arc::default(),
+            Some(failure) if failure.differences.is_empty() => [failure.first.clone()].into(),
             Some(failure) => failure.differences.clone(),
         })
     }
@@ -103,14 +103,14 @@ impl<'r> Examination<'r> {
             (Some(_), Some(traces)) => {
                 let failure = self
                     .comparison
-                    .run(&mut expected, &mut traces.actual.walk());
+                    .run(&mut expected, &mut traces.actual().walk());
                 failure.ok()?.map(|it| it.differences).unwrap_or_default()
             }
             (Some(_), None) => return None,
             // The subject did what the engine does, so any difference is one too many.
             (None, _) => {
                 let mut actual = self.job().on_engine(self.model.clone());
-                Vec::from_iter(self.comparison.first(&mut expected, &mut actual).ok()?)
+                Arc::from_iter(self.comparison.first(&mut expected, &mut actual).ok()?)
             }
         };
         Some(self.standing(differences))
@@ -130,7 +130,7 @@ impl<'r> Examination<'r> {
         let mut engine = self.job().on_engine(self.model.clone());
         let first = self
             .comparison
-            .first(&mut traces.expected.walk(), &mut engine);
+            .first(&mut traces.expected().walk(), &mut engine);
         matches!(first, Ok(None))
     }
 
@@ -141,9 +141,12 @@ impl<'r> Examination<'r> {
         let Some(traces) = self.outcome.traces.as_ref().filter(|_| is_lenient) else {
             return model;
         };
-        let followed =
-            rounding::follow(self.job(), model.mistakes, self.comparison, &traces.actual);
-        followed.unwrap_or(model)
+        rounding::follow(
+            self.job(),
+            model.mistakes,
+            self.comparison,
+            &traces.actual(),
+        )
     }
 
     /// A case that cannot run so says nothing.
@@ -162,7 +165,7 @@ impl<'r> Examination<'r> {
             .unwrap_or_default()
     }
 
-    fn standing(&self, differences: Vec<Difference>) -> Standing {
+    fn standing(&self, differences: Arc<[Difference]>) -> Standing {
         Standing {
             causes: Causes::among(&differences, &self.case.case, self.slack()),
             differences,

@@ -134,7 +134,7 @@ fn effort_to_read(outcome: &Outcome, cause: &Difference, rule: Option<&str>) -> 
 pub(super) fn constant_fields(run: &Run) -> BTreeSet<(RecordType, String)> {
     let mut expected = BTreeMap::<_, BTreeSet<_>>::new();
     let failures = run.outcomes.iter().filter_map(Outcome::failure);
-    for difference in failures.flat_map(|failure| &failure.differences) {
+    for difference in failures.flat_map(|failure| failure.differences.iter()) {
         if let (Signal::Record(Some(kind)), Shape::WrongField(mismatch)) =
             (&difference.signal, &difference.shape)
         {
@@ -151,10 +151,11 @@ pub(super) fn constant_fields(run: &Run) -> BTreeSet<(RecordType, String)> {
             .outcomes
             .iter()
             .filter_map(|outcome| outcome.traces.as_ref());
-        let records = traces.flat_map(|traces| &traces.actual.records);
-        let mut values = records
-            .filter(|line| line.kind == Some(kind))
-            .map(|line| line.fields().remove(field));
+        let mut values = traces.flat_map(|traces| {
+            let actual = traces.actual();
+            let records = actual.records.iter().filter(|line| line.kind == Some(kind));
+            Vec::from_iter(records.map(|line| line.fields().remove(field)))
+        });
         let first = values.next();
         first.is_some_and(|first| values.all(|value| value == first))
     };

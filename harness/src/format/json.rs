@@ -42,13 +42,15 @@ pub fn to_pretty(value: &impl Serialize) -> String {
 
 /// A count, which a writer that has only doubles may spell `3.0`.
 pub fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let number = f64::deserialize(deserializer)?;
+    as_count(f64::deserialize(deserializer)?).map_err(de::Error::custom)
+}
+
+#[inline]
+pub fn as_count(number: f64) -> Result<u32, String> {
     let whole = number as u32;
     if f64::from(whole) == number {
         Ok(whole)
     } else {
-        Err(de::Error::custom(format!(
-            "expected a whole number, not {number}"
-        )))
+        Err(format!("expected a whole number, not {number}"))
     }
 }

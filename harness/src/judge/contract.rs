@@ -51,12 +51,8 @@ impl Check<'_> {
         }
         if outcome.traces.is_none() && (self.keeps_traces || matches!(verdict, Verdict::Fail(_))) {
             let (actual, comparison) = (session.merged(), Comparison::whole(self.profile.clone()));
-            outcome.traces = Some(Traces {
-                expected: actual.clone(),
-                actual,
-                comparison,
-                model: Default::default(),
-            });
+            let both = [actual.clone(), actual];
+            outcome.traces = Some(Traces::new(both, comparison, Default::default()));
         }
         Ok(verdict)
     }
@@ -64,13 +60,12 @@ impl Check<'_> {
 
 impl Outcome {
     pub(super) fn breached(&mut self, Breach { difference, traces }: Breach) -> Verdict {
-        if let Some([expected, actual]) = traces {
-            self.traces = Some(Traces {
-                expected,
-                actual,
-                comparison: rollback::comparison(),
-                model: Default::default(),
-            });
+        if let Some(both) = traces {
+            self.traces = Some(Traces::new(
+                both,
+                rollback::comparison(),
+                Default::default(),
+            ));
         }
         Verdict::Fail(difference.into())
     }

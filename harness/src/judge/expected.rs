@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use m2parity_engine::{Mistakes, RecordType};
 
+use super::compare::Comparison;
 use crate::Result;
 use crate::format::manifest::Coverage;
 use crate::format::trace::{Line, Ticks, Trace};
@@ -34,18 +35,20 @@ impl Expected {
 
     /// A trace with one of each sort of record that it has, which is what decides how much of it
     /// a partial port can be judged on.
-    pub fn samples(&self, job: Job) -> Result<Trace> {
-        let (mut samples, mut sorts) = (Trace::default(), BTreeSet::new());
-        self.read(job, |ticks| {
+    pub fn samples(&self, job: Job, comparison: &Comparison) -> Result<Trace> {
+        let take_samples = |ticks: &mut dyn Ticks| {
+            let (mut samples, mut sorts) = (Trace::default(), BTreeSet::new());
             while let Some(tick) = ticks.next_tick()? {
-                let new = tick
-                    .records
-                    .iter()
-                    .filter(|line| sorts.insert(sort_of(line)));
+                let lines = tick.records.iter();
+                let new = lines.filter(|line| sorts.insert(sort_of(line, comparison)));
                 samples.records.extend(new.cloned());
             }
             Ok(samples)
-        })
+        };
+        match self {
+            Self::Golden(golden) => golden.trace.read_records(take_samples),
+            Self::Engine(_) => self.read(job, take_samples),
+        }
     }
 
     /// Nothing if it is too large to keep.
@@ -54,8 +57,12 @@ impl Expected {
     }
 }
 
-/// Its type, its keys, and what it is `on`.
-fn sort_of(line: &Line) -> (Option<RecordType>, Vec<String>, Option<String>) {
+/// Its type, and where they matter, its keys and what it is `on`.
+fn sort_of(line: &Line, comparison: &Comparison) -> impl Ord + use<> {
+    let mut omitted = comparison.omitted.iter();
+    if line.kind != Some(RecordType::Impact) && omitted.all(|(kind, _)| line.kind != Some(*kind)) {
+        return (line.kind, Vec::<String>::new(), None);
+    }
     let fields = line.fields();
     let on = fields.get("on").map(ToString::to_string);
     (

@@ -12,6 +12,7 @@ pub mod rollback;
 pub mod rounding;
 mod scope;
 pub mod session;
+mod traces;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -19,6 +20,8 @@ use std::num::NonZero;
 use m2parity_engine::Mistakes;
 
 pub use self::expected::Expected;
+use self::traces::Shelf;
+pub use self::traces::Traces;
 use crate::format::case::CaseFile;
 use crate::format::config::Accepted;
 use crate::format::greeting::Greeting;
@@ -26,9 +29,7 @@ use crate::format::lack::Lacks;
 use crate::format::manifest::{Provenance, SourceKind};
 use crate::format::profile::Profile;
 use crate::format::status::Status;
-use crate::format::trace::Trace;
 use crate::judge::compare::{Comparison, Failure};
-use crate::subject::engine::Model;
 use crate::subject::{self, Done, Launch, Subject};
 use crate::suite::{Selection, Suite};
 use crate::{Error, Result};
@@ -81,14 +82,6 @@ pub struct Outcome {
     /// The rules without branches in the engine that this case tested directly, and whether each
     /// held.
     pub contract: BTreeMap<&'static str, bool>,
-}
-
-pub struct Traces {
-    pub expected: Trace,
-    pub actual: Trace,
-    pub comparison: Comparison,
-    /// What the engine has to be, to give the expected trace.
-    pub model: Model,
 }
 
 impl Outcome {
@@ -238,16 +231,23 @@ impl<'s> Check<'s> {
         jobs: NonZero<usize>,
         judge: impl Fn(&mut dyn Subject, &str) -> Outcome + Sync,
     ) -> Result<Run> {
+        let ids = self.suite.select(selection)?;
+        let shelf = Shelf::for_cases(ids.len());
+        let judge_and_keep = |subject: &mut dyn Subject, id: &&str| {
+            let mut outcome = judge(subject, id);
+            // Sessions and rollbacks have records that a trace's text cannot hold.
+            if outcome.is_of_one_run()
+                && let Some(traces) = &mut outcome.traces
+            {
+                shelf.put(traces);
+            }
+            outcome
+        };
         let Done {
             greeting: subject,
             results: mut outcomes,
             late_faults,
-        } = subject::each(
-            launch,
-            jobs,
-            &self.suite.select(selection)?,
-            |subject, id| judge(subject, id),
-        )?;
+        } = subject::each(launch, jobs, &ids, judge_and_keep)?;
         for (id, fault) in late_faults {
             if let Ok(index) = outcomes.binary_search_by_key(&&id, |outcome| &outcome.id) {
                 outcomes[index].verdict = Verdict::Error(fault);

@@ -54,8 +54,8 @@ impl Check<'_> {
         let has_rolls = capabilities.aids.contains(&Aid::Rolls);
         let is_partial = only.is_some() || !capabilities.reports_all_of(case.level);
         let samples = match expected {
-            Some(expected) if is_partial || has_rolls => expected.samples(job)?,
-            None if has_rolls => Expected::Engine(Mistakes::NONE).samples(job)?,
+            Some(expected) if is_partial || has_rolls => expected.samples(job, &comparison)?,
+            None if has_rolls => Expected::Engine(Mistakes::NONE).samples(job, &comparison)?,
             _ => Trace::default(),
         };
         let golden = (expected.is_some() && is_partial).then_some((&samples, &comparison));
@@ -166,22 +166,13 @@ impl Check<'_> {
             comparison,
         }) = observed.stand_in
         {
-            return Ok(Some(Traces {
-                expected,
-                actual,
-                comparison,
-                model,
-            }));
+            return Ok(Some(Traces::new([expected, actual], comparison, model)));
         }
         let expected = match expected {
             Some(expected) => expected.keep(job)?,
             None => Some(actual.clone()),
         };
-        Ok(expected.map(|expected| Traces {
-            expected,
-            actual,
-            comparison: observed.comparison,
-            model: self.accepted_mistakes().into(),
-        }))
+        let model = self.accepted_mistakes().into();
+        Ok(expected.map(|expected| Traces::new([expected, actual], observed.comparison, model)))
     }
 }

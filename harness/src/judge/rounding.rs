@@ -5,15 +5,17 @@
 //! forgive that. So where such a port differs from a golden, the engine takes the golden's place
 //! with a 64-bit clock, and resolves each tie as the port did.
 
-use m2parity_engine::{Field, Mistake, Mistakes, RecordType};
+use std::collections::BTreeSet;
 
-use super::compare::Comparison;
+use m2parity_engine::{ActorId, Field, Mistake, Mistakes, Name, RecordType};
+
+use super::compare::{Comparison, Difference, Failure, Signal};
 use crate::Result;
 use crate::format::case::CaseFile;
 use crate::format::profile::Profile;
 use crate::format::trace::Trace;
 use crate::subject::Job;
-use crate::subject::engine::{Model, Skew};
+use crate::subject::engine::Model;
 
 /// Enough to tip a tie, also after an earlier skew, and well within the tolerance of times.
 const SKEWS: [f32; 4] = [2e-5, -2e-5, 2e-4, -2e-4];
@@ -45,8 +47,20 @@ pub fn stand_in(
     actual: &Trace,
 ) -> Result<Option<StandIn>> {
     let wide = mistakes.with(Mistake::WideClock);
-    let (model, mut best) = Search::new(job, actual).follow(wide, comparison)?;
+    let (model, mut best) = Search::new(job, actual).follow(wide, comparison);
     let mut candidate = (model, comparison.clone(), None);
+    if best[0] == WHOLE && best[1] != WHOLE && parts_in_frame(job, &candidate.0, comparison, actual)
+    {
+        // An actor's frame can tie together with its end or a hit, and fall the other way.
+        let comparison = Comparison {
+            lets_frame_tie: true,
+            ..comparison.clone()
+        };
+        let (model, progress) = Search::new(job, actual).follow(wide, &comparison);
+        if progress == [WHOLE; 2] {
+            (best, candidate) = (progress, (model, comparison, None));
+        }
+    }
     if best != [WHOLE; 2]
         && let Some(young) = without_ages(job.case)
     {
@@ -58,7 +72,7 @@ pub fn stand_in(
             },
             without_times(comparison),
         );
-        let (model, progress) = Search::new(job, actual).follow(wide, &comparison)?;
+        let (model, progress) = Search::new(job, actual).follow(wide, &comparison);
         if progress > best {
             (best, candidate) = (progress, (model, comparison, Some(young)));
         }
@@ -92,14 +106,14 @@ pub fn stand_in(
 }
 
 /// The model with those mistakes that the subject follows furthest.
-pub fn follow(
-    job: Job,
-    mistakes: Mistakes,
-    comparison: &Comparison,
-    actual: &Trace,
-) -> Result<Model> {
+pub fn follow(job: Job, mistakes: Mistakes, comparison: &Comparison, actual: &Trace) -> Model {
     let wide = mistakes.with(Mistake::WideClock);
-    Ok(Search::new(job, actual).follow(wide, comparison)?.0)
+    Search::new(job, actual).follow(wide, comparison).0
+}
+
+fn parts_in_frame(job: Job, model: &Model, comparison: &Comparison, actual: &Trace) -> bool {
+    let first = comparison.first(&mut job.on_engine(model.clone()), &mut actual.walk());
+    matches!(first, Ok(Some(first)) if first.signal == Signal::State(Field::Frame))
 }
 
 struct Search<'a> {
@@ -118,12 +132,12 @@ impl<'a> Search<'a> {
     }
 
     /// Gives the best model, and how far the subject follows its course and all of it.
-    fn follow(mut self, mistakes: Mistakes, whole: &Comparison) -> Result<(Model, [Reach; 2])> {
+    fn follow(mut self, mistakes: Mistakes, whole: &Comparison) -> (Model, [Reach; 2]) {
         let course = course_only(whole);
         let mut model = Model::from(mistakes);
         let mut best = (
             model.clone(),
-            [self.reach(&model, &course)?, self.reach(&model, whole)?],
+            [&course, whole].map(|it| self.parting(&model, it).tick),
         );
         // Without slack, a tie shows in its own tick. A port with mistakes of its own can be
         // followed only in what it has right.
@@ -136,71 +150,110 @@ impl<'a> Search<'a> {
             if best.1 == [WHOLE; 2] {
                 break;
             }
-            if self.tip_ties(&mut model, guide)? {
-                let progress = [self.reach(&model, &course)?, self.reach(&model, whole)?];
+            if self.tip_ties(&mut model, guide) {
+                let progress = [&course, whole].map(|it| self.parting(&model, it).tick);
                 if progress > best.1 {
                     best = (model.clone(), progress);
                 }
             }
         }
-        Ok(best)
+        best
     }
 
     /// Adds skews for as long as one puts off the first difference, and says whether any did.
-    fn tip_ties(&mut self, model: &mut Model, guide: &Comparison) -> Result<bool> {
+    fn tip_ties(&mut self, model: &mut Model, guide: &Comparison) -> bool {
         let known = model.skews.len();
-        let mut reach = self.reach(model, guide)?;
-        while reach != WHOLE && self.effort < EFFORT {
-            let Some(better) = self.tip_one(model, guide, reach)? else {
+        let mut parting = self.parting(model, guide);
+        while parting.tick != WHOLE && self.effort < EFFORT {
+            let Some(better) = self.tip_one(model, guide, &parting) else {
                 break;
             };
-            (*model, reach) = better;
+            (*model, parting) = better;
         }
-        Ok(model.skews.len() > known)
+        model.skews.len() > known
     }
 
     fn tip_one(
         &mut self,
         model: &Model,
         guide: &Comparison,
-        reach: Reach,
-    ) -> Result<Option<(Model, Reach)>> {
-        let near = (reach.saturating_sub(guide.profile.slack())..=reach).rev();
-        let mut suspects = Vec::from_iter(near.map(|tick| vec![tick]));
-        suspects.push(self.quiet_ticks_before(reach));
-        for ticks in suspects {
-            for seconds in SKEWS {
-                let mut skewed = model.clone();
-                skewed
-                    .skews
-                    .extend(ticks.iter().map(|&tick| Skew { tick, seconds }));
-                skewed.skews.sort_by_key(|skew| skew.tick);
-                let further = self.reach(&skewed, guide)?;
-                if further > reach {
-                    return Ok(Some((skewed, further)));
+        parting: &Parting,
+    ) -> Option<(Model, Parting)> {
+        let reach = parting.tick;
+        // Two actors' ties in one tick may fall opposite ways.
+        for actor in [None].into_iter().chain(parting.actor.clone().map(Some)) {
+            let near = (reach.saturating_sub(guide.profile.slack())..=reach).rev();
+            let mut suspects = Vec::from_iter(near.map(|tick| vec![tick]));
+            suspects.push(self.quiet_ticks_before(reach, actor.as_deref()));
+            for ticks in suspects {
+                for seconds in SKEWS {
+                    let skewed = model.skewed(&ticks, &actor, seconds);
+                    let later = self.parting(&skewed, guide);
+                    if later.is_after(parting) {
+                        return Some((skewed, later));
+                    }
                 }
             }
         }
-        Ok(None)
+        None
     }
 
     /// A tie that wrote no record may show much later, as the end of a turn does in the heading.
-    fn quiet_ticks_before(&self, reach: Reach) -> Vec<u32> {
-        let records = &self.actual.records;
-        let is_quiet = |tick: &u32| records.binary_search_by_key(tick, |it| it.tick).is_err();
-        (reach.saturating_sub(LATEST_SHOWING)..reach)
-            .filter(is_quiet)
-            .collect()
+    fn quiet_ticks_before(&self, reach: Reach, actor: Option<&str>) -> Vec<u32> {
+        let index = actor.and_then(|actor| self.actual.actor_index(actor));
+        let mut ticks = BTreeSet::from_iter(reach.saturating_sub(LATEST_SHOWING)..reach);
+        for line in &self.actual.records {
+            if index.is_none() || line.actor == index {
+                ticks.remove(&line.tick);
+            }
+        }
+        ticks.into_iter().collect()
     }
 
-    fn reach(&mut self, model: &Model, comparison: &Comparison) -> Result<Reach> {
+    fn parting(&mut self, model: &Model, comparison: &Comparison) -> Parting {
         let mut engine = self.job.on_engine(model.clone());
-        let first = comparison.first(&mut engine, &mut self.actual.walk());
-        // Another course may lead to what the format does not cover.
-        let reach = first.map_or(0, |first| first.map_or(WHOLE, |first| first.tick));
+        let parting = match comparison.earliest(&mut engine, &mut self.actual.walk()) {
+            Ok(Some(failure)) => Parting::of(&failure),
+            Ok(None) => Parting::at(WHOLE),
+            // Another course may lead to what the format does not cover.
+            Err(_) => Parting::at(0),
+        };
         let case = &self.job.case.case;
-        self.effort += u64::from(reach.min(case.ticks) + 1) * case.actors.len().max(1) as u64;
-        Ok(reach)
+        self.effort +=
+            u64::from(parting.tick.min(case.ticks) + 1) * case.actors.len().max(1) as u64;
+        parting
+    }
+}
+
+/// Where a model and the subject first differ.
+struct Parting {
+    tick: Reach,
+    /// The first that differs there, and how many do.
+    actor: Option<Name>,
+    count: usize,
+}
+
+impl Parting {
+    fn at(tick: Reach) -> Self {
+        Self {
+            tick,
+            actor: None,
+            count: usize::MAX,
+        }
+    }
+
+    fn of(failure: &Failure) -> Self {
+        let Difference { tick, actor, .. } = &failure.first;
+        let in_tick = failure.differences.iter().filter(|it| it.tick == *tick);
+        Self {
+            tick: *tick,
+            actor: actor.as_ref().map(|id| ActorId::parse(id).declared.into()),
+            count: BTreeSet::from_iter(in_tick.map(|it| &it.actor)).len(),
+        }
+    }
+
+    fn is_after(&self, other: &Self) -> bool {
+        self.tick > other.tick || self.tick == other.tick && self.count < other.count
     }
 }
 

@@ -214,8 +214,10 @@ fn context(traces: &Traces, difference: &Difference, is_rerun: bool, language: L
     actors.extend(victims(difference).into_iter().map(Some));
     let from = difference.tick.saturating_sub(TICKS_BEFORE);
     let count = difference.tick + TICKS_AFTER + 1 - from;
-    let [goldens, subjects] =
-        [&traces.expected, &traces.actual].map(|trace| moments(trace, &actors, from, count));
+    let both = [traces.expected(), traces.actual()];
+    let [goldens, subjects] = both
+        .each_ref()
+        .map(|trace| moments(trace, &actors, from, count));
 
     let mut sides = [Vec::new(), Vec::new()];
     let mut lines_before = 0;

@@ -7,7 +7,7 @@ use m2parity_engine::{CharacterEntry, Roster};
 
 use super::{Job, aids};
 use crate::Result;
-use crate::format::case::{Order, Schedule};
+use crate::format::case::{Entrance, Item, Order, Schedule};
 use crate::format::greeting::Aid;
 use crate::format::protocol::{Assignment, Character, TickPlan};
 use crate::format::trace::Sends;
@@ -33,16 +33,15 @@ impl Job<'_> {
         let schedule = Schedule::of(case);
         for due in schedule.ticks(case) {
             let mut plan = TickPlan::idle(due.milliseconds);
-            for entrance in due.spawns().map(|index| &case.actors[index]) {
-                let actor = Some(entrance.actor.id.clone());
-                match entrance.arrival() {
-                    Some(action) => plan.steps.push(Order::new(actor, action)),
-                    None => plan.spawns.push(entrance.actor.clone()),
+            for item in due.items() {
+                match item {
+                    Item::Spawn(index) => enter(&case.actors[index as usize], &mut plan),
+                    Item::Step(index) => {
+                        let step = &case.steps[index as usize];
+                        let order = Order::new(step.actor.clone(), step.action.clone());
+                        plan.steps.push(order);
+                    }
                 }
-            }
-            for step in due.steps().map(|index| &case.steps[index]) {
-                let order = Order::new(step.actor.clone(), step.action.clone());
-                plan.steps.push(order);
             }
             plans.push(plan);
         }
@@ -86,6 +85,14 @@ impl Job<'_> {
                 .transpose()?,
             rolls: wants(Aid::Rolls).then(|| aids::rolls(self)).transpose()?,
         })
+    }
+}
+
+fn enter(entrance: &Entrance, plan: &mut TickPlan) {
+    let actor = Some(entrance.actor.id.clone());
+    match entrance.arrival() {
+        Some(action) => plan.steps.push(Order::new(actor, action)),
+        None => plan.spawns.push(entrance.actor.clone()),
     }
 }
 

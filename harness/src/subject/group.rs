@@ -1,4 +1,4 @@
-//! A process with everything that it starts. They end together; on Unix, even if we are killed.
+//! A process with everything that it starts. They end together, even if we are killed.
 
 use std::io;
 use std::process::{Command, ExitStatus};
@@ -48,8 +48,18 @@ impl Drop for Group {
 #[cfg(windows)]
 impl Group {
     pub fn spawn(command: Command) -> io::Result<Self> {
+        use process_wrap::std::{CreationFlags, JobObject, KillOnDrop};
+
+        // Ctrl-C does not reach a new group, so it is not taken for a crash of the subject.
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        let mut flags = CreationFlags(Default::default());
+        flags.0.0 = CREATE_NEW_PROCESS_GROUP;
+        // `KillOnDrop` makes the system end the job when our handle closes, however we end.
+        // It comes before the job, so that it waits only for the leader, and never for the whole job.
         let leader = CommandWrap::from(command)
-            .wrap(process_wrap::std::JobObject)
+            .wrap(flags)
+            .wrap(KillOnDrop)
+            .wrap(JobObject)
             .spawn()?;
         Ok(Self { leader })
     }

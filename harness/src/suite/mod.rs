@@ -22,7 +22,7 @@ pub use self::assets::Assets;
 use self::builtin::BuiltIn;
 pub use self::reads::hash;
 pub use self::select::{Selection, Shard};
-pub use self::spool::{Kept, Spool};
+pub use self::spool::{Kept, Spool, SpooledTrace};
 use self::staleness::Verifier;
 pub use self::staleness::hash_text;
 pub use self::store::{NewGolden, discard, edited_file, store};

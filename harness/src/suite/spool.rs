@@ -1,11 +1,17 @@
-//! Keeping what is to be written out of memory, until all of it is known to be wanted.
+//! Keeping bytes and traces out of memory until they are wanted.
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::{Error, Result};
+use flate2::Compression;
+use flate2::bufread::{DeflateDecoder, DeflateEncoder};
+use m2parity_engine::Name;
+
+use crate::format::limits;
+use crate::format::trace::{Lines, Reader, Trace};
+use crate::{Error, Kind, Result};
 
 /// A file without a name, which is gone when the last of its parts is.
 #[derive(Clone)]
@@ -47,6 +53,13 @@ impl Spool {
 }
 
 impl Kept {
+    pub fn length(&self) -> usize {
+        match self {
+            Self::InMemory(bytes) => bytes.len(),
+            Self::Spooled { length, .. } => *length,
+        }
+    }
+
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         match self {
             Self::InMemory(bytes) => Ok(bytes.into()),
@@ -61,5 +74,37 @@ impl Kept {
                 Ok(bytes.into())
             }),
         }
+    }
+}
+
+pub struct SpooledTrace {
+    compressed: Kept,
+    /// Its text need not show their order.
+    actors: Vec<Name>,
+}
+
+impl SpooledTrace {
+    /// Refuses a trace whose text would be past a limit of the reader.
+    pub fn of(trace: &Trace, spool: &Spool) -> Result<Self> {
+        let (text, mut compressed) = (trace.to_jsonl(), Vec::new());
+        let mut encoder = DeflateEncoder::new(&text[..], Compression::fast());
+        encoder
+            .read_to_end(&mut compressed)
+            .map_err(Error::output)?;
+        let spooled = Self {
+            compressed: spool.keep(&compressed)?,
+            actors: trace.actors.clone(),
+        };
+        if text.len() > limits::LINE_BYTES {
+            spooled.read()?;
+        }
+        Ok(spooled)
+    }
+
+    pub fn read(&self) -> Result<Trace> {
+        let compressed = self.compressed.bytes()?;
+        let text = BufReader::with_capacity(64 << 10, DeflateDecoder::new(&*compressed));
+        let mut lines = Lines::new(text, Kind::Trace, None);
+        Reader::new(&mut lines).knowing(&self.actors).into_trace()
     }
 }

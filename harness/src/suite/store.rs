@@ -114,7 +114,7 @@ pub fn discard(root: &Path, ids: &[&str]) -> Result<()> {
 }
 
 /// Writes goldens into the suite at `root`, replacing any of the same ids.
-/// Our engine's never replace those of another kind.
+/// Our engine's never replace those of another kind, and a port's never the client's.
 pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
     let (entries, reads) = describe(goldens)?;
     // The manifest goes first: if we are stopped, a golden may be stale, but never of unknown
@@ -122,7 +122,7 @@ pub fn store(root: &Path, goldens: &[NewGolden]) -> Result<()> {
     update_manifest(root, |manifest| {
         for golden in goldens {
             let old = manifest.goldens.remove(&golden.id);
-            refuse_engine_over_evidence(root, golden, old.map(|old| old.provenance))?;
+            refuse_lesser_evidence(root, golden, old.map(|old| old.provenance))?;
         }
         for (golden, entry) in goldens.iter().zip(entries) {
             if manifest.defines != golden.assets.defines && !manifest.goldens.is_empty() {
@@ -174,21 +174,19 @@ fn describe(goldens: &[NewGolden]) -> Result<(Vec<Entry>, BTreeMap<String, Reads
     Ok((entries, all_reads))
 }
 
-fn refuse_engine_over_evidence(
-    root: &Path,
-    new: &NewGolden,
-    old: Option<Provenance>,
-) -> Result<()> {
+fn refuse_lesser_evidence(root: &Path, new: &NewGolden, old: Option<Provenance>) -> Result<()> {
     let kind = old.unwrap_or_default().kind;
-    if new.provenance.kind != SourceKind::Engine || kind == SourceKind::Engine {
-        return Ok(());
-    }
+    let whose = match (new.provenance.kind, kind) {
+        (SourceKind::Engine, old) if old != SourceKind::Engine => "our own engine's",
+        (SourceKind::Port, SourceKind::Client) => "a port's",
+        _ => return Ok(()),
+    };
     let files = golden_files(root, &new.id);
     let Some(file) = files.iter().find(|file| file.exists()) else {
         return Ok(());
     };
     let cause = format!(
-        "nothing was written: our own engine's trace never replaces a golden of kind {kind}. \
+        "nothing was written: {whose} trace never replaces a golden of kind {kind}. \
          Give the --subject that recorded it, or delete it first"
     );
     Err(Kind::Usage.error(cause).in_file(file))

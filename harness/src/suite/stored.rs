@@ -40,14 +40,22 @@ impl StoredTrace {
 
     /// Parses it as `read` asks for its ticks.
     pub fn read<T>(&self, read: impl FnOnce(&mut dyn Ticks) -> Result<T>) -> Result<T> {
+        read(&mut Reader::new(&mut self.lines()))
+    }
+
+    /// As [`Self::read`], for whoever does not look at state.
+    pub fn read_records<T>(&self, read: impl FnOnce(&mut dyn Ticks) -> Result<T>) -> Result<T> {
+        read(&mut Reader::new(&mut self.lines()).without_state())
+    }
+
+    fn lines(&self) -> Lines<Box<dyn BufRead + '_>> {
         let input: Box<dyn BufRead> = if self.is_compressed {
             let decoder = MultiGzDecoder::new(&self.bytes[..]);
             Box::new(BufReader::with_capacity(64 << 10, decoder))
         } else {
             Box::new(&self.bytes[..])
         };
-        let mut lines = Lines::new(input, Kind::Trace, self.file.as_deref());
-        read(&mut Reader::new(&mut lines))
+        Lines::new(input, Kind::Trace, self.file.as_deref())
     }
 
     pub(super) fn hash(&self) -> String {

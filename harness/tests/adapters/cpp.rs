@@ -4,8 +4,8 @@ use std::process::Command;
 
 use crate::support::{Ran, Sandbox};
 use crate::{
-    Test, assert_game_verdicts, assert_odd_id_survives, assert_verdicts, build_once, initialised,
-    loses_the_generator,
+    Test, assert_game_verdicts, assert_odd_id_survives, assert_upgrades, assert_verdicts,
+    build_once, initialised, loses_the_generator,
 };
 
 pub const TESTS: &[(&str, Test)] = &[
@@ -13,6 +13,7 @@ pub const TESTS: &[(&str, Test)] = &[
     ("game_example", game_example),
     ("rollback", rollback),
     ("header", header),
+    ("first_release", first_release),
 ];
 
 fn strict(level: &str) -> Sandbox {
@@ -75,4 +76,8 @@ fn header() {
         let x87 = compile(&["-std=c++17", "-mfpmath=387", "-E"]);
         x87.exits(1).says("-msse2 -mfpmath=sse");
     }
+}
+
+fn first_release() {
+    assert_upgrades("cpp", "parity/m2parity.hpp");
 }

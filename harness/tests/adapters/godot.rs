@@ -5,7 +5,8 @@ use std::process::Command;
 
 use crate::support::Ran;
 use crate::{
-    Test, assert_game_verdicts, assert_verdicts, initialised, loses_the_generator, snippet,
+    Test, assert_game_verdicts, assert_upgrades, assert_verdicts, initialised, loses_the_generator,
+    snippet,
 };
 
 pub const TESTS: &[(&str, Test)] = &[
@@ -15,6 +16,7 @@ pub const TESTS: &[(&str, Test)] = &[
     ("script_errors", script_errors),
     ("animation_player_in_the_docs", animation_player),
     ("rollback", rollback),
+    ("first_release", first_release),
 ];
 
 fn actor_example() {
@@ -118,4 +120,8 @@ func _initialize() -> void:
         .says("GENERAL/CLAP_1 ended in tick 19")
         .says("true true")
         .says("[100.0, 200.0, 300.0]");
+}
+
+fn first_release() {
+    assert_upgrades("godot", "parity/protocol.gd");
 }

@@ -246,6 +246,32 @@ fn our_engine_replaces_no_golden_of_another_kind() {
 }
 
 #[test]
+fn a_port_replaces_no_golden_of_the_client() {
+    let sandbox = suite();
+    capture(&sandbox, &[]).exits(0);
+    let golden = sandbox.read("golden/hit/front.jsonl");
+    sandbox.edit("port/hit/front.jsonl", "\"blend\":0.1", "\"blend\":0.2");
+    let by_port = "capture --force --traces port --kind port --source mine";
+    let ran = sandbox.run(&Vec::from_iter(by_port.split(' ')));
+    ran.exits(2).says("a port's trace never replaces");
+    assert_eq!(sandbox.read("golden/hit/front.jsonl"), golden);
+}
+
+#[test]
+fn a_field_that_is_reported_twice_in_a_tick_is_recorded_once() {
+    let sandbox = suite();
+    let golden = sandbox.read("port/hit/front.jsonl");
+    let last = golden
+        .lines()
+        .rfind(|line| line.contains("\"time\""))
+        .unwrap();
+    let earlier = last.replace("\"time\":", "\"time\":9");
+    sandbox.edit("port/hit/front.jsonl", last, &format!("{earlier}\n{last}"));
+    capture(&sandbox, &[]).exits(0);
+    sandbox.run(&["check"]).exits(0).says("1 passed");
+}
+
+#[test]
 fn a_golden_that_is_listed_but_gone_is_an_error_whatever_the_case_expects() {
     let sandbox = suite();
     let expectation = "expect: [{ tick: 0, actor: hero, state: { dead: false } }]\n";

@@ -112,7 +112,7 @@ fn what_shows_only_in_a_run_is_refused_before_any_subject_is_asked() {
         let sandbox = with_case(&format!("{HEAD}{STEPS}{steps}{expect}"));
         sandbox.write(
             "port/hello.json",
-            include_str!("first_release_greeting.json"),
+            include_str!("../first_release/greeting.json"),
         );
         let ran = sandbox.run(&["check", "--traces", "port"]);
         ran.exits(2).says("mine.yaml:").says(cause);

@@ -6,7 +6,7 @@ use m2parity::subject::Engine;
 
 use crate::support::Sandbox;
 
-const GREETING: &str = include_str!("first_release_greeting.json");
+const GREETING: &str = include_str!("../first_release/greeting.json");
 
 #[test]
 fn no_pass_becomes_partial() {

@@ -209,7 +209,6 @@ fn children_are_stopped_however_the_subject_ends() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn children_die_with_us_when_we_are_killed() {
     let sandbox = unruly(&format!("hang-with-child {VICTIM}"));

@@ -97,6 +97,15 @@ fn no_damage_and_no_number_makes_a_reader_or_the_engine_panic() {
 }
 
 #[test]
+fn the_aligner_accounts_for_every_record_of_any_two_traces() {
+    let (_, align) = readers::ALL.iter().find(|it| it.0 == "aligner").unwrap();
+    let mut random = Pcg64::seed_from_u64(2);
+    for length in (0..2000).map(|round| round % 60) {
+        align(&Vec::from_iter((0..length).map(|_| random.random::<u8>())));
+    }
+}
+
+#[test]
 fn a_case_that_we_write_reads_back_the_same() {
     let suite = Suite::built_in(Default::default()).unwrap();
     for (id, title) in suite.ids().into_iter().step_by(7).zip(

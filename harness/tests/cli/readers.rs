@@ -16,9 +16,12 @@ use m2parity::engine::{Action, CharacterEntry, Mistakes, Motion, Roster, Spawn, 
 use m2parity::internals::{Comparison, Hello, Lines, Performance, Reader, Server, Suite, wire};
 use m2parity::trace::Recorder;
 
+#[path = "aligner.rs"]
+mod aligner;
+
 pub type Read = fn(&[u8]);
 
-pub const ALL: [(&str, Read); 10] = [
+pub const ALL: [(&str, Read); 11] = [
     ("text", text),
     ("motlist", motlist),
     ("script", script),
@@ -29,6 +32,7 @@ pub const ALL: [(&str, Read); 10] = [
     ("protocol", protocol),
     ("case", case),
     ("wire", wire),
+    ("aligner", aligner::align),
 ];
 
 /// A pack of one race, number 101, with its files in the top folder.

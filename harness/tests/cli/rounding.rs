@@ -20,6 +20,7 @@ impl Subject for Doubles {
     fn run(&mut self, job: Job) -> m2parity::Result<Option<Trace>> {
         let mut random = rand_pcg::Pcg64::seed_from_u64(40250);
         let skews = (0..job.case.case.ticks).map(|tick| Skew {
+            actor: None,
             tick,
             seconds: if random.random() { 4e-6 } else { -4e-6 },
         });
@@ -58,16 +59,15 @@ fn a_port_that_resolves_ties_otherwise_fails_no_curated_case() {
     assert!(run.outcomes.iter().any(|outcome| outcome.deviates));
 }
 
-/// Not in all: see the limit in docs/ports.md.
 #[test]
-fn its_ties_are_followed_through_most_random_cases() {
+fn its_ties_are_followed_through_long_random_cases() {
     let run = check(
-        &["soak/00", "play/00"],
+        &["soak/00", "play/00", "soak/024", "soak/044", "play/026"],
         Strictness::Gameplay,
         Mistakes::NONE,
     );
-    assert_eq!(run.outcomes.len(), 19);
-    assert!(failures(&run).len() <= 2, "{:?}", failures(&run));
+    assert_eq!(run.outcomes.len(), 22);
+    assert_eq!(failures(&run), [""; 0]);
 }
 
 #[test]

@@ -15,7 +15,11 @@ fn suite() -> Sandbox {
 /// What a command prints, and its exit status.
 fn transcript(sandbox: &Sandbox, arguments: &[&str]) -> String {
     let ran = sandbox.run(arguments);
-    format!("{}[exit status {}]", ran.text(), ran.status.unwrap())
+    let mut text = ran.text();
+    if cfg!(windows) {
+        text = text.replace(&format!("\"{MISTAKEN}\""), &format!("'{MISTAKEN}'"));
+    }
+    format!("{text}[exit status {}]", ran.status.unwrap())
 }
 
 #[test]

@@ -34,6 +34,25 @@ impl Sandbox {
         sandbox
     }
 
+    /// With a copy of a folder that the first release wrote.
+    pub fn from_first_release(folder: &str) -> Self {
+        let (sandbox, top) = (
+            Self::new(),
+            repository("harness/tests/first_release").join(folder),
+        );
+        let mut paths = vec![top.clone()];
+        while let Some(path) = paths.pop() {
+            match fs::read_dir(&path) {
+                Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => {
+                    let name = path.strip_prefix(&top).unwrap().to_str().unwrap();
+                    sandbox.write(name, fs::read(&path).unwrap());
+                }
+            }
+        }
+        sandbox
+    }
+
     /// Makes the goldens that were copied count as the client's.
     pub fn copy_manifest(&self) -> &Self {
         let file = "golden/manifest.json";

@@ -217,6 +217,9 @@ impl Scanner<'_> {
                         _ => {}
                     }
                     self.layout.push_masked(byte, printable(byte));
+                    if is_word_byte(byte) {
+                        self.copy_rest_of_word();
+                    }
                 }
             }
         }
@@ -227,6 +230,13 @@ impl Scanner<'_> {
             self.layout.breaks.truncate(breaks);
         }
         Ok(())
+    }
+
+    /// Most of a script is names, in which no byte needs a look of its own.
+    fn copy_rest_of_word(&mut self) {
+        let word = first_word(self.rest);
+        self.layout.push(word);
+        self.rest = &self.rest[word.len()..];
     }
 
     /// Whether the `a` just read begins `async` or `await`, which are plain names in Python 2.

@@ -6,11 +6,9 @@ mod tests;
 use std::ops::Range;
 
 use bstr::{BStr, ByteSlice};
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_till1, take_while};
 use nom::character::complete::{digit1, multispace0, one_of};
-use nom::combinator::{not, opt};
-use nom::sequence::{delimited, preceded};
+use nom::combinator::opt;
+use nom::sequence::preceded;
 use nom::{IResult, Offset, Parser};
 
 use super::failure::MAX_NESTING;
@@ -70,12 +68,14 @@ pub fn lines(source: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// text.tokens
-fn token(input: &[u8]) -> IResult<&[u8], &[u8], ()> {
-    let is_gap = |byte| byte == b' ' || byte == b'\t';
-    let quoted = delimited(tag("\""), take_till(|byte| byte == b'"'), tag("\""));
-    let bare = preceded(not(tag("\"")), take_till1(is_gap));
-    preceded(take_while(is_gap), alt((bare, quoted))).parse(input)
+/// The next token and what follows it (text.tokens). Nothing at a quote that is never closed.
+fn token(input: &[u8]) -> Option<(&[u8], &[u8])> {
+    let is_gap = |byte: &u8| matches!(byte, b' ' | b'\t');
+    let text = &input[input.iter().position(|byte| !is_gap(byte))?..];
+    match text.strip_prefix(b"\"") {
+        Some(quoted) => quoted.split_once_str("\""),
+        None => Some(text.split_at(text.iter().position(is_gap).unwrap_or(text.len()))),
+    }
 }
 
 /// C's `atof`, narrowed (text.numbers), and how many bytes it read.
@@ -212,7 +212,7 @@ impl<'a> Document<'a> {
                     .push((Quirk::JoinedLine, self.source.offset(line)));
             }
             let mut rest = line;
-            while let Ok((after, token)) = token(rest) {
+            while let Some((token, after)) = token(rest) {
                 self.tokens.push(token);
                 rest = after;
             }

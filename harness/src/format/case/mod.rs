@@ -20,7 +20,7 @@ pub use self::actor::{Character, Entrance};
 pub use self::declaration::{ACTOR_KEYS, GAME_KEYS};
 pub use self::expectation::Expectation;
 use self::scenario::Scenario;
-pub use self::schedule::{Cursor, Due, Schedule};
+pub use self::schedule::{Cursor, Due, Item, Schedule};
 pub use self::step::{Order, Step};
 use super::files;
 use super::yaml::{self, Segment};

@@ -7,28 +7,29 @@ use super::Case;
 /// Which actors and steps belong to each tick, with repeats expanded.
 #[derive(Clone, Debug)]
 pub struct Schedule {
-    /// Pairs of a tick and an index into the case's list, sorted.
-    spawns: Vec<(u32, u32)>,
-    steps: Vec<(u32, u32)>,
+    /// Each with its tick, in the order in which they happen.
+    items: Vec<(u32, Item)>,
+}
+
+/// An index into one of the case's lists.
+#[derive(Clone, Copy, Debug)]
+pub enum Item {
+    Spawn(u32),
+    Step(u32),
 }
 
 /// One tick of a [`Schedule`].
 #[derive(Clone, Copy)]
 pub struct Due<'a> {
     pub milliseconds: u32,
-    spawns: &'a [(u32, u32)],
-    steps: &'a [(u32, u32)],
+    items: &'a [(u32, Item)],
 }
 
 impl<'a> Due<'a> {
-    /// Indices into the case's actors.
-    pub fn spawns(self) -> impl Iterator<Item = usize> + 'a {
-        self.spawns.iter().map(|&(_, index)| index as usize)
-    }
-
-    /// Indices into the case's steps.
-    pub fn steps(self) -> impl Iterator<Item = usize> + 'a {
-        self.steps.iter().map(|&(_, index)| index as usize)
+    /// The spawns, and then the steps.
+    #[inline(always)]
+    pub fn items(self) -> impl Iterator<Item = Item> + 'a {
+        self.items.iter().map(|&(_, item)| item)
     }
 }
 
@@ -36,10 +37,9 @@ impl<'a> Due<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Cursor {
     tick: u32,
-    /// The next tick that has a spawn or a step.
+    /// The next tick that has an item.
     idle_until: u32,
-    spawns: usize,
-    steps: usize,
+    items: usize,
 }
 
 impl Cursor {
@@ -51,54 +51,37 @@ impl Cursor {
 
 impl Schedule {
     pub fn of(case: &Case) -> Self {
-        let mut spawns: Vec<_> = case
-            .actors
-            .iter()
-            .map(|entrance| entrance.tick)
-            .zip(0..)
-            .collect();
+        let mut entrances = Vec::from_iter(case.actors.iter().zip(0..));
         // In a game, main arrives before the others.
         if case.level == Level::Game {
-            spawns.sort_by_key(|&(_, index)| !case.actors[index as usize].actor.main);
+            entrances.sort_by_key(|(entrance, _)| !entrance.actor.main);
         }
-        let repeats = case
-            .steps
-            .iter()
-            .zip(0..)
-            .flat_map(|(step, index)| step.ticks().map(move |tick| (tick, index)));
-        let mut steps: Vec<_> = repeats.collect();
-        // Stable sorts, which merge the runs that repeats are already in.
-        spawns.sort_by_key(|&(tick, _)| tick);
-        steps.sort_by_key(|&(tick, _)| tick);
-        Self { spawns, steps }
+        let mut items = Vec::new();
+        for (entrance, index) in entrances {
+            items.push((entrance.tick, Item::Spawn(index)));
+        }
+        for (step, index) in case.steps.iter().zip(0..) {
+            items.extend(step.ticks().map(|tick| (tick, Item::Step(index))));
+        }
+        // A stable sort, which merges the runs that repeats are already in.
+        items.sort_by_key(|&(tick, _)| tick);
+        Self { items }
     }
 
     #[inline(always)]
     pub fn next<'a>(&'a self, case: &Case, cursor: &mut Cursor) -> Option<Due<'a>> {
         let tick = Some(cursor.tick).filter(|&tick| tick < case.ticks)?;
         let mut due = Due {
-            milliseconds: case.deltas[tick as usize % case.deltas.len()],
-            spawns: &[],
-            steps: &[],
+            milliseconds: case.deltas[(tick % case.deltas.len() as u32) as usize],
+            items: &[],
         };
         cursor.tick += 1;
         if tick >= cursor.idle_until {
-            let mut idle_until = u32::MAX;
-            let mut take = |list: &'a [(u32, u32)], from: &mut usize| {
-                let rest = &list[*from..];
-                let (now, later) =
-                    rest.split_at(rest.iter().take_while(|entry| entry.0 == tick).count());
-                idle_until = later
-                    .first()
-                    .map_or(idle_until, |entry| entry.0.min(idle_until));
-                *from += now.len();
-                now
-            };
-            (due.spawns, due.steps) = (
-                take(&self.spawns, &mut cursor.spawns),
-                take(&self.steps, &mut cursor.steps),
-            );
-            cursor.idle_until = idle_until;
+            let rest = &self.items[cursor.items..];
+            let count = rest.iter().take_while(|&&(own, _)| own == tick).count();
+            due.items = &rest[..count];
+            cursor.items += count;
+            cursor.idle_until = rest.get(count).map_or(u32::MAX, |&(later, _)| later);
         }
         Some(due)
     }

@@ -48,12 +48,24 @@ impl Trace {
         Ok(keeper.finish())
     }
 
-    fn push(&mut self, tick: Tick) {
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.tail(0).bytes()
+    }
+
+    pub(super) fn push(&mut self, tick: Tick) {
         self.actors
             .extend_from_slice(&tick.actors[self.actors.len()..]);
         self.records.extend_from_slice(tick.records);
         self.changes.extend_from_slice(tick.changes);
         self.ticks += 1;
+    }
+}
+
+impl Tick<'_> {
+    fn bytes(self) -> usize {
+        let text: usize = self.records.iter().map(|line| line.json.len()).sum();
+        text + size_of_val(self.records) + size_of_val(self.changes)
     }
 }
 
@@ -70,8 +82,7 @@ impl Keeper {
         if self.is_too_large {
             return;
         }
-        let text: usize = tick.records.iter().map(|line| line.json.len()).sum();
-        self.bytes += text + size_of_val(tick.records) + size_of_val(tick.changes);
+        self.bytes += tick.bytes();
         self.is_too_large = self.bytes > limits::KEPT_BYTES;
         if self.is_too_large {
             self.trace = Trace::default();

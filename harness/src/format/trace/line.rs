@@ -1,15 +1,11 @@
 //! One line of a trace, read in a single pass whatever the order of its keys.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use m2parity_engine::{Field, Key, Mode, Queued, UnknownName, Value, Vec3};
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use jiter::{Jiter, JiterError, Peek};
+use m2parity_engine::{Field, Fields, Key, Mode, Queued, UnknownName, Value, Vec3};
 use strum::IntoEnumIterator;
 
-use crate::error::without_position;
 use crate::format::json;
 
 /// The keys that any line may have.
@@ -27,28 +23,51 @@ pub(super) fn parse<'a>(
     fields: &mut Vec<(Field, Value<'static>)>,
 ) -> Result<Head<'a>, String> {
     fields.clear();
-    let mut deserializer = serde_json::Deserializer::from_str(line);
-    let parsed = deserializer
-        .deserialize_map(LineVisitor(fields))
-        .and_then(|head| deserializer.end().map(|()| head));
-    parsed.map_err(|error| explain(line, &error))
+    let mut parser = Parser::new(line);
+    let parsed = parser.record(fields);
+    parsed.map_err(|flaw| flaw.explain(line, parser.json.current_index()))
 }
 
-fn explain(line: &str, error: &serde_json::Error) -> String {
-    let column = error.column();
-    let from_error = line.get(column.saturating_sub(1)..).unwrap_or_default();
-    let not_numbers = ["NaN", "nan", "Inf", "inf"];
-    if error.is_eof() {
-        format!("the line is cut short: `{}`", excerpt(line))
-    } else if !line.starts_with('{') {
-        let shown = excerpt(line);
-        format!("not a JSON record: `{shown}`; logs belong on standard error")
-    } else if line.contains('\r') {
-        "lines end in CR alone; end them in LF or CRLF".into()
-    } else if not_numbers.iter().any(|word| from_error.starts_with(word)) {
-        format!("JSON has no NaN or infinity; write null (column {column})")
-    } else {
-        format!("{} (column {column})", without_position(error))
+/// A state field's value, as a trace that spelt it so would have it.
+pub fn state_value(field: Field, json: &serde_json::Value) -> Value<'static> {
+    let text = json.to_string();
+    let value = Parser::new(&text).value(field);
+    value.unwrap_or_else(|_| Value::Text(text.into()))
+}
+
+enum Flaw {
+    Syntax(JiterError),
+    Content(String),
+}
+
+impl From<JiterError> for Flaw {
+    fn from(error: JiterError) -> Self {
+        Self::Syntax(error)
+    }
+}
+
+impl Flaw {
+    /// `read` is how many bytes of the line had been read.
+    #[cold]
+    fn explain(self, line: &str, read: usize) -> String {
+        let (cause, offset) = match self {
+            Self::Syntax(error) => (error.error_type.to_string(), error.index),
+            Self::Content(cause) => return format!("{cause} (column {read})"),
+        };
+        let (column, from_error) = (offset + 1, line.get(offset..).unwrap_or_default());
+        let unsigned = from_error.trim_start_matches('-').to_ascii_lowercase();
+        if !line.starts_with('{') {
+            let shown = excerpt(line);
+            format!("not a JSON record: `{shown}`; logs belong on standard error")
+        } else if offset >= line.len() {
+            format!("the line is cut short: `{}`", excerpt(line))
+        } else if line.contains('\r') {
+            "lines end in CR alone; end them in LF or CRLF".into()
+        } else if unsigned.starts_with("inf") || line.contains("nan") || line.contains("NaN") {
+            format!("JSON has no NaN or infinity; write null (column {column})")
+        } else {
+            format!("{cause} (column {column})")
+        }
     }
 }
 
@@ -61,128 +80,138 @@ fn excerpt(line: &str) -> String {
     }
 }
 
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+struct Parser<'a> {
+    line: &'a str,
+    json: Jiter<'a>,
+}
 
-#[derive(Deserialize)]
-struct Count(#[serde(deserialize_with = "json::whole")] u32);
-
-struct LineVisitor<'f>(&'f mut Vec<(Field, Value<'static>)>);
-
-impl<'de> Visitor<'de> for LineVisitor<'_> {
-    type Value = Head<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a JSON object")
+impl<'a> Parser<'a> {
+    fn new(line: &'a str) -> Self {
+        let json = Jiter::new(line.as_bytes());
+        Self { line, json }
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Head<'de>, A::Error> {
-        let (mut head, mut stray) = (Head::default(), None);
-        while let Some(Text(key)) = map.next_key()? {
-            match &*key {
-                "tick" => head.tick = Some(map.next_value::<Count>()?.0),
-                "actor" => head.actor = map.next_value::<Option<Text>>()?.map(|text| text.0),
-                "type" => head.kind = map.next_value::<Text>()?.0,
-                "ticks" => head.ticks = Some(map.next_value::<Count>()?.0),
-                _ if !matches!(&*head.kind, "" | "state") => _ = map.next_value::<IgnoredAny>()?,
+    fn record(&mut self, fields: &mut Vec<(Field, Value<'static>)>) -> Result<Head<'a>, Flaw> {
+        let (mut head, mut seen, mut stray) = (Head::default(), Fields::NONE, None);
+        let mut next_key = self.json.next_object()?;
+        while let Some(key) = next_key {
+            match key {
+                "tick" => head.tick = Some(self.count()?),
+                "ticks" => head.ticks = Some(self.count()?),
+                "type" => head.kind = self.text()?,
+                "actor" => head.actor = self.text_or_null()?,
+                _ if !matches!(&*head.kind, "" | "state") => self.json.next_skip()?,
                 _ => match key.parse::<Field>() {
-                    Ok(field) if self.0.iter().any(|&(seen, _)| seen == field) => {
-                        return Err(de::Error::duplicate_field(field.into()));
+                    Ok(field) if seen.contains(field) => {
+                        return Err(Flaw::Content(format!("duplicate field `{field}`")));
                     }
                     Ok(field) => {
-                        self.0.push((field, map.next_value_seed(ValueOf(field))?));
+                        seen.insert(field);
+                        fields.push((field, self.value(field)?));
                     }
-                    Err(_) => stray = Some(map.next_value::<IgnoredAny>().map(|_| key)?),
+                    Err(_) => {
+                        stray = Some(key.to_owned());
+                        self.json.next_skip()?;
+                    }
                 },
             }
+            next_key = self.json.next_key()?;
         }
-        match stray {
-            _ if head.kind.is_empty() => Err(de::Error::missing_field("type")),
-            Some(key) if head.kind == "state" => Err(de::Error::custom(UnknownName::among(
-                "state field",
-                &key,
-                Field::iter().map(<&str>::from),
-            ))),
-            _ => Ok(head),
+        self.json.finish()?;
+        if head.kind.is_empty() {
+            return Err(Flaw::Content("missing field `type`".into()));
         }
-    }
-}
-
-/// Reads any JSON value.
-/// One that the field cannot have is kept as text, so that it shows as a difference.
-struct ValueOf(Field);
-
-impl<'de> DeserializeSeed<'de> for ValueOf {
-    type Value = Value<'static>;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-/// A state field's value, as a trace that spelt it so would have it.
-pub fn state_value(field: Field, json: &serde_json::Value) -> Value<'static> {
-    ValueOf(field)
-        .deserialize(json)
-        .unwrap_or_else(|_| foreign(json))
-}
-
-fn foreign(value: &serde_json::Value) -> Value<'static> {
-    Value::Text(value.to_string().into())
-}
-
-impl<'de> Visitor<'de> for ValueOf {
-    type Value = Value<'static>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a JSON value")
+        if let Some(key) = stray.filter(|_| head.kind == "state") {
+            let unknown = UnknownName::among("state field", &key, Field::iter().map(<&str>::from));
+            return Err(Flaw::Content(unknown.to_string()));
+        }
+        Ok(head)
     }
 
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Value::Null)
+    #[inline]
+    fn count(&mut self) -> Result<u32, Flaw> {
+        json::as_count(self.json.next_float()?).map_err(Flaw::Content)
     }
 
-    fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
-        Ok(Value::Bool(flag))
+    /// Borrowed from the line, unless it has escapes.
+    #[inline]
+    fn text(&mut self) -> Result<Cow<'a, str>, Flaw> {
+        let text = self.json.next_str()?;
+        Ok(match offset_in(self.line, text) {
+            Some(start) => self.line[start..start + text.len()].into(),
+            None => text.to_owned().into(),
+        })
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<Self::Value, E> {
-        Ok(Value::Number(number as f32))
+    #[inline]
+    fn text_or_null(&mut self) -> Result<Option<Cow<'a, str>>, Flaw> {
+        if self.json.peek()? == Peek::Null {
+            self.json.known_null()?;
+            return Ok(None);
+        }
+        self.text().map(Some)
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
-        Ok(Value::Number(number as f32))
+    /// Any JSON value. One that the field cannot have is kept as text, to show as a difference.
+    #[inline]
+    fn value(&mut self, field: Field) -> Result<Value<'static>, Flaw> {
+        Ok(match self.json.peek()? {
+            Peek::Null => self.json.known_null().map(|()| Value::Null)?,
+            peek @ (Peek::True | Peek::False) => self.json.known_bool(peek)?.into(),
+            Peek::String => named_value(field, self.json.known_str()?),
+            Peek::Array | Peek::Object => self.compound_value(field)?,
+            peek => (self.json.known_float(peek)? as f32).into(),
+        })
     }
 
-    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
-        Ok((number as f32).into())
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        let named = match self.0 {
-            Field::Mode => Mode::from_trace(text).map(Value::Mode),
-            Field::Motion => Key::from_trace(text).map(Value::Key),
-            Field::Play => text.parse().ok().map(Value::Play),
-            _ => None,
-        };
-        Ok(named.unwrap_or_else(|| Value::Text(text.to_owned().into())))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-        let list = serde_json::Value::deserialize(SeqAccessDeserializer::new(items))?;
-        let typed = match self.0 {
-            Field::Queue => {
-                Vec::<Queued>::deserialize(&list).map(|queue| Value::Queue(queue.into()))
+    fn compound_value(&mut self, field: Field) -> Result<Value<'static>, Flaw> {
+        if field != Field::Queue {
+            let mut attempt = self.json.clone();
+            if let Some(point) = point(&mut attempt) {
+                self.json = attempt;
+                return Ok(point.into());
             }
-            // JSON writes a number that is not finite as null.
-            _ => <[Option<f32>; 3]>::deserialize(&list)
-                .map(|axes| Vec3::from(axes.map(|axis| axis.unwrap_or(f32::NAN))).into()),
-        };
-        Ok(typed.unwrap_or_else(|_| foreign(&list)))
+        }
+        let start = self.json.current_index();
+        self.json.next_skip()?;
+        let text = &self.line[start..self.json.current_index()];
+        if field == Field::Queue
+            && let Ok(queue) = serde_json::from_str::<Vec<Queued>>(text)
+        {
+            return Ok(Value::Queue(queue.into()));
+        }
+        let compact = serde_json::from_str::<serde_json::Value>(text).map(|it| it.to_string());
+        Ok(Value::Text(compact.unwrap_or_else(|_| text.into()).into()))
     }
+}
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        serde_json::Value::deserialize(MapAccessDeserializer::new(map))
-            .map(|object| foreign(&object))
+/// Where a part begins, if it is a slice of the whole.
+fn offset_in(whole: &str, part: &str) -> Option<usize> {
+    let offset = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
+    (offset < whole.len()).then_some(offset)
+}
+
+fn named_value(field: Field, text: &str) -> Value<'static> {
+    let named = match field {
+        Field::Mode => Mode::from_trace(text).map(Value::Mode),
+        Field::Motion => Key::from_trace(text).map(Value::Key),
+        Field::Play => text.parse().ok().map(Value::Play),
+        _ => None,
+    };
+    named.unwrap_or_else(|| Value::Text(text.to_owned().into()))
+}
+
+/// Nothing unless a list of three numbers comes next.
+fn point(json: &mut Jiter) -> Option<Vec3> {
+    let mut axes = [0.0; 3];
+    let mut next = json.next_array().ok()?;
+    for axis in &mut axes {
+        *axis = match next? {
+            // JSON writes a number that is not finite as null.
+            Peek::Null => json.known_null().map(|()| f32::NAN).ok()?,
+            peek => json.known_float(peek).ok()? as f32,
+        };
+        next = json.array_step().ok()?;
     }
+    next.is_none().then(|| axes.into())
 }

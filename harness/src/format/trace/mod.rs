@@ -1,5 +1,6 @@
 //! Traces: what happened in each tick, and how each actor ended it (docs/formats.md).
 
+mod ahead;
 mod feed;
 mod keep;
 mod keys;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use m2parity_engine::{Field, Name, RecordType, Value};
 
+pub use self::ahead::ReadAhead;
 pub use self::keep::{Keeper, TickReader, Watched};
 pub use self::keys::RecordField;
 pub(crate) use self::keys::{possible_keys, required_keys};

@@ -2,15 +2,20 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use bstr::ByteSlice;
+use bstr::{ByteSlice, Finder};
 use flate2::bufread::MultiGzDecoder;
-use m2parity_engine::{Field, FieldVisitor, Value};
+use m2parity_engine::{Field, FieldVisitor, Name, Value};
 
 use super::{Recorder, Sends, Tick, Ticks, Trace, line};
 use crate::format::{files, limits};
 use crate::{Error, Kind, Result};
+
+/// As the goldens spell it. No text can hold this, since its quotes would be escaped.
+static STATE_TYPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""type":"state""#));
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -18,6 +23,8 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub struct Lines<R> {
     input: R,
     buffer: Vec<u8>,
+    /// The part of `buffer` that is the line proper.
+    current: Range<usize>,
     number: usize,
     bytes: u64,
     /// What errors are, and where.
@@ -45,6 +52,7 @@ impl<R: BufRead> Lines<R> {
         Self {
             input,
             buffer: Vec::new(),
+            current: 0..0,
             number: 0,
             bytes: 0,
             kind,
@@ -77,20 +85,38 @@ impl<R: BufRead> Lines<R> {
 
     /// The line last read.
     pub fn current(&self) -> &[u8] {
-        self.buffer
-            .strip_prefix("\u{FEFF}".as_bytes())
-            .unwrap_or(&self.buffer)
-            .trim_ascii()
+        &self.buffer[self.current.clone()]
+    }
+
+    fn trim(&mut self) {
+        let line = self.buffer.trim_ascii_end();
+        let unmarked = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line);
+        self.current = line.len() - unmarked.trim_ascii_start().len()..line.len();
+    }
+
+    /// Gives the line's length, which is past the limit if it has been cut off there.
+    fn read_to_line_end(&mut self) -> io::Result<usize> {
+        self.current = 0..0;
+        self.buffer.clear();
+        // For a short line that is at hand, `read_until` takes twice as long.
+        let at_hand = self.input.fill_buf()?;
+        if at_hand.is_empty() {
+            return Ok(0);
+        }
+        if let Some(end) = at_hand.find_byte(b'\n') {
+            self.buffer.extend_from_slice(&at_hand[..=end]);
+            self.input.consume(end + 1);
+            return Ok(end + 1);
+        }
+        let mut limited = (&mut self.input).take(limits::LINE_BYTES as u64 + 1);
+        limited.read_until(b'\n', &mut self.buffer)
     }
 
     /// Moves to the next line, or says that there is none.
     pub fn advance(&mut self) -> Result<bool> {
         let began = self.bytes;
         loop {
-            self.buffer.clear();
-            let read = (&mut self.input)
-                .take(limits::LINE_BYTES as u64 + 1)
-                .read_until(b'\n', &mut self.buffer);
+            let read = self.read_to_line_end();
             self.number += usize::from(!matches!(read, Ok(0)));
             match read.map_err(|error| self.failed(error))? {
                 0 => return Ok(false),
@@ -108,7 +134,8 @@ impl<R: BufRead> Lines<R> {
                     limits::TRACE_BYTES >> 30
                 )));
             }
-            if !self.current().is_empty() {
+            self.trim();
+            if !self.current.is_empty() {
                 if self.kind == Kind::Protocol && !self.buffer.is_ascii() {
                     self.excuse_code_page();
                 }
@@ -129,6 +156,7 @@ impl<R: BufRead> Lines<R> {
         let has = |key| self.buffer.contains_str(key);
         if has("\"message\"") || has("\"protocol\"") {
             self.buffer = String::from_utf8_lossy(&self.buffer).as_bytes().into();
+            self.trim();
         }
     }
 
@@ -160,6 +188,7 @@ pub struct Reader<'a, R> {
     ended: bool,
     /// Whether anything may follow it.
     is_stream: bool,
+    skips_state: bool,
     /// The tick that [`Ticks::next_tick`] gives next, and how many bytes had been read when the
     /// newest began.
     next: u32,
@@ -175,6 +204,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
             fields: Vec::new(),
             ended: false,
             is_stream: false,
+            skips_state: false,
             next: 0,
             tick_began: 0,
         }
@@ -194,6 +224,20 @@ impl<'a, R: BufRead> Reader<'a, R> {
         self
     }
 
+    /// Passes over state where it can, unparsed, for whoever wants only the other records.
+    pub(crate) fn without_state(mut self) -> Self {
+        self.skips_state = true;
+        self
+    }
+
+    /// Numbers these actors first, in this order.
+    pub(crate) fn knowing(mut self, actors: &[Name]) -> Self {
+        for actor in actors {
+            self.recorder.index_of(actor);
+        }
+        self
+    }
+
     /// Reads up to the `end` record.
     pub fn into_trace(mut self) -> Result<Trace> {
         while !self.ended {
@@ -207,6 +251,9 @@ impl<'a, R: BufRead> Reader<'a, R> {
             return Err(self
                 .lines
                 .error("the trace is cut short: it has no `end` record"));
+        }
+        if self.skips_state && STATE_TYPE.find(self.lines.current()).is_some() {
+            return Ok(());
         }
         let (lines, recorder) = (&*self.lines, &mut self.recorder);
         let text = lines.text()?;

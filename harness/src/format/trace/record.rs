@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use m2parity_engine::{
-    ActorId, Field, FieldVisitor, Name, Observer, Record, RecordType, State, Value,
+    ActorId, Field, FieldVisitor, Name, Observer, Record, RecordType, State, Value, Vec3,
 };
 use serde::Serialize;
 
@@ -121,29 +121,55 @@ struct Changes<'a> {
 }
 
 impl Changes<'_> {
-    #[inline(never)]
-    fn change(&mut self, field: Field, value: Value) {
-        let value = value.into_owned();
+    #[inline(always)]
+    fn change(&mut self, field: Field, value: impl Fn() -> Value<'static>) {
         self.changes.push(Change {
             tick: self.tick,
             actor: self.actor,
             field,
-            value: value.clone(),
+            value: value(),
         });
-        self.state.set(field, value);
+        self.state.set(field, value());
+    }
+
+    // Nearly all changes are of numbers and points, which are quicker to make anew than to clone.
+
+    #[inline(never)]
+    fn change_number(&mut self, field: Field, number: f32) {
+        self.change(field, || Value::Number(number));
+    }
+
+    #[inline(never)]
+    fn change_point(&mut self, field: Field, point: Vec3) {
+        self.change(field, || Value::Point(point));
+    }
+
+    #[inline(never)]
+    fn change_other(&mut self, field: Field, value: Value) {
+        let value = value.into_owned();
+        self.change(field, || value.clone());
     }
 }
 
 impl FieldVisitor for Changes<'_> {
     #[inline(always)]
     fn field(&mut self, field: Field, value: Value) {
-        if !self.state.get(field).is_some_and(|known| known.is(&value)) {
-            self.change(field, value);
+        if self.state.get(field).is_some_and(|known| known.is(&value)) {
+            return;
+        }
+        match value {
+            Value::Number(number) => self.change_number(field, number),
+            Value::Point(point) => self.change_point(field, point),
+            other => self.change_other(field, other),
         }
     }
 }
 
 impl Observer for Recorder {
+    fn wants_rules(&self) -> bool {
+        false
+    }
+
     fn record(&mut self, actor: Option<&str>, record: &Record) {
         #[derive(Serialize)]
         struct Stamped<'a> {
@@ -166,11 +192,8 @@ impl Observer for Recorder {
                 record,
             },
         );
-        self.push_line(
-            actor,
-            Some(record.into()),
-            String::from_utf8_lossy(&self.buffer).into(),
-        );
+        let json = str::from_utf8(&self.buffer).expect("JSON is UTF-8");
+        self.push_line(actor, Some(record.into()), json.into());
     }
 
     fn state(&mut self, actor: &str, horse: bool, state: &State) {

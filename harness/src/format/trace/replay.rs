@@ -21,6 +21,16 @@ impl ActorState {
         self.0[field as usize].replace(value)
     }
 
+    /// As [`Self::set`], and far quicker for one number in place of another.
+    #[inline(always)]
+    pub fn copy_in(&mut self, field: Field, value: &Value<'static>) {
+        match (&mut self.0[field as usize], value) {
+            (Some(Value::Number(own)), Value::Number(new)) => *own = *new,
+            (Some(Value::Point(own)), Value::Point(new)) => *own = *new,
+            (own, new) => *own = Some(new.clone()),
+        }
+    }
+
     pub fn number(&self, field: Field) -> Option<f32> {
         if let Some(&Value::Number(number)) = self.get(field) {
             Some(number)

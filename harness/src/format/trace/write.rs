@@ -17,7 +17,14 @@ pub fn append_tick(buffer: &mut Vec<u8>, tick: Tick) {
         buffer.extend(br#","actor":"#);
         json::append(buffer, &*tick.actors[changes[0].actor as usize]);
         buffer.extend(br#","type":"state""#);
-        for change in changes {
+        for (index, change) in changes.iter().enumerate() {
+            // A subject may have reported a field twice in the tick, and then the later one counts.
+            if changes[index + 1..]
+                .iter()
+                .any(|it| it.field == change.field)
+            {
+                continue;
+            }
             buffer.extend(b",\"");
             buffer.extend(<&str>::from(change.field).as_bytes());
             buffer.extend(b"\":");

@@ -167,12 +167,12 @@ impl Examination {
         }
         let (mut due, mut written) = (BTreeSet::new(), BTreeSet::new());
         for (case, traces) in answered {
-            let (golden, trace) = (&traces.expected, &traces.actual);
+            let (golden, trace) = (&*traces.expected(), &*traces.actual());
             for (topic, mistake) in form::mistakes(declared, case.case.level, golden, trace) {
                 self.note(topic, Some(&case.id), mistake);
             }
-            due.extend(traces.expected.records.iter().filter_map(|line| line.kind));
-            written.extend(traces.actual.records.iter().filter_map(|line| line.kind));
+            due.extend(golden.records.iter().filter_map(|line| line.kind));
+            written.extend(trace.records.iter().filter_map(|line| line.kind));
         }
         for kind in (&due & &declared.records).difference(&written) {
             let mistake = format!("`{kind}` is declared, but never written");
@@ -192,7 +192,7 @@ impl Examination {
             let Some(again) = self.attempt(Topic::Isolation, Some(&case.id), ran)? else {
                 break;
             };
-            if !again.is_some_and(|again| are_alike(&again, &traces.actual)) {
+            if !again.is_some_and(|again| are_alike(&again, &traces.actual())) {
                 let mistake = "a second run gave another trace; start each case with new actors, \
                                clocks and generator";
                 self.note(Topic::Isolation, Some(&case.id), mistake);

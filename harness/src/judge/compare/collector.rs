@@ -1,5 +1,7 @@
 //! Gathering differences, which come to light out of order, into a failure.
 
+use std::sync::Arc;
+
 use m2parity_engine::Field;
 
 use super::states::Sample;
@@ -67,7 +69,7 @@ impl<'p> Collector<'p> {
 
     pub fn into_failure(mut self) -> Option<Failure> {
         self.keep_earliest();
-        let differences: Vec<_> = self.differences.into_iter().map(|(_, kept)| kept).collect();
+        let differences: Arc<[_]> = self.differences.into_iter().map(|(_, kept)| kept).collect();
         let ticks: u32 = self
             .differing_ticks
             .iter()

@@ -1,5 +1,7 @@
 //! A difference between what was expected and what a subject did, as a value.
 
+use std::sync::Arc;
+
 use m2parity_engine::{Field, Key, Name, RecordType, Value};
 
 use super::Fingerprint;
@@ -37,7 +39,7 @@ pub enum Claim {
     Actor,
     NormalisedTime,
     /// Of the records that have these fields.
-    Count(serde_json::Map<String, serde_json::Value>),
+    Count(Box<serde_json::Map<String, serde_json::Value>>),
     Entries(Key),
     Entry(Key),
     Exit(Key),
@@ -46,7 +48,7 @@ pub enum Claim {
     Vars,
     Shown,
     /// The answer of a rollback hook.
-    Hook(String),
+    Hook(Box<str>),
 }
 
 /// How it differs.
@@ -131,7 +133,7 @@ pub struct Failure {
     pub first: Difference,
     /// The differences between two traces in the order in which they begin, as many as are kept.
     /// Empty if only a claim failed.
-    pub differences: Vec<Difference>,
+    pub differences: Arc<[Difference]>,
     /// How many of the ticks after the first differ too.
     pub later_ticks: u32,
     /// Of all that failed, kept or not.
@@ -148,7 +150,7 @@ impl From<Difference> for Failure {
         fingerprint.add_claim(&first);
         Self {
             first,
-            differences: Vec::new(),
+            differences: Arc::default(),
             later_ticks: 0,
             fingerprint,
             line: None,
@@ -175,7 +177,7 @@ impl Failure {
         } else {
             (other, self)
         };
-        earlier.differences.extend(later.differences);
+        earlier.differences = [&*earlier.differences, &*later.differences].concat().into();
         earlier.fingerprint.merge(later.fingerprint);
         earlier
     }

@@ -25,7 +25,7 @@ use self::records::Records;
 use self::states::States;
 use crate::format::greeting::Capabilities;
 use crate::format::profile::Profile;
-use crate::format::trace::{self, Reader, Ticks, Trace};
+use crate::format::trace::{self, ReadAhead, Reader, Ticks, Trace};
 use crate::{Kind, Result};
 
 /// What is compared, and how closely.
@@ -36,6 +36,8 @@ pub struct Comparison {
     pub fields: BTreeSet<Field>,
     /// Fields of those records that are not compared.
     pub omitted: BTreeSet<(RecordType, String)>,
+    /// Whether the state's `frame` may be off by one. That of a record never may.
+    pub lets_frame_tie: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,6 +54,7 @@ impl Comparison {
             records: RecordType::iter().collect(),
             fields: Field::iter().collect(),
             omitted: BTreeSet::new(),
+            lets_frame_tie: false,
         }
     }
 
@@ -66,6 +69,7 @@ impl Comparison {
                 .iter()
                 .map(|it| (it.record, it.key.clone()))
                 .collect(),
+            lets_frame_tie: false,
         }
     }
 
@@ -85,8 +89,17 @@ impl Comparison {
         expected: &mut impl Ticks,
         actual: &mut impl Ticks,
     ) -> Result<Option<Difference>> {
-        let failure = self.walk(expected, actual, Until::FirstDifference, KEPT)?;
+        let failure = self.earliest(expected, actual)?;
         Ok(failure.map(|failure| failure.first))
+    }
+
+    /// As [`Self::first`], with the other differences that were seen by then.
+    pub fn earliest(
+        &self,
+        expected: &mut impl Ticks,
+        actual: &mut impl Ticks,
+    ) -> Result<Option<Failure>> {
+        self.walk(expected, actual, Until::FirstDifference, KEPT)
     }
 
     /// As [`Failure::differences`], however many they are.
@@ -98,13 +111,17 @@ impl Comparison {
             usize::MAX,
         );
         let failure = failure.expect("a trace in memory can be read");
-        failure.map_or(Vec::new(), |failure| failure.differences)
+        failure.map_or(Vec::new(), |failure| failure.differences.to_vec())
     }
 
     pub fn of_files(&self, golden: &Path, actual: &Path) -> Result<Option<Failure>> {
         let mut golden = trace::open(golden, Kind::Trace)?;
         let mut actual = trace::open(actual, Kind::Trace)?;
-        self.run(&mut Reader::new(&mut golden), &mut Reader::new(&mut actual))
+        std::thread::scope(|scope| {
+            let (sender, mut ahead) = ReadAhead::channel();
+            scope.spawn(|| sender.send(Reader::new(&mut actual)));
+            self.run(&mut Reader::new(&mut golden), &mut ahead)
+        })
     }
 
     fn walk(

@@ -114,10 +114,10 @@ impl<'c> States<'c> {
             }
             actor.unsettled.insert(change.field);
             if side == 1 {
-                actor.actual.set(change.field, change.value.clone());
-            } else if let Some(old) = actor.expected.set(change.field, change.value.clone())
-                && slack > 0
-            {
+                actor.actual.copy_in(change.field, &change.value);
+            } else if slack == 0 {
+                actor.expected.copy_in(change.field, &change.value);
+            } else if let Some(old) = actor.expected.set(change.field, change.value.clone()) {
                 actor
                     .replaced
                     .retain(|(when, ..)| when + slack > tick.number);

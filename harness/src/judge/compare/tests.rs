@@ -30,14 +30,17 @@ fn compare(profile: impl Into<Profile>, golden: &[&str], subject: &[&str]) -> Op
 
 fn shapes(strictness: Strictness, golden: &[&str], subject: &[&str]) -> Vec<String> {
     let differences = compare(strictness, golden, subject).map(|failure| failure.differences);
-    let spelt = differences.into_iter().flatten().map(|difference| {
-        let shape = match difference.shape {
-            Shape::Late(ticks) => format!("late {ticks}"),
-            Shape::Early(ticks) => format!("early {ticks}"),
-            ref other => other.name().into(),
-        };
-        format!("{} {} {shape}", difference.tick, difference.what())
-    });
+    let spelt = differences
+        .iter()
+        .flat_map(|all| all.iter())
+        .map(|difference| {
+            let shape = match difference.shape {
+                Shape::Late(ticks) => format!("late {ticks}"),
+                Shape::Early(ticks) => format!("early {ticks}"),
+                ref other => other.name().into(),
+            };
+            format!("{} {} {shape}", difference.tick, difference.what())
+        });
     spelt.collect()
 }
 

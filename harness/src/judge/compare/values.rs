@@ -21,9 +21,22 @@ impl Comparison {
     }
 
     /// How far two values are apart beyond the tolerance. Infinite if that is not a distance.
+    #[inline(always)]
     pub(super) fn excess(&self, field: Field, a: Option<&Value>, b: Option<&Value>) -> f64 {
+        match (a, b) {
+            (Some(a), Some(b)) if a.is(b) => 0.0,
+            _ => self.excess_of_unequal(field, a, b),
+        }
+    }
+
+    fn excess_of_unequal(&self, field: Field, a: Option<&Value>, b: Option<&Value>) -> f64 {
         let between = |a, b| self.profile.excess(field.into(), a, b);
         match (a, b) {
+            (Some(&Value::Number(a)), Some(&Value::Number(b)))
+                if self.lets_frame_tie && field == Field::Frame && (a - b).abs() == 1.0 =>
+            {
+                0.0
+            }
             (Some(&Value::Number(a)), Some(&Value::Number(b))) => between(a, b),
             (Some(&Value::Point(a)), Some(&Value::Point(b))) => {
                 between(a.x, b.x) + between(a.y, b.y) + between(a.z, b.z)

@@ -61,7 +61,7 @@ impl Claims<'_> {
         if let Some(record) = &expectation.record
             && expectation.matches.is_none()
         {
-            let claim = Claim::Count(record.clone());
+            let claim = Claim::Count(record.clone().into());
             let records = self.records(self.ticks_with_slack());
             self.check_count(claim, records.map(|line| line.tick).collect())?;
         }

@@ -10,7 +10,7 @@ use crate::explain::Findings;
 use crate::explain::causes::Causes;
 use crate::format::trace::Line;
 use crate::judge::compare::{Difference, Failure, Reading, Shape};
-use crate::judge::{Outcome, Run, Traces};
+use crate::judge::{Outcome, Run};
 use crate::report::difference::in_words;
 use crate::words::Language;
 
@@ -85,13 +85,10 @@ impl Explained {
 /// A failure keeps only its first differences, and a claim that fails is not among them.
 fn every_difference(failure: &Failure, outcome: &Outcome) -> Vec<Difference> {
     let mut differences = match &outcome.traces {
-        Some(Traces {
-            expected,
-            actual,
-            comparison,
-            ..
-        }) if failure.may_lack_differences() => comparison.every_difference(expected, actual),
-        _ => failure.differences.clone(),
+        Some(traces) if failure.may_lack_differences() => {
+            (traces.comparison).every_difference(&traces.expected(), &traces.actual())
+        }
+        _ => failure.differences.to_vec(),
     };
     if !differences.contains(&failure.first) {
         differences.push(failure.first.clone());

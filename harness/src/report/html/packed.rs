@@ -13,20 +13,23 @@ use rayon::prelude::*;
 
 use super::causes::Explained;
 use super::timeline;
+use crate::Result;
 use crate::explain::Findings;
 use crate::format::status::Status;
 use crate::judge::{Outcome, Run};
-use crate::suite::Suite;
+use crate::suite::{Kept, Spool, Suite};
 use crate::words::Language;
 
-/// How many timelines are packed side by side before they join the page.
-const BATCH: usize = 64;
+/// More than the tags around one timeline take, apart from its id.
+const TAG_BYTES: usize = 80;
 
 pub struct Timelines<'s> {
     suite: &'s Suite,
     language: Language,
     /// Of the cases that agree, by id.
-    early: Mutex<HashMap<String, Box<[u8]>>>,
+    early: Mutex<HashMap<String, Kept>>,
+    /// Without one, they wait in memory.
+    spool: Option<Spool>,
 }
 
 /// The timeline of any other case has to wait for the findings, or has no trace of the subject.
@@ -40,6 +43,7 @@ impl<'s> Timelines<'s> {
             suite,
             language,
             early: Mutex::default(),
+            spool: Spool::new().ok(),
         }
     }
 
@@ -52,34 +56,50 @@ impl<'s> Timelines<'s> {
     }
 
     /// Adds a script element for each of the run's cases.
-    pub(super) fn append_to(&self, page: &mut String, run: &Run, findings: &Findings) {
+    pub(super) fn append_to(
+        &self,
+        page: &mut String,
+        run: &Run,
+        findings: &Findings,
+    ) -> Result<()> {
         let finish = |index: usize| {
             let outcome = &run.outcomes[index];
             // A fault that came to light later has made an error of what agreed.
             let early = self.early().remove(&outcome.id).filter(|_| agrees(outcome));
             early.unwrap_or_else(|| self.pack(outcome, &Explained::of(index, run, findings)))
         };
-        for batch in Vec::from_iter(0..run.outcomes.len()).chunks(BATCH) {
-            let packed: Vec<_> = batch.par_iter().map(|&index| finish(index)).collect();
-            for (&index, packed) in batch.iter().zip(packed) {
-                let id = HtmlEscape(&run.outcomes[index].id);
-                *page += &format!("<script type=\"application/gzip\" data-case=\"{id}\">");
-                BASE64_STANDARD.encode_string(packed, page);
-                *page += "</script>\n";
-            }
+        let packed: Vec<_> = (0..run.outcomes.len())
+            .into_par_iter()
+            .map(finish)
+            .collect();
+        let ids = Vec::from_iter(run.outcomes.iter().map(|it| HtmlEscape(&it.id).to_string()));
+        // A page that had to grow would be in memory twice.
+        let sizes = packed.iter().zip(&ids);
+        page.reserve(
+            sizes
+                .map(|(it, id)| it.length() * 4 / 3 + id.len() + TAG_BYTES)
+                .sum(),
+        );
+        for (packed, id) in packed.iter().zip(ids) {
+            *page += &format!("<script type=\"application/gzip\" data-case=\"{id}\">");
+            BASE64_STANDARD.encode_string(packed.bytes()?, page);
+            *page += "</script>\n";
         }
+        Ok(())
     }
 
-    fn early(&self) -> std::sync::MutexGuard<'_, HashMap<String, Box<[u8]>>> {
+    fn early(&self) -> std::sync::MutexGuard<'_, HashMap<String, Kept>> {
         self.early.lock().expect("nothing panics under this lock")
     }
 
-    fn pack(&self, outcome: &Outcome, explained: &Explained) -> Box<[u8]> {
+    fn pack(&self, outcome: &Outcome, explained: &Explained) -> Kept {
         let json = timeline::json(outcome, explained, self.suite, self.language);
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
         let packed = encoder
             .write_all(json.as_bytes())
             .and_then(|()| encoder.finish());
-        packed.expect("a vector takes any number of bytes").into()
+        let packed = packed.expect("a vector takes any number of bytes");
+        let spooled = self.spool.as_ref().and_then(|it| it.keep(&packed).ok());
+        spooled.unwrap_or(Kept::InMemory(packed))
     }
 }

@@ -11,6 +11,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::Timelines;
+use crate::Result;
 use crate::explain::Findings;
 use crate::format::{catalogue, json};
 use crate::judge::Run;
@@ -69,7 +70,7 @@ fn rule_indices(matrix: &Matrix) -> BTreeMap<&'static str, RuleIndex> {
 }
 
 /// The findings, both matrices and every case.
-pub fn report(matrix: &Matrix, findings: &Findings, timelines: &Timelines) -> String {
+pub fn report(matrix: &Matrix, findings: &Findings, timelines: &Timelines) -> Result<String> {
     let (run, language) = (matrix.run, matrix.language);
     let rows = matrix.branch_matrix.iter().map(|row| {
         let (functions, more_functions) = row.named_functions(language);
@@ -106,7 +107,12 @@ pub fn report(matrix: &Matrix, findings: &Findings, timelines: &Timelines) -> St
 }
 
 /// The one case of a run.
-pub fn view(run: &Run, findings: &Findings, timelines: &Timelines, language: Language) -> String {
+pub fn view(
+    run: &Run,
+    findings: &Findings,
+    timelines: &Timelines,
+    language: Language,
+) -> Result<String> {
     render("page.html", context! {}, run, findings, timelines, language)
 }
 
@@ -117,7 +123,7 @@ fn render(
     findings: &Findings,
     timelines: &Timelines,
     language: Language,
-) -> String {
+) -> Result<String> {
     let words = language.topic("page");
     // An import map lets the script stay in modules, with no bundler, inside one file.
     let imports = MODULES.iter().map(|(name, source)| {
@@ -142,8 +148,8 @@ fn render(
     let rendered = environment(language).and_then(|it| it.get_template(template)?.render(context));
     let mut page = rendered.expect("our templates fit their data") + "\n";
     // They come last and pass by the templates, since they are nearly all of the page.
-    timelines.append_to(&mut page, run, findings);
-    page + "</body>\n</html>\n"
+    timelines.append_to(&mut page, run, findings)?;
+    Ok(page + "</body>\n</html>\n")
 }
 
 fn environment(language: Language) -> Result<Environment<'static>, minijinja::Error> {

@@ -12,7 +12,7 @@ use crate::format::json;
 use crate::format::manifest::SourceKind;
 use crate::format::status::Status;
 use crate::format::trace::Trace;
-use crate::judge::{Outcome, Traces, Verdict};
+use crate::judge::{Outcome, Verdict};
 use crate::report::terminal::unseen_in_words;
 use crate::suite::Suite;
 use crate::words::{Language, say};
@@ -102,15 +102,14 @@ pub fn json(outcome: &Outcome, explained: &Explained, suite: &Suite, language: L
         }
         _ => None,
     };
-    let traces: [Option<&Trace>; 2] = match &outcome.traces {
-        Some(Traces {
-            expected, actual, ..
-        }) => [
-            Some(expected).filter(|_| origin.shows_expected(outcome)),
-            Some(actual),
+    let traces = match &outcome.traces {
+        Some(traces) => [
+            origin.shows_expected(outcome).then(|| traces.expected()),
+            Some(traces.actual()),
         ],
-        None => [stored.as_ref(), None],
+        None => [stored.map(Cow::Owned), None],
     };
+    let traces = traces.each_ref().map(Option::as_deref);
 
     let lanes = playable.as_ref().map(|(file, assets)| {
         lanes::all(

@@ -8,7 +8,7 @@ use m2parity_engine::{
 };
 
 use super::{Model, Skew, WorldOrGame};
-use crate::format::case::{CaseFile, Cursor, Due, Entrance, Schedule};
+use crate::format::case::{CaseFile, Cursor, Due, Entrance, Item, Schedule};
 use crate::format::trace::{Recorder, Tick, Ticks, Trace};
 use crate::format::yaml::Segment::{self, Index, Key};
 use crate::{Error, Result};
@@ -53,22 +53,23 @@ impl<'a> Performance<'a> {
             return Ok(false);
         };
         while let Some(skew) = self.skews.pop_if(|it| it.tick < self.cursor.ticks()) {
-            self.world.skew_clocks(skew.seconds);
+            self.world.skew_clocks(skew.actor.as_deref(), skew.seconds);
         }
-        let spawn = |index: usize| {
-            let actor = &case.actors[index].actor;
-            match self.arrivals.get(index) {
-                Some(arrival) => TickItem::Step(Some(&actor.id), arrival),
-                None => TickItem::Spawn(actor),
-            }
-        };
-        let step = |index: usize| {
-            let step = &case.steps[index];
-            TickItem::Step(step.actor.as_deref(), &step.action)
-        };
         let input = TickInput {
             milliseconds: due.milliseconds,
-            items: due.spawns().map(spawn).chain(due.steps().map(step)),
+            items: due.items().map(|item| match item {
+                Item::Spawn(index) => {
+                    let actor = &case.actors[index as usize].actor;
+                    match self.arrivals.get(index as usize) {
+                        Some(arrival) => TickItem::Step(Some(&actor.id), arrival),
+                        None => TickItem::Spawn(actor),
+                    }
+                }
+                Item::Step(index) => {
+                    let step = &case.steps[index as usize];
+                    TickItem::Step(step.actor.as_deref(), &step.action)
+                }
+            }),
         };
         match self.world.tick(input, observer) {
             Ok(()) => Ok(true),
@@ -88,10 +89,11 @@ impl CaseFile {
 
     #[cold]
     fn locate_in_tick(&self, TickError { item, fault }: TickError, due: Due, tick: u32) -> Error {
-        let spawns = due.spawns().map(|index| [Key("actors"), Index(index)]);
-        let steps = due.steps().map(|index| [Key("steps"), Index(index)]);
-        let of_item = item.and_then(|item| spawns.chain(steps).nth(item));
-        let path = of_item.or_else(|| self.path_of_actor_in(&fault));
+        let path = match item.and_then(|item| due.items().nth(item)) {
+            Some(Item::Spawn(index)) => Some([Key("actors"), Index(index as usize)]),
+            Some(Item::Step(index)) => Some([Key("steps"), Index(index as usize)]),
+            None => self.path_of_actor_in(&fault),
+        };
         let path = path.as_ref().map_or(&[Key("steps")][..], |path| path);
         match fault {
             Fault::NotCovered(cause) => self.error(path, format!("in tick {tick}, {cause}")),

@@ -1,7 +1,7 @@
 //! What a path leads to, and how that is written without harm to the way there.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -59,7 +59,7 @@ impl Place {
         if let Self::File(file) = &self {
             match fs::metadata(file).ok() {
                 // Replacing makes some file systems wait for the disk, which adds up over a pack.
-                Some(old) if old.len() == contents.len() as u64 && fs::read(file)? == contents => {
+                Some(old) if old.len() == contents.len() as u64 && holds(file, contents)? => {
                     return Ok(());
                 }
                 Some(old) if old.permissions().readonly() => {
@@ -73,6 +73,19 @@ impl Place {
         stream.write_all(contents)?;
         stream.flush()
     }
+}
+
+/// Whether a file of that length has these contents.
+fn holds(file: &Path, contents: &[u8]) -> io::Result<bool> {
+    let (mut file, mut read) = (File::open(file)?, Vec::new());
+    for chunk in contents.chunks(1 << 20) {
+        read.resize(chunk.len(), 0);
+        file.read_exact(&mut read)?;
+        if read != chunk {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn replace_in_one_step(file: &Path, old: Option<Metadata>, contents: &[u8]) -> io::Result<()> {
