@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use m2parity_engine::{ActorId, Field, Mistake, Mistakes, Name, RecordType};
 
-use super::compare::{Comparison, Difference, Failure, Signal};
+use super::compare::{Comparison, Difference, Failure};
 use crate::Result;
 use crate::format::case::CaseFile;
 use crate::format::profile::Profile;
@@ -49,18 +49,6 @@ pub fn stand_in(
     let wide = mistakes.with(Mistake::WideClock);
     let (model, mut best) = Search::new(job, actual).follow(wide, comparison);
     let mut candidate = (model, comparison.clone(), None);
-    if best[0] == WHOLE && best[1] != WHOLE && parts_in_frame(job, &candidate.0, comparison, actual)
-    {
-        // An actor's frame can tie together with its end or a hit, and fall the other way.
-        let comparison = Comparison {
-            lets_frame_tie: true,
-            ..comparison.clone()
-        };
-        let (model, progress) = Search::new(job, actual).follow(wide, &comparison);
-        if progress == [WHOLE; 2] {
-            (best, candidate) = (progress, (model, comparison, None));
-        }
-    }
     if best != [WHOLE; 2]
         && let Some(young) = without_ages(job.case)
     {
@@ -109,11 +97,6 @@ pub fn stand_in(
 pub fn follow(job: Job, mistakes: Mistakes, comparison: &Comparison, actual: &Trace) -> Model {
     let wide = mistakes.with(Mistake::WideClock);
     Search::new(job, actual).follow(wide, comparison).0
-}
-
-fn parts_in_frame(job: Job, model: &Model, comparison: &Comparison, actual: &Trace) -> bool {
-    let first = comparison.first(&mut job.on_engine(model.clone()), &mut actual.walk());
-    matches!(first, Ok(Some(first)) if first.signal == Signal::State(Field::Frame))
 }
 
 struct Search<'a> {

@@ -52,12 +52,10 @@ impl Group {
 
         // Ctrl-C does not reach a new group, so it is not taken for a crash of the subject.
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        let mut flags = CreationFlags(Default::default());
-        flags.0.0 = CREATE_NEW_PROCESS_GROUP;
         // `KillOnDrop` makes the system end the job when our handle closes, however we end.
         // It comes before the job, so that it waits only for the leader, and never for the whole job.
         let leader = CommandWrap::from(command)
-            .wrap(flags)
+            .wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP))
             .wrap(KillOnDrop)
             .wrap(JobObject)
             .spawn()?;

@@ -54,8 +54,10 @@ impl Flaw {
             Self::Syntax(error) => (error.error_type.to_string(), error.index),
             Self::Content(cause) => return format!("{cause} (column {read})"),
         };
-        let (column, from_error) = (offset + 1, line.get(offset..).unwrap_or_default());
-        let unsigned = from_error.trim_start_matches('-').to_ascii_lowercase();
+        let column = offset + 1;
+        // `nan` is taken for `null` until its second letter.
+        let from_error = line.get(offset.saturating_sub(1)..).unwrap_or_default();
+        let near = String::from_iter(from_error.chars().take(5)).to_ascii_lowercase();
         if !line.starts_with('{') {
             let shown = excerpt(line);
             format!("not a JSON record: `{shown}`; logs belong on standard error")
@@ -63,7 +65,7 @@ impl Flaw {
             format!("the line is cut short: `{}`", excerpt(line))
         } else if line.contains('\r') {
             "lines end in CR alone; end them in LF or CRLF".into()
-        } else if unsigned.starts_with("inf") || line.contains("nan") || line.contains("NaN") {
+        } else if near.contains("nan") || near.contains("inf") {
             format!("JSON has no NaN or infinity; write null (column {column})")
         } else {
             format!("{cause} (column {column})")
@@ -214,4 +216,42 @@ fn point(json: &mut Jiter) -> Option<Vec3> {
         next = json.array_step().ok()?;
     }
     next.is_none().then(|| axes.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn state(fields: &str) -> Result<Vec<Value<'static>>, String> {
+        let (line, mut read) = (format!(r#"{{"type":"state",{fields}}}"#), Vec::new());
+        parse(&line, &mut read)?;
+        Ok(read.into_iter().map(|(_, value)| value).collect())
+    }
+
+    #[test]
+    fn only_a_number_that_json_lacks_is_called_one() {
+        for word in [
+            "nan",
+            "-nan",
+            "NaN",
+            "inf",
+            "-inf",
+            "Infinity",
+            "[0, nan, 0]",
+        ] {
+            let cause = state(&format!(r#""at":{word}"#)).unwrap_err();
+            assert!(cause.contains("write null"), "{word}: {cause}");
+        }
+        let cause = state(r#""actor":"banana","time":?"#).unwrap_err();
+        assert_eq!(cause, "expected value (column 41)");
+    }
+
+    #[test]
+    fn a_value_that_its_field_cannot_have_is_kept_as_text() {
+        let values = state(r#""at":[1, 2],"target":[1, 2, 3],"queue":{"a": 1}"#).unwrap();
+        let (point, text) = (Vec3::new(1.0, 2.0, 3.0), |it: &'static str| {
+            Value::Text(it.into())
+        });
+        assert_eq!(values, [text("[1,2]"), point.into(), text(r#"{"a":1}"#)]);
+    }
 }

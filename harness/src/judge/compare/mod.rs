@@ -36,8 +36,6 @@ pub struct Comparison {
     pub fields: BTreeSet<Field>,
     /// Fields of those records that are not compared.
     pub omitted: BTreeSet<(RecordType, String)>,
-    /// Whether the state's `frame` may be off by one. That of a record never may.
-    pub lets_frame_tie: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +52,6 @@ impl Comparison {
             records: RecordType::iter().collect(),
             fields: Field::iter().collect(),
             omitted: BTreeSet::new(),
-            lets_frame_tie: false,
         }
     }
 
@@ -69,7 +66,6 @@ impl Comparison {
                 .iter()
                 .map(|it| (it.record, it.key.clone()))
                 .collect(),
-            lets_frame_tie: false,
         }
     }
 

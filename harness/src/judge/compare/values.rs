@@ -32,11 +32,6 @@ impl Comparison {
     fn excess_of_unequal(&self, field: Field, a: Option<&Value>, b: Option<&Value>) -> f64 {
         let between = |a, b| self.profile.excess(field.into(), a, b);
         match (a, b) {
-            (Some(&Value::Number(a)), Some(&Value::Number(b)))
-                if self.lets_frame_tie && field == Field::Frame && (a - b).abs() == 1.0 =>
-            {
-                0.0
-            }
             (Some(&Value::Number(a)), Some(&Value::Number(b))) => between(a, b),
             (Some(&Value::Point(a)), Some(&Value::Point(b))) => {
                 between(a.x, b.x) + between(a.y, b.y) + between(a.z, b.z)
