@@ -122,13 +122,12 @@ pub struct Sample {
 }
 
 #[derive(Debug, JsonSchema)]
+#[schemars(with = "SpeltEvent<'static>")]
 pub struct Event {
     pub time: f32,
     pub frame: i32,
-    #[serde(flatten)]
     pub effect: EventEffect,
     /// Of its group in the file, in bytes.
-    #[serde(skip)]
     pub offset: usize,
 }
 
@@ -143,18 +142,20 @@ impl Event {
     }
 }
 
+// With `kind` first, as in the goldens, so that equal records are equal bytes.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Event")]
+struct SpeltEvent<'a> {
+    kind: EventKind,
+    time: f32,
+    frame: i32,
+    #[serde(flatten)]
+    effect: &'a EventEffect,
+}
+
 impl Serialize for Event {
-    /// Spelt as the goldens are, with `kind` first, so that equal records are equal bytes.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Spelling<'a> {
-            kind: EventKind,
-            time: f32,
-            frame: i32,
-            #[serde(flatten)]
-            effect: &'a EventEffect,
-        }
-        Spelling {
+        SpeltEvent {
             kind: self.kind(),
             time: self.time,
             frame: self.frame,

@@ -58,6 +58,13 @@ fn the_schemas_name_what_the_formats_have() {
     }
 }
 
+#[test]
+fn the_trace_schema_says_what_every_event_of_a_motion_file_has() {
+    let schema = Sandbox::new().run(&["schema", "trace"]).exits(0).json();
+    let required = &schema["definitions"]["Event"]["required"];
+    assert_eq!(*required, serde_json::json!(["kind", "time", "frame"]));
+}
+
 /// Each `m2parity` line of the page's `sh` blocks, in an empty folder.
 /// `# exits N` gives a status other than 0.
 fn run_commands_of(page: &str) {
