@@ -90,9 +90,10 @@ fn converge(sessions: u32, disturbed: bool) {
         let session = Session::run(&mut Engine::new(Mistakes::NONE), job, scenario)
             .unwrap()
             .unwrap();
-        let reckoning = session.reckon(file, &Capabilities::all(), Strictness::Exact.into());
+        let results =
+            session.check_expectations(file, &Capabilities::all(), Strictness::Exact.into());
         assert_eq!(
-            (reckoning.judged, reckoning.failure),
+            (results.judged, results.failure),
             (PEERS.len(), None),
             "seed {seed}"
         );

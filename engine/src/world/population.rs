@@ -306,7 +306,7 @@ impl<'w, M: Member, O: Observer, L: Listener> PopulationRules<'_, 'w, M, O, L> {
     #[inline(always)]
     pub fn possible_victims(&mut self, attacker: usize, due: AttacksDue) -> Candidates {
         let count = self.members.len();
-        let tests_all = count <= 2 || count <= FEW && self.context.observer.wants_rules();
+        let tests_all = count <= 2 || (count <= FEW && self.context.observer.wants_rules());
         if tests_all {
             return Candidates::all_of_few(count);
         }

@@ -66,9 +66,9 @@ impl Arguments {
         )?;
 
         let replaced: Vec<_> = capture
-            .takes
+            .recordings
             .iter()
-            .filter_map(|take| Some((&take.case.id, take.replaces.as_ref()?)))
+            .filter_map(|recording| Some((&recording.case.id, recording.replaces.as_ref()?)))
             .collect();
         for (id, difference) in &replaced {
             let how = difference
@@ -96,7 +96,7 @@ impl Arguments {
         }
         print(format!(
             "recorded {} of kind {}\n",
-            counted(capture.takes.len(), "golden"),
+            counted(capture.recordings.len(), "golden"),
             capture.provenance.kind
         ))
         .map(|()| Exit::Agree)

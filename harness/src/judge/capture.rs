@@ -15,7 +15,7 @@ use crate::suite::{self, Assets, NewGolden, Selection, StoredTrace, Suite};
 use crate::{Kind, Result};
 
 /// A trace that a subject gave every time, not yet stored.
-pub struct Take {
+pub struct Recording {
     pub case: CaseFile,
     assets: Arc<Assets>,
     trace: StoredTrace,
@@ -27,7 +27,7 @@ pub struct Capture<'s> {
     root: &'s Path,
     pub provenance: Provenance,
     capabilities: Capabilities,
-    pub takes: Vec<Take>,
+    pub recordings: Vec<Recording>,
 }
 
 fn exact() -> Comparison {
@@ -77,10 +77,10 @@ fn difference_from_golden(suite: &Suite, id: &str, new: &StoredTrace) -> Result<
     }
 }
 
-fn confirm(subject: &mut dyn Subject, take: &Take) -> Result<()> {
-    let (case, assets) = (&take.case, &*take.assets);
+fn confirm(subject: &mut dyn Subject, recording: &Recording) -> Result<()> {
+    let (case, assets) = (&recording.case, &*recording.assets);
     let again = record(subject, Job { case, assets })?;
-    let Some(Failure { first, .. }) = difference(&take.trace, &again)? else {
+    let Some(Failure { first, .. }) = difference(&recording.trace, &again)? else {
         return Ok(());
     };
     let cause = format!("the subject disagrees with itself, so nothing was recorded: {first}");
@@ -151,18 +151,18 @@ impl<'s> Capture<'s> {
                 .has_golden(id)
                 .then(|| difference_from_golden(suite, id, &trace));
             let replaces = replaces.transpose()?;
-            let take = Take {
+            let recording = Recording {
                 case,
                 assets,
                 trace,
                 replaces,
             };
-            confirm(subject, &take).map(|()| take)
+            confirm(subject, &recording).map(|()| recording)
         })?;
         let greeting = first.greeting.clone();
-        let takes = first.all()?;
+        let recordings = first.all()?;
         // A subject may also differ from one start to the next.
-        subject::each(launch, jobs, &takes, confirm)?.all()?;
+        subject::each(launch, jobs, &recordings, confirm)?.all()?;
         if subject::was_interrupted() {
             return Err(Kind::Interrupted.error("interrupted; nothing was recorded"));
         }
@@ -170,19 +170,19 @@ impl<'s> Capture<'s> {
             root,
             provenance: vetted(claimed, &greeting)?,
             capabilities: greeting.capabilities,
-            takes,
+            recordings,
         })
     }
 
     pub fn store(&self) -> Result<()> {
-        let goldens = self.takes.iter().map(|take| {
+        let goldens = self.recordings.iter().map(|recording| {
             let mut golden = NewGolden::new(
-                &take.case,
-                &take.assets,
-                take.trace.clone(),
+                &recording.case,
+                &recording.assets,
+                recording.trace.clone(),
                 self.provenance.clone(),
             );
-            golden.only = self.coverage_of(&take.case);
+            golden.only = self.coverage_of(&recording.case);
             golden
         });
         suite::store(self.root, &goldens.collect::<Vec<_>>())

@@ -1,7 +1,7 @@
 //! Judging one case.
 
 use super::compare::Comparison;
-use super::expect::{History, Reckoning};
+use super::expect::{ExpectationResults, History};
 use super::expected::is_changed_by;
 use super::{Check, Expected, Outcome, Verdict, rollback};
 use crate::format::case::{CaseFile, Expectation};
@@ -58,8 +58,8 @@ impl Check<'_> {
             let whole = Comparison::whole(self.profile.clone());
             let check =
                 |expectation: &Expectation| expectation.check(&history, &whole, case.case.ticks);
-            let reckoning = Reckoning::of(case, &subject.greeting().capabilities, check);
-            verdict = outcome.reckon(verdict, reckoning, expected.is_some());
+            let results = ExpectationResults::of(case, &subject.greeting().capabilities, check);
+            verdict = outcome.with_expectations(verdict, results, expected.is_some());
         }
         let mut breach = None;
         if let Some(depth) = self.rollback {
@@ -107,18 +107,18 @@ impl Check<'_> {
 impl Outcome {
     /// The verdict so far, together with the expectations'. One that was not looked at never leaves
     /// a pass.
-    pub(super) fn reckon(
+    pub(super) fn with_expectations(
         &mut self,
         verdict: Verdict,
-        reckoning: Reckoning,
+        results: ExpectationResults,
         has_golden: bool,
     ) -> Verdict {
-        let Reckoning {
+        let ExpectationResults {
             failure,
             mut unreported,
             judged,
             contract,
-        } = reckoning;
+        } = results;
         self.contract.extend(contract);
         match (verdict, failure) {
             (Verdict::Fail(golden), Some(stated)) => Verdict::Fail(golden.and(stated).into()),

@@ -32,9 +32,9 @@ impl Check<'_> {
                 Lack::Feature(Feature::Replication).into(),
             ));
         };
-        let mut verdict = outcome.reckon(
+        let mut verdict = outcome.with_expectations(
             Verdict::Pass,
-            session.reckon(job.case, &capabilities, self.profile.clone()),
+            session.check_expectations(job.case, &capabilities, self.profile.clone()),
             false,
         );
         // A session rolls back by itself, so all that is left to ask is that it carries nothing

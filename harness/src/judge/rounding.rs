@@ -236,7 +236,7 @@ impl Parting {
     }
 
     fn is_after(&self, other: &Self) -> bool {
-        self.tick > other.tick || self.tick == other.tick && self.count < other.count
+        self.tick > other.tick || (self.tick == other.tick && self.count < other.count)
     }
 }
 

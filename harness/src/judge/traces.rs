@@ -15,19 +15,19 @@ const RUN_BYTES: usize = 128 << 20;
 const OUTCOME_BYTES: usize = 18 << 10;
 
 pub struct Traces {
-    expected: Kept,
-    actual: Kept,
+    expected: KeptTrace,
+    actual: KeptTrace,
     pub comparison: Comparison,
     /// What the engine has to be, to give the expected trace.
     pub model: Model,
 }
 
-enum Kept {
+enum KeptTrace {
     InMemory(Trace),
     Spooled(SpooledTrace),
 }
 
-impl Kept {
+impl KeptTrace {
     fn get(&self) -> Cow<'_, Trace> {
         match self {
             Self::InMemory(trace) => Cow::Borrowed(trace),
@@ -39,8 +39,8 @@ impl Kept {
 impl Traces {
     pub fn new([expected, actual]: [Trace; 2], comparison: Comparison, model: Model) -> Self {
         Self {
-            expected: Kept::InMemory(expected),
-            actual: Kept::InMemory(actual),
+            expected: KeptTrace::InMemory(expected),
+            actual: KeptTrace::InMemory(actual),
             comparison,
             model,
         }
@@ -72,7 +72,7 @@ impl Shelf {
     /// A trace that cannot be spooled stays in memory.
     pub fn put(&self, traces: &mut Traces) {
         for kept in [&mut traces.expected, &mut traces.actual] {
-            let Kept::InMemory(trace) = kept else {
+            let KeptTrace::InMemory(trace) = kept else {
                 continue;
             };
             if self.reserve(trace.bytes()) {
@@ -81,7 +81,7 @@ impl Shelf {
             } else if let Some(spool) = self.spool.get_or_init(|| Spool::new().ok())
                 && let Ok(spooled) = SpooledTrace::of(trace, spool)
             {
-                *kept = Kept::Spooled(spooled);
+                *kept = KeptTrace::Spooled(spooled);
             }
         }
     }
@@ -113,7 +113,7 @@ mod tests {
             let both = [Trace::default(), trace.clone()];
             let mut traces = Traces::new(both, comparison, Model::default());
             shelf.put(&mut traces);
-            assert!(matches!(traces.actual, Kept::Spooled(_)), "{id}");
+            assert!(matches!(traces.actual, KeptTrace::Spooled(_)), "{id}");
             assert!(*traces.actual() == trace, "{id}");
         }
     }

@@ -75,7 +75,7 @@ impl Expectation {
 
 /// How a run measures up to its case's expectations.
 #[derive(Default)]
-pub struct Reckoning {
+pub struct ExpectationResults {
     /// All that are not met, named after the earliest.
     pub failure: Option<Failure>,
     /// What some of them need and the subject does not report.
@@ -85,33 +85,33 @@ pub struct Reckoning {
     pub contract: BTreeMap<&'static str, bool>,
 }
 
-impl Reckoning {
+impl ExpectationResults {
     pub(crate) fn of(
         file: &CaseFile,
         capabilities: &Capabilities,
         judge: impl Fn(&Expectation) -> Result<(), Box<Difference>>,
     ) -> Self {
-        let mut reckoning = Self::default();
+        let mut results = Self::default();
         let mut failures = Vec::new();
         let mut unseen_rules = BTreeSet::new();
         for (index, expectation) in file.case.expect.iter().enumerate() {
             let rules = expectation.rules(file);
             if let Some(lack) = expectation.unreported(capabilities) {
-                reckoning.unreported.insert(lack.to_string());
+                results.unreported.insert(lack.to_string());
                 unseen_rules.extend(rules);
                 continue;
             }
             let unmet = judge(expectation).err().map(|unmet| *unmet);
-            reckoning.judged += 1;
+            results.judged += 1;
             for rule in rules {
-                *reckoning.contract.entry(rule).or_insert(true) &= unmet.is_none();
+                *results.contract.entry(rule).or_insert(true) &= unmet.is_none();
             }
             failures.extend(unmet.map(|first| (index, first)));
         }
         // A rule has held only if all that tests it was seen.
         for rule in unseen_rules {
-            if reckoning.contract.get(rule) == Some(&true) {
-                reckoning.contract.remove(rule);
+            if results.contract.get(rule) == Some(&true) {
+                results.contract.remove(rule);
             }
         }
         let failures = failures.into_iter().map(|(index, first)| {
@@ -122,7 +122,7 @@ impl Reckoning {
                 ..first.into()
             }
         });
-        reckoning.failure = failures.reduce(Failure::and);
-        reckoning
+        results.failure = failures.reduce(Failure::and);
+        results
     }
 }

@@ -16,21 +16,21 @@ use crate::format::json;
 use crate::format::profile::Profile;
 use crate::format::trace::Line;
 use crate::judge::compare::{Claim, Comparison, Difference, Signal};
-use crate::judge::expect::{Claims, History, Reckoning};
+use crate::judge::expect::{Claims, ExpectationResults, History};
 
 impl Session {
-    pub fn reckon(
+    pub fn check_expectations(
         &self,
         file: &CaseFile,
         capabilities: &Capabilities,
         profile: Profile,
-    ) -> Reckoning {
+    ) -> ExpectationResults {
         let comparison = &Comparison {
             fields: capabilities.state.clone(),
             ..Comparison::whole(profile)
         };
         let nodes: Vec<_> = self.nodes.iter().map(IndexedNode::new).collect();
-        Reckoning::of(file, capabilities, |expectation| {
+        ExpectationResults::of(file, capabilities, |expectation| {
             let name = expectation.node.as_deref().unwrap_or(AUTHORITY);
             let node = nodes.iter().find(|node| *node.run.name == *name);
             let claims = NodeClaims {

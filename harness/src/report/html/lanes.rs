@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use m2parity_engine::ActorId;
 use serde::Serialize;
 
-use super::cast::Cast;
 use super::differences::Mark;
+use super::identities::Identities;
 use super::track::Track;
 use crate::format::case::scenario::{AUTHORITY, Command};
 use crate::format::case::{Case, Order, Step};
@@ -35,9 +35,9 @@ pub fn all<'a>(
     traces: [Option<&'a Trace>; 2],
     differences: &[(Difference, bool)],
     case: &'a Case,
-    cast: &Cast,
+    identities: &Identities,
 ) -> Vec<Lane<'a>> {
-    let tracks = traces.map(|trace| trace.map(|trace| Track::all(trace, case, cast)));
+    let tracks = traces.map(|trace| trace.map(|trace| Track::all(trace, case, identities)));
     let [mut goldens, mut subjects] = tracks.map(Option::unwrap_or_default);
     let mut steps = steps_by_lane(case);
     let mut differences_by_lane = BTreeMap::<_, Vec<_>>::new();
@@ -54,9 +54,12 @@ pub fn all<'a>(
     for name in names {
         let golden = goldens.remove(&name).unwrap_or_default();
         let subject = subjects.remove(&name).unwrap_or_default();
-        let role = name.map(|name| cast.role(name));
-        let (peer, actor) = (role.and_then(|role| role.peer), role.map(|role| role.actor));
-        let race = role.and_then(|role| role.race);
+        let identity = name.map(|name| identities.of(name));
+        let (peer, actor) = (
+            identity.and_then(|identity| identity.peer),
+            identity.map(|identity| identity.actor),
+        );
+        let race = identity.and_then(|identity| identity.race);
         let own = differences_by_lane.get(&name).into_iter().flatten();
         let marks = own.map(|(it, is_cause)| Mark::of(it, *is_cause, &golden, &subject));
         lanes.push(Lane {
@@ -65,7 +68,7 @@ pub fn all<'a>(
             actor,
             race,
             is_horse: actor.is_some_and(|actor| ActorId::parse(actor).is_horse),
-            body: race.map(|race| cast.body(race)).unwrap_or_default(),
+            body: race.map(|race| identities.body(race)).unwrap_or_default(),
             steps: steps.remove(&(peer, actor)).unwrap_or_default(),
             differences: marks.collect(),
             subject: (subject != golden).then(|| subject.without_columns_of(&golden)),

@@ -4,10 +4,10 @@
 //! it on demand.
 
 mod bands;
-mod cast;
 mod causes;
 mod column;
 mod differences;
+mod identities;
 mod lanes;
 mod packed;
 mod page;

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use m2parity_engine::{Level, Rectangle};
 use serde::Serialize;
 
-use super::cast::Cast;
 use super::causes::{Cause, Explained};
+use super::identities::Identities;
 use super::lanes::{self, Lane};
 use crate::format::json;
 use crate::format::manifest::SourceKind;
@@ -116,7 +116,7 @@ pub fn json(outcome: &Outcome, explained: &Explained, suite: &Suite, language: L
             traces,
             &explained.differences,
             &file.case,
-            &Cast::new(&file.case, &assets.pack),
+            &Identities::new(&file.case, &assets.pack),
         )
     });
     let provenance = outcome.provenance.as_ref();

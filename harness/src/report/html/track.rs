@@ -9,8 +9,8 @@ use serde::Serialize;
 use strum::{EnumCount, IntoEnumIterator};
 
 use super::bands::{Band, Bands, TickLengths};
-use super::cast::Cast;
 use super::column::Column;
+use super::identities::Identities;
 use crate::format::case::Case;
 use crate::format::trace::{ActorState, Lifetime, Line, Span, Trace};
 
@@ -64,9 +64,9 @@ struct Replayed {
 
 impl Replayed {
     /// By the actor's index in the trace.
-    fn all(trace: &Trace, case: &Case, cast: &Cast) -> Vec<Self> {
-        let roles = Vec::from_iter(trace.actors.iter().map(|name| cast.role(name)));
-        let mut actors = Vec::from_iter(roles.iter().map(|_| Self::default()));
+    fn all(trace: &Trace, case: &Case, identities: &Identities) -> Vec<Self> {
+        let by_actor = Vec::from_iter(trace.actors.iter().map(|name| identities.of(name)));
+        let mut actors = Vec::from_iter(by_actor.iter().map(|_| Self::default()));
         let mut spans = trace.spans().into_iter().peekable();
         let mut replay = trace.replay();
         while let Some(tick) = replay.next() {
@@ -85,7 +85,7 @@ impl Replayed {
             for change in tick.changes {
                 if matches!(change.field, Field::Motion | Field::Variant) {
                     let index = change.actor as usize;
-                    actors[index].data = cast.data(roles[index], &replay.states[index]);
+                    actors[index].data = identities.data(by_actor[index], &replay.states[index]);
                 }
             }
             while let Some(span) = spans.next_if(|span| span.entry == tick.number) {
@@ -136,8 +136,12 @@ impl Replayed {
 
 impl<'a> Track<'a> {
     /// By the actor's name. Records about resources are under no name.
-    pub fn all(trace: &'a Trace, case: &Case, cast: &Cast) -> BTreeMap<Option<&'a str>, Self> {
-        let replayed = Replayed::all(trace, case, cast);
+    pub fn all(
+        trace: &'a Trace,
+        case: &Case,
+        identities: &Identities,
+    ) -> BTreeMap<Option<&'a str>, Self> {
+        let replayed = Replayed::all(trace, case, identities);
         let mut tracks: Vec<Self> = replayed.into_iter().map(Replayed::into_track).collect();
         let mut resources = Self::default();
         for line in &trace.records {

@@ -10,7 +10,7 @@ use m2parity_engine::{Field, Mistakes};
 use crate::format::case::Case;
 use crate::format::trace::ActorState;
 
-pub struct Cast<'a> {
+pub struct Identities<'a> {
     /// Of each actor, and of each rider's first horse.
     races: HashMap<&'a str, u32>,
     horses: HashMap<&'a str, u32>,
@@ -19,7 +19,7 @@ pub struct Cast<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Role<'a> {
+pub struct Identity<'a> {
     /// In a multiplayer case, whose view of the actor this is.
     pub peer: Option<&'a str>,
     /// Empty for the records of a peer itself.
@@ -28,7 +28,7 @@ pub struct Role<'a> {
     pub race: Option<u32>,
 }
 
-impl<'a> Cast<'a> {
+impl<'a> Identities<'a> {
     pub fn new(case: &'a Case, pack: &'a Pack) -> Self {
         let actors = case.actors.iter().map(|entrance| &entrance.actor);
         let mut horses = HashMap::default();
@@ -49,19 +49,19 @@ impl<'a> Cast<'a> {
     }
 
     /// Of `ACTOR` or, with peers, of `PEER:ACTOR` or of `PEER` itself.
-    pub fn role<'n>(&self, name: &'n str) -> Role<'n> {
+    pub fn of<'n>(&self, name: &'n str) -> Identity<'n> {
         match (self.race_of(name), name.split_once(':')) {
-            (None, Some((peer, actor))) => Role {
+            (None, Some((peer, actor))) => Identity {
                 peer: Some(peer),
                 actor,
                 race: self.race_of(actor),
             },
-            _ if self.has_peers => Role {
+            _ if self.has_peers => Identity {
                 peer: Some(name),
                 actor: "",
                 race: None,
             },
-            (race, _) => Role {
+            (race, _) => Identity {
                 peer: None,
                 actor: name,
                 race,
@@ -78,8 +78,8 @@ impl<'a> Cast<'a> {
     }
 
     /// The data of the variant that the state names, if the race has it.
-    pub fn data(&self, role: Role, state: &ActorState) -> Option<Arc<MotionData>> {
-        let lookup = self.pack.race(role.race?, Mistakes::NONE).ok()?;
+    pub fn data(&self, identity: Identity, state: &ActorState) -> Option<Arc<MotionData>> {
+        let lookup = self.pack.race(identity.race?, Mistakes::NONE).ok()?;
         let slot = lookup.race.as_ref()?.slot(state.key()?);
         let variant = state
             .number(Field::Variant)
